@@ -1,31 +1,53 @@
-EXTENSION = sketch
-EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" sketch.control)
+SOURCE_DIR := $(dir $(firstword $(MAKEFILE_LIST)))
+sources = $(sort $(patsubst $(SOURCE_DIR)%,%,$(wildcard $(addprefix $(SOURCE_DIR),$(1)))))
 
-CORE_SOURCES := $(sort $(wildcard src/core/*.cpp src/core/*/*.cpp))
-PG_SOURCES := $(sort $(wildcard src/pg/*.cpp src/pg/*/*.cpp))
+EXTENSION = sketch
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(SOURCE_DIR)sketch.control)
+
+CORE_SOURCES := $(call sources,src/core/*.cpp src/core/*/*.cpp)
+PG_SOURCES := $(call sources,src/pg/*.cpp src/pg/*/*.cpp)
+SQL_SOURCES := $(call sources,sql/install/*.sql sql/install/*/*.sql)
 
 MODULE_big = sketch
 OBJS = $(CORE_SOURCES:.cpp=.o) $(PG_SOURCES:.cpp=.o)
 DATA_built = sketch--$(EXTVERSION).sql
-EXTRA_CLEAN = $(OBJS:.o=.d)
+EXTRA_CLEAN = $(OBJS:.o=.d) build
+
+REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
+REGRESS_OPTS = --encoding=UTF8 --load-extension=sketch
 
 # Fused multiply-adds would make estimates differ between processors.
 SKETCH_CXXFLAGS = -std=c++20 -O3 -ffp-contract=off -Wall -Wextra
-PG_CPPFLAGS = -Isrc -isystem $(includedir_server)
-SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=src/exports.map
+PG_CPPFLAGS = -I$(SOURCE_DIR)src -isystem $(includedir_server)
+SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
 
 # JIT bitcode would need clang, and nothing here is small enough to inline.
 override with_llvm = no
 
 PG_CONFIG ?= pg_config
-PGXS := $(shell $(PG_CONFIG) --pgxs)
+PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
+ifdef PGXS
 include $(PGXS)
+else
+# Only these need PGXS at once: "make demo" and "make test" install it.
+all install installcheck clean:
+	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or set PG_CONFIG)
+endif
+
+# A build in another directory takes sources from this one, but never objects.
+override VPATH =
+vpath %.cpp $(SOURCE_DIR)
+vpath %.control $(SOURCE_DIR)
 
 # After the server's flags, which choose their own optimisation level.
-override CXXFLAGS += $(SKETCH_CXXFLAGS) -fvisibility=hidden -MMD -MP
+$(OBJS): %.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) -fvisibility=hidden $(CPPFLAGS) -MMD -MP -c $< -o $@
 -include $(OBJS:.o=.d)
 
-$(DATA_built): sql/install/expand.awk $(wildcard sql/install/*.sql sql/install/*/*.sql)
-	awk -f $< sql/install/sketch.sql > $@
+$(DATA_built): $(addprefix $(SOURCE_DIR),sql/install/expand.awk $(SQL_SOURCES))
+	(cd $(SOURCE_DIR) && awk -f sql/install/expand.awk sql/install/sketch.sql) > $@
+
+include $(SOURCE_DIR)test/targets.mk
 
 .DELETE_ON_ERROR:

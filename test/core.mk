@@ -1,0 +1,59 @@
+# The core's tests and fuzz targets, built with no server header. Each VARIANT has its own
+# compiler, flags and directory.
+
+VARIANT = native
+CORE_DIR = build/core-$(VARIANT)
+
+CORE_CXX = g++
+GTEST_LIBS = -lgtest_main -lgtest -pthread
+SANITIZERS = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+
+ifeq ($(VARIANT),portable)
+VARIANT_FLAGS = -DSKETCH_PORTABLE
+else ifeq ($(VARIANT),clang)
+CORE_CXX = clang++
+else ifeq ($(VARIANT),sanitize)
+CORE_CXX = clang++
+VARIANT_FLAGS = $(SANITIZERS)
+else ifeq ($(VARIANT),fuzz)
+CORE_CXX = clang++
+VARIANT_FLAGS = $(SANITIZERS) -fsanitize=fuzzer-no-link
+else ifeq ($(VARIANT),aarch64)
+CORE_CXX = aarch64-linux-gnu-g++
+GTEST_SOURCE = /usr/src/googletest/googletest
+GTEST_LIBS = -pthread
+GTEST_OBJECTS = $(CORE_DIR)/gtest-all.o $(CORE_DIR)/gtest_main.o
+VARIANT_FLAGS = -isystem $(GTEST_SOURCE)/include -isystem $(GTEST_SOURCE) -Wno-psabi
+EMULATOR = qemu-aarch64 -L /usr/aarch64-linux-gnu
+else ifneq ($(VARIANT),native)
+$(error unknown VARIANT "$(VARIANT)")
+endif
+
+CORE_COMPILE = $(CORE_CXX) $(SKETCH_CXXFLAGS) $(VARIANT_FLAGS) -Isrc -Itest
+core_objects = $(patsubst %.cpp,$(CORE_DIR)/%.o,$(1))
+
+$(CORE_DIR)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CORE_COMPILE) $(OPTIMIZE) -MMD -MP -c $< -o $@
+
+# The core is tested as it ships, but the tests' own code compiles much faster at -O1.
+$(CORE_DIR)/test/%.o: OPTIMIZE = -O1
+
+$(GTEST_OBJECTS): $(CORE_DIR)/%.o: $(GTEST_SOURCE)/src/%.cc
+	@mkdir -p $(@D)
+	$(CORE_COMPILE) -O0 -c $< -o $@
+
+CORE_TEST_OBJECTS = $(call core_objects,$(CORE_SOURCES) $(wildcard test/core/*.cpp))
+FUZZ_SHARED_OBJECTS = $(call core_objects,$(CORE_SOURCES) test/core/host.cpp)
+FUZZ_OBJECTS = $(call core_objects,$(wildcard test/fuzz/*.cpp))
+-include $(CORE_TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d)
+
+$(CORE_DIR)/tests: $(CORE_TEST_OBJECTS) $(GTEST_OBJECTS)
+	$(CORE_COMPILE) $^ $(GTEST_LIBS) -o $@
+
+$(FUZZ_OBJECTS:.o=): %: %.o $(FUZZ_SHARED_OBJECTS)
+	$(CORE_COMPILE) -fsanitize=fuzzer $^ -o $@
+
+.PHONY: run-core-tests
+run-core-tests: $(CORE_DIR)/tests
+	$(EMULATOR) $< --gtest_brief=1
