@@ -16,8 +16,8 @@ EXTRA_CLEAN = $(OBJS:.o=.d) build
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
 REGRESS_OPTS = --encoding=UTF8 --load-extension=sketch
 
-# Fused multiply-adds would make estimates differ between processors.
-SKETCH_CXXFLAGS = -std=c++20 -O3 -ffp-contract=off -Wall -Wextra
+# Fused multiply-adds would make estimates differ between processors. The test targets set WERROR.
+SKETCH_CXXFLAGS = -std=c++20 -O3 -ffp-contract=off -Wall -Wextra $(WERROR)
 PG_CPPFLAGS = -I$(SOURCE_DIR)src -isystem $(includedir_server)
 SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
 
@@ -36,6 +36,7 @@ endif
 
 # A build in another directory takes sources from this one, but never objects.
 override VPATH =
+srcdir = $(SOURCE_DIR)
 vpath %.cpp $(SOURCE_DIR)
 vpath %.control $(SOURCE_DIR)
 

@@ -1,7 +1,7 @@
 # The core's tests and fuzz targets, built with no server header. Each VARIANT has its own
 # compiler, flags and directory.
 
-VARIANT = native
+VARIANT ?= native
 CORE_DIR = build/core-$(VARIANT)
 
 CORE_CXX = g++
@@ -57,3 +57,29 @@ $(FUZZ_OBJECTS:.o=): %: %.o $(FUZZ_SHARED_OBJECTS)
 .PHONY: run-core-tests
 run-core-tests: $(CORE_DIR)/tests
 	$(EMULATOR) $< --gtest_brief=1
+
+FUZZ_TARGETS ?= $(basename $(notdir $(FUZZ_OBJECTS)))
+FUZZ_SECONDS ?= 600
+FUZZ_SEEDS = test/fixtures/values
+# The largest sketch is 256 MB, so one allocation of twice that is a fault.
+FUZZ_OPTIONS = -malloc_limit_mb=512 -rss_limit_mb=4096 -timeout=60 -artifact_prefix=build/fuzz/$*-
+
+ifdef FUZZ_RUNS
+# A repeatable pass takes nothing from earlier ones.
+FUZZ_CORPUS = $$(mktemp -d build/fuzz/$*-XXXXXX)
+FUZZ_OPTIONS += -seed=1 -runs=$(FUZZ_RUNS) -reload=0
+else
+FUZZ_CORPUS = build/fuzz/$*
+FUZZ_OPTIONS += -max_total_time=$(FUZZ_SECONDS)
+endif
+
+FUZZ_GOALS = $(addprefix run-fuzzer-,$(FUZZ_TARGETS))
+.PHONY: run-fuzzers $(FUZZ_GOALS)
+run-fuzzers: $(FUZZ_GOALS)
+	$(if $^,,$(error there is no fuzz target))
+
+$(FUZZ_GOALS): run-fuzzer-%: $(CORE_DIR)/test/fuzz/%
+	@mkdir -p build/fuzz/$*
+	@$< $(FUZZ_OPTIONS) $(FUZZ_ARGS) $(FUZZ_CORPUS) $(FUZZ_SEEDS) 2>build/fuzz/$*.log || \
+	  { grep -v '^#[0-9]' build/fuzz/$*.log | tail -n 100; exit 1; }
+	@echo "$*: $$(tail -n 1 build/fuzz/$*.log)"

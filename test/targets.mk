@@ -1,11 +1,26 @@
-# Targets for trying, testing and packaging the extension; docs/development.md lists them.
+# Targets for trying and testing the extension; docs/development.md lists them.
 
 export PG_CONFIG
 NEED = @test/support/need
 WITH_SERVER = @test/support/with-server
 RUN_TESTS = test/support/run-tests
+PARALLEL = --silent --no-print-directory --keep-going --output-sync --jobs=$(shell nproc)
 
-.PHONY: demo psql test test-sql test-core test-server bench pictures
+CONDA_DIR = build/conda
+CONDA_CREATE = micromamba create --quiet --yes --channel conda-forge --prefix $(abspath $(@D)/..)
+
+CORE_TESTS = $(addprefix test-core-,sanitize clang portable aarch64)
+CONDA_TESTS = $(addprefix test-pg,14 15 16 17 18)
+STRICT_GOALS = test test-sql test-server test-valgrind test-core $(CORE_TESTS) $(CONDA_TESTS) fuzz
+
+.PHONY: demo psql bench pictures $(STRICT_GOALS)
+
+# A newer compiler's warning should fail a test, but never an installation or the demo.
+$(STRICT_GOALS): export WERROR = -Werror
+
+demo:
+	$(NEED) server
+	$(WITH_SERVER) /usr/bin/python3 test/demo/demo.py
 
 psql:
 	$(NEED) server
@@ -19,13 +34,37 @@ test-sql:
 	$(NEED) server
 	$(WITH_SERVER) $(RUN_TESTS) sql
 
+test-server:
+	$(NEED) server peer pytest
+	$(WITH_SERVER) $(RUN_TESTS) server
+
+test-valgrind:
+	$(NEED) server valgrind
+	$(WITH_SERVER) --valgrind $(RUN_TESTS) valgrind
+
 test-core:
 	$(NEED) core
 	@$(RUN_TESTS) core
 
-test-server:
-	$(NEED) server peer pytest
-	$(WITH_SERVER) $(RUN_TESTS) server
+test-core-sanitize test-core-clang: VARIANT_TOOLS = clang
+test-core-aarch64: VARIANT_TOOLS = aarch64
+$(CORE_TESTS): test-core-%:
+	$(NEED) core $(VARIANT_TOOLS)
+	@VARIANT=$* $(RUN_TESTS) core
+
+fuzz:
+	$(NEED) core clang
+	@$(MAKE) $(PARALLEL) VARIANT=fuzz run-fuzzers
+
+# conda-forge's PGXS names its own compiler, and the headers of 18 need this sysroot's xlocale.h.
+$(CONDA_DIR)/pg%/bin/pg_config:
+	$(CONDA_CREATE) postgresql=$* gxx_linux-64 sysroot_linux-64=2.17 xxhash
+
+CONDA_OLD = $(OLD_PG:%=$(CONDA_DIR)/pg%/bin/pg_config)
+$(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD)
+	$(NEED) psycopg pytest
+	@PG_CONFIG=$(abspath $<) OLD_PG_CONFIG=$(abspath $(CONDA_OLD)) \
+	  test/support/with-server $(RUN_TESTS) sql server
 
 bench:
 	$(NEED) server peer
@@ -35,4 +74,4 @@ pictures:
 	$(NEED) server peer pictures
 	$(WITH_SERVER) /usr/bin/python3 test/bench/pictures.py
 
-include $(SOURCE_DIR)test/core.mk
+include $(addprefix $(SOURCE_DIR)test/,core.mk lint.mk packages.mk)

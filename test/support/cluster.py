@@ -140,9 +140,10 @@ class Cluster:
     def conninfo(self, dbname: str = "postgres") -> str:
         return make_conninfo(host=self.host, port=self.port, user=self.user, dbname=dbname)
 
-    def connect(self, dbname: str = "postgres", **options: Any) -> "psycopg.Connection[Any]":
-        """A connection, in autocommit mode unless the options say otherwise."""
-        return psycopg.connect(self.conninfo(dbname), **{"autocommit": True, **options})
+    def connect(
+        self, dbname: str = "postgres", *, autocommit: bool = True, **options: Any
+    ) -> "psycopg.Connection[Any]":
+        return psycopg.Connection.connect(self.conninfo(dbname), autocommit=autocommit, **options)
 
     def environment(self, dbname: str = "postgres") -> dict[str, str]:
         """The environment in which psql, pg_dump and pgbench are this cluster's and reach it."""

@@ -98,7 +98,7 @@ class Installation:
         if os.geteuid() == 0:
             user, group = server_account()
             options |= {"user": user, "group": group, "extra_groups": []}
-        command = [*wrapper, self.bindir / program, *args]
+        command: list[str | Path] = [*wrapper, self.bindir / program, *args]
         return subprocess.Popen(command, cwd=cwd, text=True, stdin=subprocess.DEVNULL, **options)
 
     def run(self, program: str, *args: str | Path, cwd: Path) -> str:

@@ -1,0 +1,59 @@
+"""Each way of getting the extension gives files that a server can load.
+
+The files go into a private copy of the server, never into the system's.
+"""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def run(*command, cwd=CHECKOUT):
+    return subprocess.check_output(command, cwd=cwd, text=True)
+
+
+def make_install(source, root):
+    run("make", f"--jobs={len(os.sched_getaffinity(0))}", cwd=source)
+    run("make", "install", f"DESTDIR={root}", cwd=source)
+
+
+def assert_extension_runs(root):
+    count = "SELECT hll_count(i % 100) FROM generate_series(1, 1000) i"
+    psql = ["psql", "-XAtq", "-c", "CREATE EXTENSION sketch", "-c", count]
+    assert run("test/support/with-server", f"--installed-files={root}", *psql) == "100\n"
+
+
+@pytest.fixture
+def root(tmp_path):
+    return tmp_path / "root"
+
+
+def test_source_archive(tmp_path, root):
+    run("make", "dist", f"DIST_DIR={tmp_path}")
+    (archive,) = tmp_path.glob("*.tar.gz")
+    run("tar", "-xzf", archive, cwd=tmp_path)
+    make_install(tmp_path / archive.name.removesuffix(".tar.gz"), root)
+    assert_extension_runs(root)
+
+
+def test_git_clone(tmp_path, root):
+    clone = tmp_path / "clone"
+    run("git", "clone", "--quiet", CHECKOUT.as_uri(), clone)
+    make_install(clone, root)
+    assert_extension_runs(root)
+    assert run("git", "status", "--porcelain", cwd=clone) == ""
+
+
+def test_debian_package(tmp_path, root):
+    run("make", "deb", f"DIST_DIR={tmp_path}")
+    major = run(os.environ["PG_CONFIG"], "--version").split()[1].split(".")[0]
+    (package,) = tmp_path.glob(f"postgresql-{major}-sketch_*.deb")
+    (archive,) = tmp_path.glob("*.tar.gz")
+    assert archive.name == f"sketch-{run('dpkg-deb', '--field', package, 'Version').strip()}.tar.gz"
+    assert f"postgresql-{major}" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, root)
+    assert_extension_runs(root)
