@@ -1,0 +1,135 @@
+"""A database for each extension, with tables that outlast a run."""
+
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+
+SKETCH = "sketch"
+POSTGRESQL_HLL = "hll"
+TOPN = "topn"
+DATASKETCHES = "datasketches"
+PEERS = {POSTGRESQL_HLL: "postgresql-hll", TOPN: "topn", DATASKETCHES: "DataSketches"}
+
+SESSION_SETTINGS = {
+    "jit": "off",
+    "max_parallel_workers_per_gather": "0",
+    # A scan that began in mid-table would change what order-dependent sketches hold.
+    "synchronize_seqscans": "off",
+    "search_path": "public,built",
+    "client_min_messages": "warning",
+}
+
+BUILD_DIGEST = """
+    SELECT md5(pg_read_binary_file(format('%%s/%%s.so', lib.setting, e.name)))
+        || md5(coalesce(pg_read_file(script, 0, 1e9::bigint, true), ''))
+    FROM pg_available_extensions e, pg_config lib, pg_config share,
+        format('%%s/extension/%%s--%%s.sql', share.setting, e.name, e.default_version) script
+    WHERE e.name = %s AND lib.name = 'PKGLIBDIR' AND share.name = 'SHAREDIR'
+"""
+
+
+def progress(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+class Session:
+    """A connection to the server that the environment names."""
+
+    def __init__(self, dbname: str) -> None:
+        options = " ".join(f"-c {name}={value}" for name, value in SESSION_SETTINGS.items())
+        # Never prepared, so that every repetition does the same work.
+        self.connection = psycopg.connect(
+            dbname=dbname, options=options, autocommit=True, prepare_threshold=None
+        )
+
+    def run(self, sql: str) -> None:
+        self.connection.execute(sql)
+
+    def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        return self.connection.execute(sql, parameters or None).fetchall()
+
+    def row(self, sql: str, *parameters: object) -> tuple[Any, ...]:
+        (only,) = self.rows(sql, *parameters)
+        return only
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        return self.row(sql, *parameters)[0]
+
+    @contextmanager
+    def settings(self, settings: Mapping[str, str]) -> Iterator[None]:
+        for name, value in settings.items():
+            self.run(f"SET {name} = '{value}'")
+        yield
+        for name in settings:
+            self.run(f"RESET {name}")
+
+
+class Database(Session):
+    """Plain rows are in schema public. The extension and its values are in schema built."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.name = name
+
+    def install(self, extension: str) -> None:
+        """Starts afresh if the extension's files have changed, so no stale sketch is measured."""
+        digest = self.value(BUILD_DIGEST, extension)
+        if digest != self.value("SELECT obj_description(to_regnamespace('built'), 'pg_namespace')"):
+            self.run(f"""
+                DROP SCHEMA IF EXISTS built CASCADE;
+                CREATE SCHEMA built;
+                CREATE EXTENSION {extension} SCHEMA built;
+                COMMENT ON SCHEMA built IS '{digest}'
+            """)
+
+    def table(self, name: str, query: str, key: str | None = None) -> str:
+        """Makes the table, unless the same query has made it already, and returns its name."""
+        recipe = self.value("SELECT md5(%s)", f"{query} {key}")
+        if recipe != self.value("SELECT obj_description(to_regclass(%s), 'pg_class')", name):
+            progress(f"  making {name} in {self.name}")
+            self.run(f"DROP TABLE IF EXISTS {name}")
+            self.run("SELECT setseed(0.5)")
+            self.run(f"CREATE UNLOGGED TABLE {name} WITH (autovacuum_enabled = off) AS {query}")
+            if key:
+                self.run(f"ALTER TABLE {name} ADD PRIMARY KEY ({key})")
+            # Hint bits are set, and dirty pages written, before anything is timed.
+            self.run(f"VACUUM (FREEZE, ANALYZE) {name}")
+            self.run("CHECKPOINT")
+            self.run(f"COMMENT ON TABLE {name} IS '{recipe}'")
+        return name
+
+
+class Server(Session):
+    def __init__(self) -> None:
+        super().__init__("postgres")
+        available = self.rows("SELECT name::text, default_version FROM pg_available_extensions")
+        self.versions: dict[str, str] = {row[0]: row[1] for row in available}
+        self.databases: dict[str, Database] = {}
+
+    @property
+    def ours(self) -> Database:
+        return self.databases[SKETCH]
+
+    def database(self, name: str, template: str = "template0") -> Database:
+        if not self.rows("SELECT 1 FROM pg_database WHERE datname = %s", name):
+            self.run(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return Database(name)
+
+    def open_databases(self, prefix: str, *, with_peers: bool, template: str = "template0") -> None:
+        """Fills `databases`: one for sketch, then one for each peer that takes part."""
+        peers = [peer for peer in PEERS if with_peers and peer in self.versions]
+        for extension in [SKETCH, *peers]:
+            self.databases[extension] = self.database(f"{prefix}_{extension}", template)
+            self.databases[extension].install(extension)
+        self.run("CHECKPOINT")
+
+    def absences(self) -> list[str]:
+        """A sentence for each peer that takes no part."""
+        return [
+            f"{title} is left out" + ("." if peer in self.versions else ": it is not installed.")
+            for peer, title in PEERS.items()
+            if peer not in self.databases
+        ]

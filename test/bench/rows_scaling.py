@@ -1,0 +1,63 @@
+"""All five types: time and memory at ten times the rows."""
+
+import re
+
+from database import Database, Session
+from report import Row, Section, Target, ratio_row, size
+from timing import Query, Ratio, race, scan
+from workload import EVENTS, Workload, events
+
+FACTOR = 10
+FLAT_BYTES = 1_000_000
+
+
+def process_bytes(session: Session, field: str) -> int:
+    status = session.value("SELECT pg_read_file('/proc/self/status')")
+    (kibibytes,) = re.findall(rf"{field}:\s*(\d+) kB", status)
+    return 1024 * int(kibibytes)
+
+
+def peak_bytes(database: Database, sql: str) -> int:
+    """How far a query raises a new backend's address space. Resident size would count the
+    shared buffers that it reads."""
+    session = Session(database.name)
+    with session.connection:
+        session.run("SELECT hll_empty(12)")  # Loads the library.
+        before = process_bytes(session, "VmSize")
+        session.run(sql)
+        return process_bytes(session, "VmPeak") - before
+
+
+def tenfold(workload: Workload) -> Section:
+    database = workload.server.ours
+    few = events(database, workload.rows // FACTOR, "few_events")
+    capacity = workload.scaled(200_000)
+    aggregates = {
+        "hll": "hll_add_agg(id)",
+        "bloom": f"bloom_add_agg(id % {capacity}, {capacity})",
+        "cuckoo": f"cuckoo_add_agg(id % {capacity}, {capacity})",
+        "cms": "cms_add_agg(id)",
+        "topk": "topk_add_agg(id, 100)",
+    }
+
+    def growth(aggregate: str) -> Ratio:
+        # Equal spans of time: a short run is likelier to fall between two bursts of noise.
+        repeated = Query(database, ";".join([scan(aggregate, few)] * FACTOR))
+        once = Query(database, scan(aggregate, EVENTS))
+        small, large = race([repeated, once], max(1, workload.repeats // 2))
+        return Ratio(large, small / FACTOR)
+
+    plain = {"`count(col)`": growth("count(id)")}
+    rows = []
+    for kind, aggregate in aggregates.items():
+        rows.append(ratio_row(f"`{kind}`, time", growth(aggregate), 11, plain))
+        small, large = (peak_bytes(database, scan(aggregate, table)) for table in (few, EVENTS))
+        flat = Target(f"flat, within {size(FLAT_BYTES)}", large - small <= FLAT_BYTES)
+        rows.append(Row(f"`{kind}`, memory", f"{size(small)}, then {size(large)}", flat))
+    return Section(
+        "Ten times the rows",
+        f"""From {workload.rows // FACTOR:,} bigint rows to {workload.rows:,}, with ten times the
+        different keys too, except that the filters are given {capacity:,} keys, their capacity, in
+        both. Memory is the peak growth of a new backend's address space.""",
+        rows,
+    )
