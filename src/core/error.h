@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <exception>
+
+namespace sketch {
+
+// The host maps each of these to an SQLSTATE.
+enum class Fault {
+  kBadParameter,
+  kNullParameter,
+  kBadBytes,
+  kWrongType,
+  kUnsupported,
+  kTooLarge,
+  kOverflow,
+  kOutOfMemory,
+  kInternal,
+};
+
+// An error in PostgreSQL's three parts. It owns no heap memory, so it can report the lack of any.
+class Error : public std::exception {
+ public:
+  Error(Fault fault, const char* format, ...) __attribute__((format(printf, 3, 4)));
+
+  Error with_detail(const char* format, ...) const __attribute__((format(printf, 2, 3)));
+  Error with_hint(const char* format, ...) const __attribute__((format(printf, 2, 3)));
+
+  Fault fault() const { return fault_; }
+  const char* what() const noexcept override { return message_.data(); }
+  const char* detail() const { return detail_.data(); }
+  const char* hint() const { return hint_.data(); }
+
+ private:
+  using Text = std::array<char, 400>;
+
+  Fault fault_;
+  Text message_{};
+  Text detail_{};
+  Text hint_{};
+};
+
+// Refuses a parameter outside low to high, or NaN.
+void check_range(const char* name, double value, double low, double high);
+
+[[noreturn, gnu::cold]] void refuse_bytes(const char* reason);
+
+// What decoders say of the bytes they read.
+inline void require(bool holds, const char* reason) {
+  if (!holds) [[unlikely]] {
+    refuse_bytes(reason);
+  }
+}
+
+}  // namespace sketch

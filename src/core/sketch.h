@@ -1,0 +1,124 @@
+// What every sketch type provides, and the rules of union that follow for all of them.
+//
+// std::optional<T> without a value is the blank sketch, which has no parameters yet.
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "core/bytes.h"
+#include "core/family.h"
+
+namespace sketch {
+
+// The first stored byte, and the SQL name.
+struct Kind {
+  char letter;
+  const char* name;
+};
+
+// The part of a sketch that doesn't depend on what it holds.
+template <class P>
+class Summary {
+ public:
+  using Parameters = P;
+
+  const P& parameters() const { return parameters_; }
+  Family family() const { return family_; }
+  bool empty() const { return family_ == Family::kNone; }
+
+  void check_item(const Item& item) const {
+    if (item.family != family_ && !empty()) [[unlikely]] {
+      refuse_item(P::kKind.name, family_, item.family);
+    }
+  }
+
+ protected:
+  explicit Summary(const P& parameters, Family family = Family::kNone)
+      : family_(family), parameters_(parameters) {}
+
+  // The first item decides the family.
+  void admit(const Item& item) {
+    if (item.family != family_) [[unlikely]] {
+      check_item(item);
+      family_ = item.family;
+    }
+  }
+
+  Family family_;
+  P parameters_;
+};
+
+// The start of a stored value.
+template <class P>
+class Header : public Summary<P> {
+ public:
+  Header(const P& parameters, Family family) : Summary<P>(parameters, family) {}
+};
+
+template <class P>
+concept SketchParameters = requires(const P parameters, Reader& reader, Writer& writer) {
+  { P::kKind } -> std::convertible_to<Kind>;
+  // Cheap, and checks only what keeps a view within its bytes.
+  { P::read(reader) } -> std::same_as<P>;
+  // Refuses what no constructor could have made.
+  parameters.verify();
+  parameters.write(writer);
+  { finer(parameters, parameters) } -> std::same_as<P>;
+  { parameters == parameters } -> std::same_as<bool>;
+};
+
+// A sketch may put work off, such as a batch of adds. settle() finishes it, and must come between
+// a change and any const use. It never alters what later calls give.
+template <class T, class P = typename T::Parameters>
+concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std::copyable<T> &&
+    requires(T sketch, const T other, Arena* arena, const Header<P> header, Reader& reader,
+             Writer& writer) {
+  T(arena, header.parameters());
+  // A view finds the parts of a stored value that isn't empty, without decoding them.
+  T(arena, typename T::View(header, reader));
+  // Neither is empty, and their families agree.
+  sketch.merge(other);
+  sketch.settle();
+  other.write(writer);
+  // Refuses contents that decode safely, but that no adds could have made.
+  other.verify();
+  { other.is_small() } -> std::same_as<bool>;
+  { other.arena() } -> std::same_as<Arena*>;
+};
+
+template <Sketch T>
+constexpr Kind kKindOf = T::Parameters::kKind;
+
+template <Sketch T>
+void unite(T& into, const T& other) {
+  if (into.empty() && other.empty()) {
+    into = T(into.arena(), finer(into.parameters(), other.parameters()));
+  } else if (into.empty()) {
+    into = other;
+  } else if (!other.empty()) {
+    check_same_family(kKindOf<T>.name, into.family(), other.family());
+    into.merge(other);
+  }
+}
+
+// A blank `into` takes its memory from the arena.
+template <Sketch T>
+void unite(Arena* arena, std::optional<T>& into, const std::optional<T>& other) {
+  if (!other) {
+    return;
+  }
+  if (!into) {
+    into.emplace(arena, other->parameters());
+  }
+  unite(*into, *other);
+}
+
+template <Sketch T>
+void settle(std::optional<T>& sketch) {
+  if (sketch) {
+    sketch->settle();
+  }
+}
+
+}  // namespace sketch

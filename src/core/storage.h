@@ -1,0 +1,105 @@
+// Sketches to and from stored bytes: the frame that every type shares. See docs/format.md.
+#pragma once
+
+#include <optional>
+
+#include "core/sketch.h"
+
+namespace sketch {
+
+void write_kind(Writer& writer, Kind kind);
+void read_kind(Reader& reader, Kind kind);
+// Reports anything wrong with a value on its way in as bad bytes, with the cause as the detail.
+[[noreturn]] void refuse_value(Kind kind, const Error& cause);
+
+// Nothing for a blank sketch.
+template <Sketch T, class P = typename T::Parameters>
+std::optional<Header<P>> read_header(Reader& reader) {
+  read_kind(reader, kKindOf<T>);
+  if (reader.remaining() == 0) {
+    return std::nullopt;
+  }
+  const Family family{reader.varint()};
+  return Header<P>(P::read(reader), family);
+}
+
+// Nothing for a sketch that is blank or empty.
+template <Sketch T>
+std::optional<typename T::View> open_view(Region value) {
+  Reader reader(value);
+  const auto header = read_header<T>(reader);
+  if (!header || header->empty()) {
+    return std::nullopt;
+  }
+  return std::optional<typename T::View>(std::in_place, *header, reader);
+}
+
+// Safe on any bytes, but takes their word for what they hold: see validate().
+template <Sketch T>
+std::optional<T> decode(Arena* arena, Bytes value) {
+  Reader reader(value);
+  const auto header = read_header<T>(reader);
+  if (!header) {
+    return std::nullopt;
+  }
+  header->parameters().verify();
+  if (header->empty()) {
+    return T(arena, header->parameters());
+  }
+  return T(arena, typename T::View(*header, reader));
+}
+
+// A partial aggregate may keep more than a stored value would, since it is cut later anyway.
+enum class Extent { kStored, kPartial };
+
+template <Sketch T>
+void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kStored) {
+  write_kind(writer, kKindOf<T>);
+  if (!sketch) {
+    return;
+  }
+  sketch->settle();
+  writer.varint(static_cast<uint64_t>(sketch->family()));
+  sketch->parameters().write(writer);
+  if (sketch->empty()) {
+    return;
+  }
+  if constexpr (requires { sketch->write(writer, extent); }) {
+    sketch->write(writer, extent);
+  } else {
+    sketch->write(writer);
+  }
+}
+
+// Accepts only what encode() writes, so that equal sketches have equal bytes.
+template <Sketch T>
+void validate(Arena* arena, Bytes value) {
+  try {
+    std::optional<T> sketch = decode<T>(arena, value);
+    if (sketch && !sketch->empty()) {
+      require(is_valid(sketch->family()), "Its item family is unknown.");
+      sketch->verify();
+    }
+    Writer writer(arena);
+    encode(writer, sketch);
+    require(text_of(writer.written()) == text_of(value), "Its parts do not agree with each other.");
+  } catch (const Error& cause) {
+    refuse_value(kKindOf<T>, cause);
+  }
+}
+
+// unite() with a stored value. Temporary data goes to `scratch`.
+template <Sketch T>
+void unite_stored(Arena* arena, std::optional<T>& into, Bytes value, Arena* scratch) {
+  if constexpr (requires(typename T::View view) { into->try_merge(view, scratch); }) {
+    if (into && !into->empty()) {
+      const auto view = open_view<T>(value);
+      if (!view || (view->family() == into->family() && into->try_merge(*view, scratch))) {
+        return;
+      }
+    }
+  }
+  unite(arena, into, decode<T>(scratch, value));
+}
+
+}  // namespace sketch
