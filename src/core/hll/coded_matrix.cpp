@@ -1,0 +1,128 @@
+#include "core/hll/coded_matrix.h"
+
+#include "core/codec/rice.h"
+#include "core/vectorized.h"
+
+namespace sketch::hll {
+namespace {
+
+// How a column with so many ones is stored.
+struct Coding {
+  Coding(size_t ones, size_t rows)
+      : minority(std::min(ones, rows - ones)), rows(rows), ones(ones) {}
+
+  bool is_absent() const { return minority == 0; }
+  // Above 30%, gaps would save less than a ninth, and cost far more time.
+  bool is_raw() const { return 10 * minority > 3 * rows; }
+  bool lists_zeros() const { return minority < ones; }
+  unsigned width() const { return rice_width(minority, rows); }
+
+  size_t minority;
+  size_t rows;
+  size_t ones;
+};
+
+void write_gaps(Writer& writer, std::span<const uint64_t> column, uint64_t flip, Coding coding) {
+  Vector<uint32_t> gaps(coding.minority, writer.arena());
+  vectorized([&] {
+    uint32_t* gap = gaps.data();
+    size_t next_row = 0;
+    for (size_t i = 0; i < column.size(); ++i) {
+      for_each_one(column[i] ^ flip, [&](unsigned bit) {
+        *gap++ = i * 64 + bit - next_row;
+        next_row = i * 64 + bit + 1;
+      });
+    }
+    write_rice(writer, gaps, coding.width());
+  });
+}
+
+void set_listed_rows(std::span<uint64_t> column, Bytes gaps, Coding coding) {
+  size_t row = 0;
+  read_rice(gaps, coding.minority, coding.width(), [&](size_t gap) {
+    row += gap;
+    require(row < coding.rows, "A column is too long.");
+    column[row / 64] |= uint64_t{1} << row % 64;
+    ++row;
+  });
+}
+
+}  // namespace
+
+CodedMatrix::CodedMatrix(Reader& reader, unsigned log2m) {
+  const size_t rows = size_t{1} << log2m;
+  const unsigned full = reader.varint_in(0, top_column(log2m) + 1);
+  columns_ = reader.varint_in(std::max(full, 1U), top_column(log2m) + 1);
+  std::fill_n(counts_.begin(), full, rows);
+  size_t total = 0;
+  for (unsigned j = full; j < columns_; ++j) {
+    counts_[j] = reader.varint_in(0, rows);
+    const Coding coding(counts_[j], rows);
+    if (!coding.is_absent()) {
+      sizes_[j] = coding.is_raw() ? rows / 8 : reader.varint_in(1, rows);
+      total += sizes_[j];
+    }
+  }
+  bytes_ = reader.take(total);
+}
+
+void CodedMatrix::write(Writer& writer, const Matrix& matrix) {
+  const ColumnCounts counts = matrix.counts();
+  unsigned columns = matrix.columns();
+  while (columns > 0 && counts[columns - 1] == 0) {
+    --columns;
+  }
+  unsigned full = 0;
+  while (full < columns && counts[full] == matrix.rows()) {
+    ++full;
+  }
+  writer.varint(full);
+  writer.varint(columns);
+
+  Writer coded(writer.arena());
+  for (unsigned j = full; j < columns; ++j) {
+    writer.varint(counts[j]);
+    const Coding coding(counts[j], matrix.rows());
+    if (coding.is_raw()) {
+      coded.bytes(bytes_of(matrix.column(j).data(), matrix.column_words()).first(coding.rows / 8));
+    } else if (!coding.is_absent()) {
+      const size_t start = coded.written().size();
+      write_gaps(coded, matrix.column(j), coding.lists_zeros() ? matrix.full_word() : 0, coding);
+      writer.varint(coded.written().size() - start);
+    }
+  }
+  writer.bytes(coded.written());
+}
+
+void CodedMatrix::merge_into(Matrix& matrix, Arena* scratch) const {
+  matrix.extend_to(columns_);
+  const unsigned full = matrix.full_columns();
+  const uint64_t full_word = matrix.full_word();
+  Vector<uint64_t> zeros(scratch);
+  Bytes rest = bytes_.load();
+  vectorized([&] {
+    for (unsigned j = 0; j < columns_; rest = rest.subspan(sizes_[j++])) {
+      if (j < full || counts_[j] == 0) {
+        continue;
+      }
+      const std::span<uint64_t> column = matrix.column(j);
+      const Coding coding(counts_[j], matrix.rows());
+      if (coding.is_absent()) {
+        std::fill(column.begin(), column.end(), full_word);
+      } else if (coding.is_raw()) {
+        or_into(column, rest.first(sizes_[j]));
+        column[0] |= window_at(rest.first(sizes_[j]), 0);  // It may be less than a word.
+      } else if (coding.lists_zeros()) {
+        zeros.assign(column.size(), 0);
+        set_listed_rows(zeros, rest, coding);
+        for (size_t i = 0; i < column.size(); ++i) {
+          column[i] |= zeros[i] ^ full_word;
+        }
+      } else {
+        set_listed_rows(column, rest, coding);
+      }
+    }
+  });
+}
+
+}  // namespace sketch::hll

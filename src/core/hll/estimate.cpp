@@ -1,0 +1,127 @@
+#include "core/hll/estimate.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "core/error.h"
+
+namespace sketch::hll {
+namespace {
+
+// With x items to a row, a cell of weight w = 2^-exponent is zero with probability exp(-x w). So
+// the log-likelihood is  sum(ones[e] * log(1 - exp(-x 2^-e))) - x * zero_weight.
+class Likelihood {
+ public:
+  Likelihood(const ColumnCounts& counts, unsigned log2m, Resolution resolution) {
+    const unsigned columns = resolution.columns(log2m);
+    const double rows = size_t{1} << log2m;
+    for (unsigned j = 0; j < columns; ++j) {
+      const unsigned exponent = exponent_of(j, columns);
+      const double weight = 1 / static_cast<double>(uint64_t{1} << exponent);
+      zero_weight_ += (rows - counts[j]) * weight;
+      // Where a higher bit is set, this one was only filled in.
+      const bool filled = resolution.highest_rank_only && j + 1 < columns;
+      const uint32_t ones = counts[j] - (filled ? std::min(counts[j], counts[j + 1]) : 0);
+      if (ones > 0) {
+        ones_[exponent] += ones;
+        total_ones_ += ones;
+        last_ = exponent;
+      }
+    }
+    // With no zero left the likelihood has no peak. Suppose that half of one was.
+    zero_weight_ = std::max(zero_weight_, std::ldexp(0.5, 1 - static_cast<int>(columns)));
+    first_guess_ = std::min(total_ones_, rows / std::numbers::ln2) / zero_weight_;
+  }
+
+  double total_ones() const { return total_ones_; }
+
+  struct Peak {
+    double x;
+    double information;  // The inverse of the variance of log(x).
+  };
+
+  // Newton's method on x times the slope. That is convex and falling, so any start converges.
+  Peak peak() const {
+    Peak peak{first_guess_, 0};
+    for (int step = 0; step < 100; ++step) {
+      double y = std::ldexp(peak.x, -static_cast<int>(last_));
+      double grown = std::expm1(y);
+      double sum = 0;
+      peak.information = 0;
+      for (unsigned exponent = last_ + 1; exponent-- > 0 && y < 100;) {
+        const double share = y / grown;
+        sum += ones_[exponent] * share;
+        peak.information += ones_[exponent] * share * (share + y);
+        y *= 2;
+        grown *= grown + 2;  // exp(2y) - 1, with no call.
+      }
+      const double change =
+          (sum - peak.x * zero_weight_) / (peak.information - sum + peak.x * zero_weight_);
+      peak.x *= 1 + change;
+      // The error that is left is about the square of this.
+      if (std::abs(change) < 1e-6) {
+        break;
+      }
+    }
+    return peak;
+  }
+
+ private:
+  std::array<double, std::tuple_size_v<ColumnCounts>> ones_{};
+  double total_ones_ = 0;
+  double zero_weight_ = 0;
+  double first_guess_ = 0;
+  unsigned last_ = 0;
+};
+
+}  // namespace
+
+double Estimate::whole() const { return std::round(items); }
+
+Bounds Estimate::bounds(double confidence) const {
+  const double z = deviations_for(confidence);
+  // The error is a factor rather than a sum, which shows when there are few rows.
+  const double factor = items > 0 ? std::exp(z * deviation / items) : 1;
+  return {std::max(std::round(items / factor), at_least), whole(), std::round(items * factor)};
+}
+
+Estimate estimate_coupons(size_t coupons) {
+  // Two items share a coupon with probability 1 / (3 * 2^26).
+  const auto seen = static_cast<double>(coupons);
+  const double collisions = seen * (seen - 1) / (6 << kCouponLog2m);
+  constexpr double kNegligible = 0.01;
+  if (collisions < kNegligible) {
+    return {seen, 0, seen};
+  }
+  return {seen + collisions, std::sqrt(collisions), seen};
+}
+
+Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution resolution) {
+  const Likelihood likelihood(counts, log2m, resolution);
+  if (likelihood.total_ones() == 0) {
+    return {};
+  }
+  const auto [x, information] = likelihood.peak();
+  const double rows = size_t{1} << log2m;
+  const double bias = (resolution.highest_rank_only ? 1.01 : 0.308) / rows;
+  const double items = std::max(x * rows / (1 + bias), likelihood.total_ones());
+  // The model lets the number of items vary as a Poisson one would. It is fixed, so take that off.
+  const double relative_variance = std::clamp(1 / information - 1 / items, 0.0, 1.0);
+  return {items, items * std::sqrt(relative_variance), likelihood.total_ones()};
+}
+
+double deviations_for(double confidence) {
+  const bool in_range = confidence > 0 && confidence < 1;
+  if (!in_range) {
+    throw Error(Fault::kBadParameter, "confidence must be above 0 and below 1, not %.16g",
+                confidence);
+  }
+  double z = 0;
+  for (int bit = 3; bit > -30; --bit) {
+    const double larger = z + std::ldexp(1, bit);
+    z = std::erfc(larger / std::numbers::sqrt2) >= 1 - confidence ? larger : z;
+  }
+  return z;
+}
+
+}  // namespace sketch::hll

@@ -1,0 +1,55 @@
+// From bits to a number of items, by maximum likelihood.
+#pragma once
+
+#include "core/hll/matrix.h"
+
+namespace sketch::hll {
+
+// A small sketch lists the cells that it has set in a matrix with this many row bits.
+constexpr unsigned kCouponLog2m = 26;
+
+// How much a matrix can tell.
+struct Resolution {
+  bool highest_rank_only = false;
+  // If not 0, no hash was looked at beyond this many bits, so the last column takes all the rest.
+  uint8_t ceiling = 0;
+
+  unsigned columns(unsigned log2m) const {
+    return ceiling == 0 ? top_column(log2m) + 1 : ceiling - log2m;
+  }
+};
+
+// What is left of two resolutions in a union.
+constexpr Resolution coarser(Resolution a, Resolution b) {
+  const bool both_capped = a.ceiling != 0 && b.ceiling != 0;
+  return {a.highest_rank_only || b.highest_rank_only,
+          both_capped ? std::min(a.ceiling, b.ceiling) : std::max(a.ceiling, b.ceiling)};
+}
+
+// An item falls on a given row of this column with probability 2^-exponent / m.
+constexpr unsigned exponent_of(unsigned column, unsigned columns) {
+  return std::min(column + 1, columns - 1);
+}
+
+struct Bounds {
+  double lower;
+  double estimate;
+  double upper;
+};
+
+struct Estimate {
+  double items = 0;
+  double deviation = 0;
+  double at_least = 0;
+
+  double whole() const;
+  Bounds bounds(double confidence) const;
+};
+
+Estimate estimate_coupons(size_t coupons);
+Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution resolution);
+
+// How many standard deviations either side of the mean hold this much of a normal distribution.
+double deviations_for(double confidence);
+
+}  // namespace sketch::hll

@@ -1,0 +1,202 @@
+#include "core/hll/hll.h"
+
+#include <utility>
+
+#include "core/codec/rice.h"
+
+namespace sketch {
+namespace {
+
+enum Form : uint8_t { kCoupons, kMatrix, kRegisters };
+
+constexpr size_t kCouponRows = size_t{1} << hll::kCouponLog2m;
+
+}  // namespace
+
+HllParameters::HllParameters(int64_t log2m) : log2m_(log2m) {
+  check_range("log2m", static_cast<double>(log2m), hll::kMinLog2m, hll::kMaxLog2m);
+}
+
+HllParameters HllParameters::read(Reader& reader) {
+  const uint8_t log2m = reader.byte();
+  return log2m == 0 ? HllParameters() : HllParameters(log2m);
+}
+
+HllParameters HllParameters::chosen_for(Family family) const {
+  return HllParameters(!is_chosen() && family == Family::kHashval ? kHashvalLog2m : log2m());
+}
+
+Hll::View::View(const Header<HllParameters>& header, Reader& reader) : Header(header) {
+  require(parameters_.is_chosen(), "It has items but no size.");
+  const uint64_t form = reader.varint_in(kCoupons, kRegisters);
+  if (form == kCoupons) {
+    coupons_ = reader.varint_in(1, std::min(parameters_.small_limit(), reader.remaining()));
+    coupon_bytes_ = reader.rest();
+    return;
+  }
+  if (form == kRegisters) {
+    resolution_ = {true, static_cast<uint8_t>(reader.varint_in(0, 64))};
+    require(resolution_.ceiling == 0 || resolution_.ceiling > parameters_.log2m(),
+            "Its registers have no range.");
+  }
+  matrix_.emplace(reader, parameters_.log2m());
+}
+
+hll::Estimate Hll::View::estimate() const {
+  return matrix_ ? hll::estimate_matrix(matrix_->counts(), parameters_.log2m(), resolution_)
+                 : hll::estimate_coupons(coupons_);
+}
+
+Hll::Hll(Arena* arena, HllParameters parameters)
+    : Summary(parameters), matrix_(arena, parameters.log2m()), coupons_(arena) {}
+
+Hll::Hll(Arena* arena, const View& view) : Hll(arena, view.parameters()) {
+  family_ = view.family();
+  resolution_ = view.resolution_;
+  is_small_ = !view.matrix_;
+  if (view.matrix_) {
+    view.matrix_->merge_into(matrix_, arena);
+  } else {
+    read_coupons(view.coupon_bytes_.load(), view.coupons_);
+  }
+}
+
+Hll::Hll(hll::Matrix registers, uint8_t ceiling)
+    : Summary(HllParameters(registers.log2m()), Family::kHashval),
+      is_small_(false),
+      resolution_{true, ceiling},
+      matrix_(std::move(registers)),
+      coupons_(matrix_.arena()) {}
+
+void Hll::add_coupon(uint64_t hash) {
+  coupons_[(hash % kCouponRows) << kColumnBits | hll::column_of(hash, hll::kCouponLog2m)];
+  if (coupons_.size() > parameters_.small_limit()) [[unlikely]] {
+    become_matrix();
+  }
+}
+
+void Hll::become_matrix() {
+  matrix_ = as_matrix(arena(), log2m());
+  coupons_.clear();
+  is_small_ = false;
+}
+
+hll::Matrix Hll::as_matrix(Arena* arena, unsigned log2m) const {
+  hll::Matrix matrix(arena, log2m);
+  if (is_small_) {
+    coupons_.for_each([&](Coupon coupon) { matrix.add(hash_of(coupon)); });
+  } else {
+    matrix.merge(matrix_);
+  }
+  return matrix;
+}
+
+size_t Hll::coupons_in_union(const Hll& other) const {
+  size_t count = coupons_.size();
+  other.coupons_.for_each(
+      [&](Coupon each) { count += coupons_.find(each.key) == nullptr ? 1 : 0; });
+  return count;
+}
+
+void Hll::resize(HllParameters parameters) {
+  if (!is_small_ && parameters.log2m() > log2m()) {
+    throw Error(Fault::kBadParameter, "cannot raise log2m from %u to %u", log2m(),
+                parameters.log2m())
+        .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
+        .with_hint("Build it with hll_add_agg(item, %u), or declare the column hll(%u).",
+                   parameters.log2m(), log2m());
+  }
+  const bool changes = parameters != parameters_;
+  parameters_ = parameters;
+  if (is_small_ ? coupons_.size() > parameters.small_limit() : changes) {
+    become_matrix();
+  }
+}
+
+void Hll::merge(const Hll& other) {
+  if (other.log2m() < log2m()) {
+    resize(other.parameters_);
+  }
+  if (other.is_small_) {
+    other.coupons_.for_each([&](Coupon coupon) { add_hash(hash_of(coupon)); });
+    return;
+  }
+  if (is_small_) {
+    become_matrix();
+  }
+  matrix_.merge(other.matrix_);
+  resolution_ = coarser(resolution_, other.resolution_);
+}
+
+bool Hll::try_merge(const View& other, Arena* scratch) {
+  if (is_small_ || !other.matrix_ || other.parameters() != parameters_) {
+    return false;
+  }
+  other.matrix_->merge_into(matrix_, scratch);
+  resolution_ = coarser(resolution_, other.resolution_);
+  return true;
+}
+
+void Hll::settle() {
+  if (resolution_.highest_rank_only) {
+    matrix_.fill_downward(resolution_.columns(log2m()));
+  }
+}
+
+hll::Estimate Hll::estimate() const {
+  return is_small_ ? hll::estimate_coupons(coupons_.size())
+                   : hll::estimate_matrix(matrix_.counts(), log2m(), resolution_);
+}
+
+void Hll::write(Writer& writer) const {
+  if (is_small_) {
+    writer.varint(kCoupons);
+    write_coupons(writer);
+    return;
+  }
+  writer.varint(resolution_.highest_rank_only ? kRegisters : kMatrix);
+  if (resolution_.highest_rank_only) {
+    writer.varint(resolution_.ceiling);
+  }
+  hll::CodedMatrix::write(writer, matrix_);
+}
+
+// The gaps between rows, and then the columns, whose odds make unary their best code.
+void Hll::write_coupons(Writer& writer) const {
+  const Vector<Coupon> sorted = coupons_.sorted(writer.arena());
+  Vector<uint32_t> gaps(sorted.size(), writer.arena());
+  Vector<uint32_t> columns(sorted.size(), writer.arena());
+  uint32_t row = 0;
+  for (size_t i = 0; i < sorted.size(); ++i) {
+    gaps[i] = (sorted[i].key >> kColumnBits) - row;
+    columns[i] = low_bits(sorted[i].key, kColumnBits);
+    row += gaps[i];
+  }
+  writer.varint(sorted.size());
+  write_rice(writer, gaps, rice_width(sorted.size(), kCouponRows));
+  write_rice(writer, columns, 0);
+}
+
+void Hll::read_coupons(Bytes bytes, size_t count) {
+  coupons_.reserve(count);
+  size_t row = 0;
+  const size_t row_bytes = read_rice(bytes, count, rice_width(count, kCouponRows), [&](size_t gap) {
+    row += gap;
+    require(row < kCouponRows, "A row is out of range.");
+    coupons_.append({static_cast<uint32_t>(row << kColumnBits)});
+  });
+  auto coupon = coupons_.begin();
+  read_rice(bytes.subspan(row_bytes), count, 0, [&](size_t column) {
+    require(column <= hll::top_column(hll::kCouponLog2m), "A rank is out of range.");
+    (coupon++)->key |= column;
+  });
+}
+
+void Hll::verify() const {
+  require(!coupons_.has_repeated_key(), "It lists an item twice.");
+  require(!resolution_.highest_rank_only || family_ == Family::kHashval,
+          "Only postgresql-hll's items come as registers.");
+  require(estimate().items > 0, "It has a family but no items.");
+}
+
+}  // namespace sketch

@@ -1,0 +1,90 @@
+// One bit for each (row, rank) seen.
+//
+// The low log2m bits of a hash choose its row, and the trailing zeros of the rest its column. A
+// row's highest bit is the classic HyperLogLog register; the bits below it cut the error from
+// 1.04 / sqrt(m) to 0.65 / sqrt(m).
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <span>
+
+#include "core/memory.h"
+
+namespace sketch::hll {
+
+constexpr unsigned kMinLog2m = 4;
+constexpr unsigned kMaxLog2m = 21;
+
+// The column of the hashes that have no bit set above their row's.
+constexpr unsigned top_column(unsigned log2m) { return 64 - log2m; }
+
+constexpr unsigned column_of(uint64_t hash, unsigned log2m) {
+  return std::countr_zero(hash >> log2m | uint64_t{1} << top_column(log2m));
+}
+
+// One of the hashes that fall on this cell. Any of them would do for a coarser matrix too.
+constexpr uint64_t hash_at(uint64_t row, unsigned column, unsigned log2m) {
+  return row | (uint64_t{1} << column) << log2m;
+}
+
+using ColumnCounts = std::array<uint32_t, top_column(kMinLog2m) + 1>;
+
+class Matrix {
+ public:
+  Matrix(Arena* arena, unsigned log2m)
+      : words_(arena), log2m_(log2m), log2_words_(std::max(log2m, 6U) - 6) {}
+
+  Arena* arena() const { return words_.get_allocator().arena(); }
+  unsigned log2m() const { return log2m_; }
+  size_t rows() const { return size_t{1} << log2m_; }
+  size_t column_words() const { return size_t{1} << log2_words_; }
+  // A word in which every row is set: fewer than 64 rows leave some bits unused.
+  uint64_t full_word() const { return ~uint64_t{0} >> (64 - std::min<size_t>(rows(), 64)); }
+
+  // All later columns are zero, and take no memory.
+  unsigned columns() const { return words_.size() >> log2_words_; }
+  void extend_to(unsigned columns);
+
+  std::span<uint64_t> column(unsigned j) { return {&words_[j * column_words()], column_words()}; }
+  std::span<const uint64_t> column(unsigned j) const {
+    return {&words_[j * column_words()], column_words()};
+  }
+  uint64_t word(unsigned j, size_t index) const { return j < columns() ? column(j)[index] : 0; }
+
+  void add(uint64_t hash) {
+    const unsigned j = column_of(hash, log2m_);
+    const size_t row = hash & (rows() - 1);
+    const size_t index = (size_t{j} << log2_words_) + row / 64;
+    if (index >= words_.size()) [[unlikely]] {
+      extend_to(j + 1);
+    }
+    words_[index] |= uint64_t{1} << row % 64;
+  }
+
+  // The other matrix may be finer, but not coarser.
+  void merge(const Matrix& other);
+
+  // How many columns from the first on are all ones. A merge has nothing to add to those.
+  unsigned full_columns();
+  ColumnCounts counts() const;
+
+  // Sets every bit below a row's highest, so that only the registers can be told, and OR takes
+  // their maximum. Registers are capped at `ranks`.
+  void fill_downward(unsigned ranks);
+
+  // As in postgresql-hll, the top column has no rank.
+  Vector<uint8_t> registers(Arena* arena) const;
+
+ private:
+  void merge_finer(const Matrix& other);
+
+  Vector<uint64_t> words_;
+  uint8_t log2m_;
+  uint8_t log2_words_;
+  uint8_t known_full_ = 0;
+};
+
+}  // namespace sketch::hll

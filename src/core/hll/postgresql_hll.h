@@ -1,0 +1,21 @@
+// Values in version 1 of postgresql-hll's storage format.
+#pragma once
+
+#include "core/hll/hll.h"
+
+namespace sketch::hll {
+
+// Its parameters after log2m. They matter only in its own format, whose unions need them equal.
+struct StorageOptions {
+  int64_t regwidth = 5;
+  int64_t expthresh = -1;
+  int64_t sparseon = 1;
+
+  void check() const;
+};
+
+bool is_postgresql_hll(Bytes value);
+Hll import_postgresql_hll(Arena* arena, Bytes value);
+void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptions& options);
+
+}  // namespace sketch::hll
