@@ -1,0 +1,148 @@
+#include "core/cms/cms.h"
+
+#include <tuple>
+
+namespace sketch {
+namespace {
+
+// Any fixed order would do for ties.
+constexpr auto kMoreFrequent = [](const auto& a, const auto& b) {
+  return std::tie(a.units, a.key) > std::tie(b.units, b.key);
+};
+
+}  // namespace
+
+Cms::Cms(Arena* arena, const CmsParameters& parameters)
+    : Summary(parameters),
+      counts_(arena, cms::Shape(parameters)),
+      candidates_(arena),
+      labels_(arena) {}
+
+Cms::Cms(Arena* arena, const View& view)
+    : Summary(view.parameters(), view.family()),
+      counts_(arena, view.counts_),
+      candidates_(arena),
+      labels_(arena) {
+  if (parameters_.k > 0) {
+    Reader reader(view.candidates_);
+    for (const Labels::Named& candidate : labels_.read(reader, family_, parameters_.candidates())) {
+      candidates_.append(candidate);
+    }
+  }
+}
+
+Vector<Cms::Candidate> Cms::estimated_candidates(Arena* arena) const {
+  Vector<Candidate> all(arena);
+  all.reserve(candidates_.size());
+  candidates_.for_each([&](const Labels::Named& each) {
+    all.push_back({each, units_of(each.key)});
+  });
+  return all;
+}
+
+void Cms::prune() {
+  Vector<Candidate> all = estimated_candidates(arena());
+  const Candidate last = select(all, parameters_.candidates() - 1, kMoreFrequent);
+  candidates_.retain([&](const Labels::Named& each) {
+    return !kMoreFrequent(last, Candidate{each, units_of(each.key)});
+  });
+  labels_.keep_only(candidates_);
+  bar_ = counts_.total().whole(last.units);
+}
+
+void Cms::merge(const Cms& other) {
+  parameters_ = parameters_.common_with(other.parameters_);
+  counts_.fold(cms::Shape(parameters_));
+  counts_.merge(other.counts_);
+  other.candidates_.for_each([&](const Labels::Named& theirs) {
+    nominate(theirs.key, [&] { return other.labels_[theirs.label]; });
+  });
+  typical_error_.reset();
+  bar_ = 0;
+  prune_if_full();
+}
+
+void Cms::subtract(const Cms& other) {
+  if (other.empty()) {
+    return;
+  }
+  if (!empty()) {
+    check_same_family(Parameters::kKind.name, family_, other.family_);
+  }
+  counts_.subtract(other.counts_);
+  after_decrease();
+}
+
+void Cms::scale(double factor) {
+  counts_.rescale(counts_.total().decay(factor));
+  after_decrease();
+}
+
+void Cms::after_decrease() {
+  if (counts_.has_none()) {
+    *this = Cms(arena(), parameters_);
+    return;
+  }
+  candidates_.retain([&](const Labels::Named& each) { return units_of(each.key) > 0; });
+  labels_.keep_only(candidates_);
+  typical_error_.reset();
+  bar_ = 0;
+}
+
+CountBounds Cms::bounds(uint64_t hash) const {
+  if (!typical_error_) {
+    typical_error_ = std::min(counts_.typical_error(), counts_.max_error());
+  }
+  const uint64_t units = units_of(hash);
+  const auto less = [&](uint64_t error) {
+    return counts_.total().whole(units - std::min(units, error));
+  };
+  return {less(counts_.max_error()), less(*typical_error_), less(0)};
+}
+
+double Cms::inner_product(Arena* scratch, const Cms& other) const {
+  if (empty() || other.empty()) {
+    return 0;
+  }
+  check_same_family(Parameters::kKind.name, family_, other.family_);
+  return counts_.inner_product(scratch, other.counts_);
+}
+
+Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
+  if (parameters_.k == 0 && !empty()) {
+    throw Error(Fault::kBadParameter, "cms has no candidates to list")
+        .with_hint("Build it with cms_topk_agg(item, k), or start from cms_empty(k => 10).");
+  }
+  Vector<Candidate> best = estimated_candidates(arena);
+  sort(best, [&](const Candidate& a, const Candidate& b) {
+    return std::tuple(b.units, text_of(labels_[a.label].bytes)) <
+           std::tuple(a.units, text_of(labels_[b.label].bytes));
+  });
+  best.resize(std::min(n, best.size()));
+  Vector<Ranked> ranked(arena);
+  for (const Candidate& each : best) {
+    ranked.push_back({labels_[each.label].bytes, counts_.total().whole(each.units)});
+  }
+  return ranked;
+}
+
+void Cms::write(Writer& writer) const {
+  counts_.write(writer);
+  if (parameters_.k > 0) {
+    Vector<Candidate> kept = estimated_candidates(writer.arena());
+    if (kept.size() > parameters_.candidates()) {
+      select(kept, parameters_.candidates(), kMoreFrequent);
+      kept.resize(parameters_.candidates());
+    }
+    labels_.write(writer, family_, kept);
+  }
+}
+
+void Cms::verify() const {
+  require(!counts_.has_none(), "It has a family but no items.");
+  require(!candidates_.has_repeated_key(), "It lists an item twice.");
+  counts_.verify();
+  labels_.verify();
+}
+
+}  // namespace sketch

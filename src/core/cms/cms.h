@@ -1,0 +1,107 @@
+// How often has this item been seen: a count-min sketch, with candidates for the most frequent.
+//
+// Updates are plain sums. Conservative ones would err less, but depend on order and can't be
+// subtracted.
+#pragma once
+
+#include <optional>
+
+#include "core/cms/counts.h"
+#include "core/labels.h"
+
+namespace sketch {
+
+class Cms : public Summary<CmsParameters> {
+ public:
+  class View : public Header<CmsParameters> {
+   public:
+    View(const Header<CmsParameters>& header, Reader& reader)
+        : Header(header), counts_(reader, cms::Shape(parameters_)), candidates_(reader.rest()) {}
+
+    int64_t total() const { return counts_.total().whole(); }
+    int64_t frequency(uint64_t hash) const {
+      return counts_.total().whole(counts_.units(cms::key_of(hash)));
+    }
+
+   private:
+    friend Cms;
+
+    cms::Counts::View counts_;
+    Region candidates_;
+  };
+
+  struct Ranked {
+    Bytes label;
+    int64_t frequency;
+  };
+
+  Cms(Arena* arena, const CmsParameters& parameters);
+  Cms(Arena* arena, const View& view);
+
+  Arena* arena() const { return counts_.arena(); }
+  bool is_small() const { return counts_.is_small(); }
+
+  // label() is called only for a new candidate.
+  template <class GetLabel>
+  void add(const Item& item, uint64_t weight, GetLabel label) {
+    if (weight == 0) [[unlikely]] {
+      check_item(item);
+      return;
+    }
+    admit(item);
+    typical_error_.reset();
+    const uint64_t units = counts_.add(cms::key_of(item.hash), weight);
+    if (parameters_.k > 0 && counts_.total().whole(units) >= bar_) {
+      nominate(item.hash, label);
+      prune_if_full();
+    }
+  }
+
+  void merge(const Cms& other);
+  void subtract(const Cms& other);
+  void scale(double factor);
+  void settle() {}
+
+  int64_t total() const { return counts_.total().whole(); }
+  int64_t max_error() const { return counts_.total().whole(counts_.max_error()); }
+  size_t candidates() const { return candidates_.size(); }
+  int64_t frequency(uint64_t hash) const { return counts_.total().whole(units_of(hash)); }
+  CountBounds bounds(uint64_t hash) const;
+  double inner_product(Arena* scratch, const Cms& other) const;
+  // The best n candidates, best first, of a sketch that came from stored bytes.
+  Vector<Ranked> top(Arena* arena, size_t n) const;
+
+  void write(Writer& writer) const;
+  void verify() const;
+
+ private:
+  struct Candidate : Labels::Named {
+    uint64_t units;
+  };
+
+  template <class GetLabel>
+  void nominate(uint64_t hash, GetLabel label) {
+    candidates_.find_or_add(hash, [&] { return Labels::Named{hash, labels_.add(label())}; });
+  }
+
+  void prune_if_full() {
+    if (candidates_.size() > 2 * parameters_.candidates()) [[unlikely]] {
+      prune();
+    }
+  }
+
+  uint64_t units_of(uint64_t hash) const { return counts_.units(cms::key_of(hash)); }
+  Vector<Candidate> estimated_candidates(Arena* arena) const;
+  void prune();
+  void after_decrease();
+
+  cms::Counts counts_;
+  // Up to twice as many as are stored, so that the cost of choosing among them is shared.
+  Table<Labels::Named> candidates_;
+  Labels labels_;
+  // An item counted less often than this would not stay a candidate.
+  int64_t bar_ = 0;
+  mutable std::optional<uint64_t> typical_error_;
+};
+
+}  // namespace sketch

@@ -1,0 +1,232 @@
+#include "core/cms/counts.h"
+
+#include <array>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "core/vectorized.h"
+
+namespace sketch::cms {
+namespace {
+
+enum Form : uint8_t { kList, kCounters };
+
+[[noreturn]] void refuse_subtraction(const char* reason) {
+  throw Error(Fault::kBadParameter, "cannot subtract a cms that is no part of the other")
+      .with_detail("%s", reason)
+      .with_hint("Subtract only a sketch that was merged in, and only once.");
+}
+
+}  // namespace
+
+Counts::View::View(Reader& reader, Shape shape)
+    : shape_(shape),
+      is_small_(reader.varint_in(kList, kCounters) == kList),
+      total_(Total::read(reader)) {
+  if (is_small_) {
+    list_ = CountedList(reader, kKeyBits, shape.list_limit());
+  } else {
+    counters_ = Packed(reader, shape.counters());
+  }
+}
+
+uint64_t Counts::View::units(uint64_t key) const {
+  return is_small_ ? list_.count_of(key)
+                   : shape_.least(key, [&](size_t index) { return counters_[index]; });
+}
+
+Counts::Counts(Arena* arena, const View& view)
+    : shape_(view.shape_),
+      total_(view.total_),
+      counters_(view.counters_.unpack(arena)),
+      list_(arena) {
+  view.list_.load_into(list_);
+}
+
+uint64_t Counts::add_to_list(uint64_t key, uint64_t units) {
+  const uint64_t count = increase(list_[key].count, units);
+  if (list_.size() > shape_.list_limit()) [[unlikely]] {
+    become_dense();
+  }
+  return count;
+}
+
+void Counts::become_dense() {
+  if (is_small()) {
+    counters_.assign(shape_.counters(), 0);
+    list_.for_each([&](const Counted& entry) { add_to_counters(entry.key, entry.count); });
+    list_.clear();
+  }
+}
+
+// A position is the high bits of a number, so neighbours share a counter at half the width.
+void Counts::fold(Shape shape) {
+  const unsigned dropped = shape_.log2_width - shape.log2_width;
+  const bool changes = shape != shape_;
+  shape_ = shape;
+  if (list_.size() > shape.list_limit()) {
+    become_dense();
+  } else if (changes && !is_small()) {
+    Vector<uint64_t> folded(shape.counters(), 0, arena());
+    for (size_t i = 0; i < folded.size() << dropped; ++i) {
+      poll_at(i);
+      increase(folded[i >> dropped], counters_[i]);
+    }
+    counters_.swap(folded);
+  }
+}
+
+// Replaces every count with update(count). What has come to nothing goes.
+template <class Update>
+void Counts::update_all(Update update) {
+  for (size_t i = 0; i < counters_.size(); ++i) {
+    poll_at(i);
+    counters_[i] = update(counters_[i]);
+  }
+  list_.retain([&](Counted& entry) {
+    entry.count = update(entry.count);
+    return entry.count > 0;
+  });
+}
+
+void Counts::rescale(const Rescale& rescale) {
+  total_ = {rescale(total_.units), rescale.fraction_bits()};
+  update_all([&](uint64_t count) { return rescale(count); });
+}
+
+void Counts::change_unit(unsigned fraction_bits) {
+  if (fraction_bits != total_.fraction_bits) {
+    rescale({total_.fraction_bits, fraction_bits});
+  }
+}
+
+const Counts& Counts::converted(Shape shape, unsigned fraction_bits, bool dense,
+                                std::optional<Counts>& spare, Arena* arena) const {
+  if (shape == shape_ && fraction_bits == total_.fraction_bits && !(dense && is_small())) {
+    return *this;
+  }
+  spare.emplace(arena, shape_) = *this;
+  spare->fold(shape);
+  spare->change_unit(fraction_bits);
+  if (dense) {
+    spare->become_dense();
+  }
+  return *spare;
+}
+
+void Counts::merge(const Counts& other) {
+  change_unit(total_.fraction_bits_for_sum(other.total_));
+  std::optional<Counts> spare;
+  const Counts& theirs = other.converted(shape_, total_.fraction_bits, false, spare, arena());
+  total_.units += theirs.total_.units;
+  theirs.list_.for_each([&](const Counted& entry) { add_units(entry.key, entry.count); });
+  if (!theirs.is_small()) {
+    become_dense();
+    vectorized([&] {
+      std::transform(counters_.begin(), counters_.end(), theirs.counters_.begin(),
+                     counters_.begin(), std::plus());
+    });
+  }
+}
+
+void Counts::subtract(const Counts& other) {
+  if (other.shape_.log2_width < shape_.log2_width || other.shape_.depth < shape_.depth) {
+    refuse_subtraction("It has fewer counters, and a union with it would have as few.");
+  }
+  if (other.total_.whole() - 1 > total_.whole()) {
+    refuse_subtraction("Its total is larger.");
+  }
+  change_unit(total_.fraction_bits_for_sum({0, other.total_.fraction_bits}));
+  std::optional<Counts> spare;
+  const Counts& theirs = other.converted(shape_, total_.fraction_bits, !is_small(), spare, arena());
+  if (!theirs.is_small()) {
+    become_dense();
+  }
+
+  // Sketches that were scaled apart have been rounded apart.
+  const auto take = [tolerance = total_.half()](uint64_t& from, uint64_t units,
+                                                const char* reason) {
+    if (units > from + tolerance) {
+      refuse_subtraction(reason);
+    }
+    from -= std::min(from, units);
+  };
+  constexpr const char* kLargerCount = "It has counted some item more often.";
+  take(total_.units, theirs.total_.units, "Its total is larger.");
+  theirs.list_.for_each(
+      [&](Counted entry) { take(list_[entry.key].count, entry.count, kLargerCount); });
+  for (size_t i = 0; i < counters_.size(); ++i) {
+    poll_at(i);
+    take(counters_[i], theirs.counters_[i], kLargerCount);
+  }
+  update_all([&](uint64_t count) { return std::min(count, total_.units); });
+}
+
+uint64_t Counts::max_error() const {
+  const double epsilon = std::numbers::e / static_cast<double>(shape_.width());
+  return is_small() ? 0 : static_cast<uint64_t>(epsilon * static_cast<double>(total_.units));
+}
+
+// Keys that nothing hashed to show the noise alone.
+uint64_t Counts::typical_error() const {
+  std::array<uint64_t, 255> noise{};
+  for (size_t key = 0; key < noise.size(); ++key) {
+    noise[key] = units(key);
+  }
+  auto* median = noise.begin() + noise.size() / 2;
+  std::nth_element(noise.begin(), median, noise.end());
+  return *median;
+}
+
+double Counts::inner_product(Arena* scratch, const Counts& other) const {
+  const int fraction_bits = static_cast<int>(total_.fraction_bits + other.total_.fraction_bits);
+  if (is_small() && other.is_small()) {
+    uint128 sum = 0;
+    list_.for_each([&](Counted each) { sum += uint128{each.count} * other.units(each.key); });
+    return std::round(std::ldexp(static_cast<double>(sum), -fraction_bits));
+  }
+
+  Shape shape = shape_;
+  shape.log2_width = std::min(shape.log2_width, other.shape_.log2_width);
+  shape.depth = std::min(shape.depth, other.shape_.depth);
+  std::optional<Counts> spare_a;
+  std::optional<Counts> spare_b;
+  const Counts& a = converted(shape, total_.fraction_bits, true, spare_a, scratch);
+  const Counts& b = other.converted(shape, other.total_.fraction_bits, true, spare_b, scratch);
+
+  // Different items meet in a counter with probability 1 / width. Take that off each row.
+  const auto width = static_cast<double>(shape.width());
+  const double by_chance = static_cast<double>(uint128{total_.units} * other.total_.units) / width;
+  Vector<double> rows(scratch);
+  for (size_t start = 0; start < shape.counters(); start += shape.width()) {
+    uint128 dot = 0;
+    for (size_t i = start; i < start + shape.width(); ++i) {
+      dot += uint128{a.counters_[i]} * b.counters_[i];
+    }
+    rows.push_back((static_cast<double>(dot) - by_chance) / (1 - 1 / width));
+  }
+  std::sort(rows.begin(), rows.end());
+  const double median = (rows[(rows.size() - 1) / 2] + rows[rows.size() / 2]) / 2;
+  return median > 0 ? std::round(std::ldexp(median, -fraction_bits)) : 0;
+}
+
+void Counts::write(Writer& writer) const {
+  writer.varint(is_small() ? kList : kCounters);
+  total_.write(writer);
+  if (is_small()) {
+    CountedList::write(writer, list_.sorted(writer.arena()), kKeyBits);
+  } else {
+    Packed::write(writer, counters_);
+  }
+}
+
+void Counts::verify() const {
+  const auto within_total = [&](uint64_t count) { return count <= total_.units; };
+  require(
+      std::all_of(counters_.begin(), counters_.end(), within_total) &&
+          std::all_of(list_.begin(), list_.end(), [&](auto e) { return within_total(e.count); }),
+      "A count exceeds the total.");
+}
+
+}  // namespace sketch::cms

@@ -1,0 +1,128 @@
+// The counts of a count-min sketch: an exact list at first, and rows of counters past its limit.
+#pragma once
+
+#include "core/cms/parameters.h"
+#include "core/codec/counted_list.h"
+#include "core/weights.h"
+
+namespace sketch::cms {
+
+constexpr unsigned kKeyBits = 63;
+
+constexpr uint64_t key_of(uint64_t hash) { return hash >> (64 - kKeyBits); }
+
+struct Shape {
+  explicit Shape(const CmsParameters& parameters)
+      : log2_width(parameters.log2_width), depth(parameters.depth) {}
+
+  size_t width() const { return size_t{1} << log2_width; }
+  size_t counters() const { return width() * depth; }
+  // A listed item takes about as many stored bits as 32 counters do at that point.
+  size_t list_limit() const { return counters() / 32; }
+
+  // The least of counter(index) over the key's counters, one in each row.
+  template <class Counter>
+  uint64_t least(uint64_t key, Counter counter) const {
+    Positions positions(key);
+    const size_t row_width = width();
+    uint64_t least = ~uint64_t{0};
+    for (size_t row = 0, end = counters(); row < end; row += row_width) {
+      least = std::min(least, counter(row + positions.next(row_width)));
+    }
+    return least;
+  }
+
+  bool operator==(const Shape&) const = default;
+
+  uint8_t log2_width;
+  uint8_t depth;
+};
+
+class Counts {
+ public:
+  class View {
+   public:
+    View(Reader& reader, Shape shape);
+    const Total& total() const { return total_; }
+    uint64_t units(uint64_t key) const;
+
+   private:
+    friend Counts;
+
+    Shape shape_;
+    bool is_small_;
+    Total total_;
+    CountedList list_;
+    Packed counters_;
+  };
+
+  Counts(Arena* arena, Shape shape) : shape_(shape), counters_(arena), list_(arena) {}
+  Counts(Arena* arena, const View& view);
+
+  Arena* arena() const { return list_.arena(); }
+  bool is_small() const { return counters_.empty(); }
+  const Total& total() const { return total_; }
+  bool has_none() const { return total_.units == 0 || (is_small() && list_.empty()); }
+
+  // Returns the key's count, in units.
+  uint64_t add(uint64_t key, uint64_t weight) {
+    if (!total_.has_room_for(weight)) [[unlikely]] {
+      change_unit(total_.fraction_bits_for_sum({weight, 0}));
+    }
+    const uint64_t units = total_.units_of(weight);
+    total_.units += units;
+    return add_units(key, units);
+  }
+
+  // Never below the truth.
+  uint64_t units(uint64_t key) const {
+    return is_small() ? count_of(list_, key)
+                      : shape_.least(key, [&](size_t index) { return counters_[index]; });
+  }
+
+  // To a shape that is no larger either way.
+  void fold(Shape shape);
+  // The other's shape is no smaller.
+  void merge(const Counts& other);
+  void subtract(const Counts& other);
+  void rescale(const Rescale& rescale);
+
+  // The most by which units() is too high, but for a chance of exp(-depth).
+  uint64_t max_error() const;
+  // What it is too high by for half of all keys.
+  uint64_t typical_error() const;
+  double inner_product(Arena* scratch, const Counts& other) const;
+
+  void write(Writer& writer) const;
+  void verify() const;
+
+ private:
+  // Counts that were rounded can sum to a little over the total.
+  uint64_t increase(uint64_t& count, uint64_t units) const {
+    return count = std::min(count + units, total_.units);
+  }
+
+  uint64_t add_to_counters(uint64_t key, uint64_t units) {
+    return shape_.least(key, [&](size_t index) { return increase(counters_[index], units); });
+  }
+
+  uint64_t add_units(uint64_t key, uint64_t units) {
+    return is_small() ? add_to_list(key, units) : add_to_counters(key, units);
+  }
+
+  uint64_t add_to_list(uint64_t key, uint64_t units);
+  void become_dense();
+  void change_unit(unsigned fraction_bits);
+  template <class Update>
+  void update_all(Update update);
+  // These counts if they are already as asked, or else a copy in `spare` that is.
+  const Counts& converted(Shape shape, unsigned fraction_bits, bool dense,
+                          std::optional<Counts>& spare, Arena* arena) const;
+
+  Shape shape_;
+  Total total_;
+  Vector<uint64_t> counters_;
+  Table<Counted> list_;
+};
+
+}  // namespace sketch::cms

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/sketch.h"
+
+namespace sketch {
+
+// The width is a power of two, so that any sketch folds to any smaller one.
+struct CmsParameters {
+  static constexpr Kind kKind{'M', "cms"};
+  static constexpr double kDefaultEpsilon = 0.001;
+  static constexpr double kDefaultDelta = 0.01;
+  static constexpr int64_t kMaxK = 100'000;
+
+  explicit CmsParameters(double epsilon = kDefaultEpsilon, double delta = kDefaultDelta,
+                         int64_t k = 0);
+
+  static CmsParameters read(Reader& reader);
+  void verify() const;
+  void write(Writer& writer) const;
+
+  size_t width() const { return size_t{1} << log2_width; }
+  size_t counters() const { return width() * depth; }
+  size_t candidates() const { return size_t{10} * k; }
+
+  // The parameters of a union.
+  CmsParameters common_with(const CmsParameters& other) const;
+
+  bool operator==(const CmsParameters&) const = default;
+  friend CmsParameters finer(const CmsParameters& a, const CmsParameters& b) {
+    CmsParameters result = std::tie(a.epsilon, a.delta) < std::tie(b.epsilon, b.delta) ? a : b;
+    result.k = std::max(a.k, b.k);
+    return result;
+  }
+
+  double epsilon;
+  double delta;
+  uint32_t k;
+  uint8_t log2_width;
+  uint8_t depth;
+
+ private:
+  explicit CmsParameters(Reader& reader);
+};
+
+}  // namespace sketch

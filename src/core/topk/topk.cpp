@@ -1,0 +1,187 @@
+#include "core/topk/topk.h"
+
+#include <functional>
+#include <tuple>
+
+#include "core/codec/packed.h"
+
+namespace sketch {
+namespace {
+
+constexpr int64_t kMaxK = 100'000;
+constexpr int64_t kMaxCapacity = 1'000'000;
+
+}  // namespace
+
+TopkParameters::TopkParameters(int64_t k, std::optional<int64_t> capacity) : k(k) {
+  check_range("k", static_cast<double>(k), 1, kMaxK);
+  const int64_t entries = capacity.value_or(std::max<int64_t>(10 * k, 100));
+  check_range("capacity", static_cast<double>(entries), static_cast<double>(k), kMaxCapacity);
+  this->capacity = entries;
+}
+
+TopkParameters TopkParameters::read(Reader& reader) {
+  const auto k = static_cast<int64_t>(reader.varint_in(1, kMaxK));
+  return TopkParameters(k, reader.varint_in(k, kMaxCapacity));
+}
+
+void TopkParameters::write(Writer& writer) const {
+  writer.varint(k);
+  writer.varint(capacity);
+}
+
+Topk::View::View(const Header<TopkParameters>& header, Reader& reader)
+    : Header(header),
+      total_(Total::read(reader)),
+      floor_(reader.varint_in(0, total_.units)),
+      entries_(reader.rest()) {}
+
+Topk::Topk(Arena* arena, const TopkParameters& parameters)
+    : Summary(parameters), entries_(arena), labels_(arena) {}
+
+Topk::Topk(Arena* arena, const View& view) : Topk(arena, view.parameters()) {
+  family_ = view.family();
+  total_ = view.total_;
+  floor_ = view.floor_;
+  Reader reader(view.entries_);
+  const Vector<Labels::Named> named = labels_.read(reader, family_, kSlack * parameters_.capacity);
+  const Vector<uint64_t> observed = Packed(reader, named.size()).unpack(arena);
+  const Vector<uint64_t> taken = Packed(reader, named.size()).unpack(arena);
+  entries_.reserve(named.size());
+  for (size_t i = 0; i < named.size(); ++i) {
+    require(
+        observed[i] > 0 && observed[i] <= total_.units && taken[i] <= std::min(observed[i], floor_),
+        "A count is out of range.");
+    entries_.append({named[i], observed[i], observed[i] - taken[i]});
+  }
+}
+
+// Leaves at most half of the table, and at least `capacity` entries.
+void Topk::prune() {
+  Vector<uint64_t> excesses(entries_.size(), arena());
+  std::transform(entries_.begin(), entries_.end(), excesses.begin(),
+                 [](const Entry& entry) { return entry.excess; });
+  const uint64_t rise = select(excesses, kSlack / 2 * parameters_.capacity, std::greater());
+  const size_t above =
+      std::count_if(excesses.begin(), excesses.end(), [&](uint64_t each) { return each > rise; });
+  size_t ties = parameters_.capacity - std::min<size_t>(above, parameters_.capacity);
+
+  entries_.retain([&](Entry& entry) {
+    const bool stays_as_tie = ties > 0 && entry.excess == rise;
+    const bool stays = stays_as_tie || entry.excess > rise;
+    ties -= stays_as_tie ? 1 : 0;
+    entry.excess -= rise;
+    return stays;
+  });
+  labels_.keep_only(entries_);
+  floor_ = raised_floor(rise);
+}
+
+void Topk::merge(const Topk& other) {
+  parameters_ = finer(parameters_, other.parameters_);
+  change_unit(total_.fraction_bits_for_sum(other.total_));
+  const Rescale in_our_unit(other.total_.fraction_bits, total_.fraction_bits);
+  const bool same_unit = other.total_.fraction_bits == total_.fraction_bits;
+  total_.units += in_our_unit(other.total_.units);
+  floor_ += in_our_unit(other.floor_);
+  other.entries_.for_each([&](const Entry& theirs) {
+    const Entry entry = same_unit ? theirs : rescaled(theirs, in_our_unit);
+    if (entry.observed > 0) {
+      count(entry.key, entry.observed, entry.excess, [&] { return other.labels_[entry.label]; });
+    }
+  });
+  prune_if_full();
+}
+
+// What was taken off is scaled, rather than the excess, so that rounding keeps it below the floor.
+Topk::Entry Topk::rescaled(Entry entry, const Rescale& rescale) {
+  const uint64_t taken = rescale(entry.observed - entry.excess);
+  entry.observed = rescale(entry.observed);
+  entry.excess = entry.observed - taken;
+  return entry;
+}
+
+void Topk::rescale(const Rescale& rescale) {
+  total_ = {rescale(total_.units), rescale.fraction_bits()};
+  floor_ = rescale(floor_);
+  entries_.retain([&](Entry& entry) {
+    entry = rescaled(entry, rescale);
+    return entry.observed > 0;
+  });
+  labels_.keep_only(entries_);
+}
+
+void Topk::change_unit(unsigned fraction_bits) {
+  if (fraction_bits != total_.fraction_bits) {
+    rescale({total_.fraction_bits, fraction_bits});
+  }
+}
+
+void Topk::scale(double factor) {
+  rescale(total_.decay(factor));
+  if (total_.units == 0) {
+    *this = Topk(arena(), parameters_);
+  }
+}
+
+CountBounds Topk::bounds_of(uint64_t observed, uint64_t excess) const {
+  const int64_t lower = total_.whole(observed);
+  return {lower, lower, total_.whole(raised_floor(excess))};
+}
+
+CountBounds Topk::bounds(uint64_t hash) const {
+  const Entry* entry = entries_.find(hash);
+  return entry != nullptr ? bounds_of(entry->observed, entry->excess) : bounds_of(0, 0);
+}
+
+Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
+  Vector<Entry> best(entries_.begin(), entries_.end(), arena);
+  // Of all items, listed or not, at most n can have occurred more often than this.
+  uint64_t bar = floor_;
+  // Labels were read in order, so their offsets break ties alphabetically.
+  const auto is_better = [](const Entry& a, const Entry& b) {
+    return std::tuple(b.observed, b.excess, a.label.offset, +a.label.size) <
+           std::tuple(a.observed, a.excess, b.label.offset, +b.label.size);
+  };
+  if (best.size() > n) {
+    bar +=
+        select(best, n, [](const Entry& a, const Entry& b) { return a.excess > b.excess; }).excess;
+    select(best, n, is_better);
+    best.resize(n);
+  }
+  sort(best, is_better);
+
+  Vector<Ranked> ranked(arena);
+  ranked.reserve(best.size());
+  for (const Entry& entry : best) {
+    ranked.push_back({labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess),
+                      entry.observed > bar});
+  }
+  return ranked;
+}
+
+void Topk::write(Writer& writer, Extent extent) const {
+  Vector<Entry> kept(entries_.begin(), entries_.end(), writer.arena());
+  uint64_t rise = 0;
+  if (extent == Extent::kStored && kept.size() > parameters_.capacity) {
+    // Between equals, the shorter label is the cheaper to keep.
+    rise = select(kept, parameters_.capacity, [](const Entry& a, const Entry& b) {
+             return std::tuple(b.excess, b.observed, +a.label.size, a.key) <
+                    std::tuple(a.excess, a.observed, +b.label.size, b.key);
+           }).excess;
+    kept.resize(parameters_.capacity);
+  }
+  total_.write(writer);
+  writer.varint(raised_floor(rise));
+  kept = labels_.write(writer, family_, kept);
+  Packed::write(writer, kept, [](const Entry& entry) { return entry.observed; });
+  Packed::write(writer, kept,
+                [&](const Entry& entry) { return entry.observed - entry.excess + rise; });
+}
+
+void Topk::verify() const {
+  require(!entries_.has_repeated_key(), "It lists an item twice.");
+  labels_.verify();
+}
+
+}  // namespace sketch

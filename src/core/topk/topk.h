@@ -1,0 +1,132 @@
+// Which items are the most frequent: Misra and Gries's summary, with Space-Saving's upper bounds.
+//
+// When the table is too full, the same amount is taken off every entry's excess and added to the
+// floor, and entries with none left go. An absent item has then occurred at most `floor` times,
+// and a listed one at least `observed` and at most `floor + excess` times. Every rise of the floor
+// takes that much from more than `capacity` entries, so it stays below total / capacity.
+#pragma once
+
+#include "core/labels.h"
+#include "core/storage.h"
+#include "core/table.h"
+#include "core/weights.h"
+
+namespace sketch {
+
+struct TopkParameters {
+  static constexpr Kind kKind{'T', "topk"};
+  static constexpr int32_t kDefaultK = 10;
+
+  explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
+
+  static TopkParameters read(Reader& reader);
+  void verify() const {}
+  void write(Writer& writer) const;
+
+  bool operator==(const TopkParameters&) const = default;
+  friend TopkParameters finer(const TopkParameters& a, const TopkParameters& b) {
+    return TopkParameters(std::max(a.k, b.k), std::max(a.capacity, b.capacity));
+  }
+
+  uint32_t k;
+  uint32_t capacity;
+};
+
+class Topk : public Summary<TopkParameters> {
+ public:
+  class View : public Header<TopkParameters> {
+   public:
+    View(const Header<TopkParameters>& header, Reader& reader);
+    int64_t total() const { return total_.whole(); }
+
+   private:
+    friend Topk;
+
+    Total total_;
+    uint64_t floor_;
+    Region entries_;
+  };
+
+  struct Ranked {
+    Bytes label;
+    CountBounds count;
+    // Fewer than n other items can have occurred as often.
+    bool guaranteed;
+  };
+
+  Topk(Arena* arena, const TopkParameters& parameters);
+  Topk(Arena* arena, const View& view);
+
+  Arena* arena() const { return entries_.arena(); }
+  // Nothing has been dropped, so every count is exact.
+  bool is_small() const { return floor_ == 0; }
+
+  // label() is called only for an item that isn't listed.
+  template <class GetLabel>
+  void add(const Item& item, uint64_t weight, GetLabel label) {
+    if (weight == 0) [[unlikely]] {
+      check_item(item);
+      return;
+    }
+    admit(item);
+    if (!total_.has_room_for(weight)) [[unlikely]] {
+      change_unit(total_.fraction_bits_for_sum({weight, 0}));
+    }
+    const uint64_t units = total_.units_of(weight);
+    total_.units += units;
+    count(item.hash, units, units, label);
+    prune_if_full();
+  }
+
+  void merge(const Topk& other);
+  void scale(double factor);
+  void settle() {}
+
+  int64_t total() const { return total_.whole(); }
+  size_t size() const { return entries_.size(); }
+  int64_t max_error() const { return total_.whole(floor_); }
+  CountBounds bounds(uint64_t hash) const;
+  // The best n, best first, of a sketch that came from stored bytes.
+  Vector<Ranked> top(Arena* arena, size_t n) const;
+
+  void write(Writer& writer, Extent extent = Extent::kStored) const;
+  void verify() const;
+
+ private:
+  struct Entry : Labels::Named {
+    uint64_t observed;
+    uint64_t excess;
+  };
+
+  // The table grows to this many times the capacity, which makes pruning rare and loses less.
+  static constexpr size_t kSlack = 8;
+
+  template <class GetLabel>
+  void count(uint64_t hash, uint64_t observed, uint64_t excess, GetLabel label) {
+    Entry& entry = entries_.find_or_add(hash, [&] {
+      return Entry{{hash, labels_.add(label())}, 0, 0};
+    });
+    entry.observed += observed;
+    entry.excess += excess;
+  }
+
+  void prune_if_full() {
+    if (entries_.size() > kSlack * parameters_.capacity) [[unlikely]] {
+      prune();
+    }
+  }
+
+  void prune();
+  void change_unit(unsigned fraction_bits);
+  void rescale(const Rescale& rescale);
+  static Entry rescaled(Entry entry, const Rescale& rescale);
+  uint64_t raised_floor(uint64_t rise) const { return std::min(floor_ + rise, total_.units); }
+  CountBounds bounds_of(uint64_t observed, uint64_t excess) const;
+
+  Total total_;
+  uint64_t floor_ = 0;
+  Table<Entry> entries_;
+  Labels labels_;
+};
+
+}  // namespace sketch
