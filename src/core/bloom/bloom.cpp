@@ -1,0 +1,209 @@
+#include "core/bloom/bloom.h"
+
+#include <cmath>
+
+#include "core/vectorized.h"
+
+namespace sketch {
+namespace {
+
+enum Form : uint8_t { kList, kBits, kIntersectedBits };
+
+bool has_bits(const BloomParameters& parameters, const Region& bits, uint64_t fingerprint) {
+  Positions positions(fingerprint);
+  const size_t block_bytes = parameters.block_bits() / 8;
+  const Bytes block =
+      bits.part(positions.next(parameters.blocks) * block_bytes, block_bytes).load();
+  // Stopping at the first zero would be a branch that can't be predicted.
+  unsigned all = 1;
+  for (unsigned i = 0; i < parameters.hashes; ++i) {
+    const size_t bit = positions.next(parameters.block_bits());
+    all &= block[bit / 8] >> bit % 8;
+  }
+  return all != 0;
+}
+
+void check_rate(const FilterTarget& target, const Bloom::Load& load) {
+  if (load.error_rate > 2 * target.error_rate) {
+    target.refuse_full(BloomParameters::kKind, load.items);
+  }
+}
+
+}  // namespace
+
+Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Header(header) {
+  const uint64_t form = reader.varint_in(kList, kIntersectedBits);
+  intersected_ = form == kIntersectedBits;
+  if (form == kList) {
+    list_ = KeyList(reader, parameters_.fingerprint_bits, parameters_.target.capacity);
+  } else {
+    bits_ = reader.take(parameters_.bits() / 8);
+  }
+}
+
+bool Bloom::View::contains(uint64_t hash) const {
+  const uint64_t fingerprint = parameters_.fingerprint_of(hash);
+  return bits_.size() > 0 ? has_bits(parameters_, bits_, fingerprint)
+                          : list_.index_of(fingerprint).has_value();
+}
+
+Bloom::Bloom(Arena* arena, const BloomParameters& parameters)
+    : Summary(parameters), words_(arena), batch_(arena), list_(arena) {}
+
+Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
+  family_ = view.family();
+  intersected_ = view.intersected_;
+  require(view.list_.size() <= parameters_.list_limit(), "Its list is too long.");
+  list_.reserve(view.list_.size());
+  view.list_.for_each([&](uint64_t fingerprint) { list_.append({fingerprint}); });
+  words_.resize(view.bits_.size() / sizeof(uint64_t));
+  copy_bytes(view.bits_.load(), words_.data());
+}
+
+bool Bloom::holds(uint64_t fingerprint) const {
+  return is_small() ? list_.find(fingerprint) != nullptr
+                    : has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
+}
+
+void Bloom::set_bits(uint64_t fingerprint) {
+  Positions positions(fingerprint);
+  const size_t block_bits = parameters_.block_bits();
+  uint64_t* block = &words_[positions.next(parameters_.blocks) * parameters_.block_words];
+  for (unsigned i = parameters_.hashes; i > 0; --i) {
+    const size_t bit = positions.next(block_bits);
+    block[bit / 64] |= uint64_t{1} << bit % 64;
+  }
+}
+
+void Bloom::check_list() {
+  const size_t limit = parameters_.list_limit();
+  const FilterTarget& target = parameters_.target;
+  if (target.capacity <= limit && list_.size() > target.capacity) {
+    target.refuse_full(Parameters::kKind, static_cast<double>(list_.size()));
+  }
+  if (list_.size() > limit) {
+    become_dense();
+  }
+}
+
+void Bloom::check_bits() {
+  check_rate(parameters_.target, load());
+  unchecked_ = 0;
+}
+
+void Bloom::become_dense() {
+  words_.assign(parameters_.words(), 0);
+  vectorized([&] { list_.for_each([&](Fingerprint each) { set_bits(each.key); }); });
+  unchecked_ = list_.size();
+  list_.clear();
+}
+
+void Bloom::add_batch() {
+  vectorized([&] {
+    for (const uint64_t fingerprint : batch_) {
+      set_bits(fingerprint);
+    }
+  });
+  unchecked_ += batch_.size();
+  batch_.clear();
+  // A check reads every bit, so it must be rare to be cheap.
+  if (unchecked_ > parameters_.target.capacity / 4) {
+    check_bits();
+  }
+}
+
+void Bloom::settle() {
+  add_batch();
+  if (unchecked_ > 0) {
+    check_bits();
+  }
+}
+
+void Bloom::merge(const Bloom& other) {
+  parameters_.target.check_same(Parameters::kKind, other.parameters_.target);
+  if (is_small() && other.is_small()) {
+    other.list_.for_each([&](Fingerprint each) { list_[each.key]; });
+    check_list();
+  } else if (other.is_small()) {
+    other.list_.for_each([&](Fingerprint each) { add_fingerprint(each.key); });
+  } else {
+    if (is_small()) {
+      become_dense();
+    }
+    vectorized([&] { or_into(words_, bytes_of(other.words_.data(), other.words_.size())); });
+    intersected_ = intersected_ || other.intersected_;
+    check_bits();
+  }
+}
+
+void Bloom::intersect(const Bloom& other) {
+  if (empty()) {
+    return;
+  }
+  if (!other.empty()) {
+    check_same_family(Parameters::kKind.name, family_, other.family_);
+    parameters_.target.check_same(Parameters::kKind, other.parameters_.target);
+  }
+  uint64_t any_bits = 0;
+  if (is_small()) {
+    list_.retain([&](Fingerprint each) { return other.holds(each.key); });
+  } else if (other.is_small()) {
+    list_ = other.list_;
+    list_.retain([&](Fingerprint each) { return holds(each.key); });
+    discard(words_);
+    intersected_ = false;
+  } else {
+    for (size_t i = 0; i < words_.size(); ++i) {
+      words_[i] &= other.words_[i];
+      any_bits |= words_[i];
+    }
+    intersected_ = true;
+  }
+  if (list_.empty() && any_bits == 0) {
+    *this = Bloom(arena(), parameters_);
+  }
+}
+
+Bloom::Load Bloom::load() const {
+  const auto block_bits = static_cast<double>(parameters_.block_bits());
+  const double per_fingerprint = parameters_.hashes * std::log1p(-1 / block_bits);
+  auto fingerprints = static_cast<double>(list_.size());
+  double rate = 0;
+  vectorized([&] {
+    for (size_t block = 0; block < words_.size() / parameters_.block_words; ++block) {
+      poll_at(block);
+      const auto ones = static_cast<double>(count_ones(
+          std::span(words_).subspan(block * parameters_.block_words, parameters_.block_words)));
+      rate += std::pow(ones / block_bits, parameters_.hashes) / parameters_.blocks;
+      fingerprints += std::log1p(-std::min(ones, block_bits - 0.5) / block_bits) / per_fingerprint;
+    }
+  });
+  // An item is also taken for another when their fingerprints are equal.
+  const double possible = std::ldexp(1, parameters_.fingerprint_bits);
+  const double taken = std::min(fingerprints / possible, 0.5);
+  return {std::round(-possible * std::log1p(-taken)), rate + taken * (1 - rate)};
+}
+
+std::optional<double> Bloom::cardinality() const {
+  return intersected_ ? std::nullopt : std::optional(load().items);
+}
+
+void Bloom::write(Writer& writer) const {
+  if (is_small()) {
+    writer.varint(kList);
+    KeyList::write(writer, list_.sorted(writer.arena()), parameters_.fingerprint_bits);
+  } else {
+    writer.varint(intersected_ ? kIntersectedBits : kBits);
+    writer.bytes(bytes_of(words_.data(), words_.size()));
+  }
+}
+
+void Bloom::verify() const {
+  require(is_small() || parameters_.target.capacity > parameters_.list_limit(),
+          "A filter of its capacity is always a list.");
+  const Load now = load();
+  require(now.error_rate > 0, "It has a family but no items.");
+  check_rate(parameters_.target, now);
+}
+
+}  // namespace sketch

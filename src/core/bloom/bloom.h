@@ -1,0 +1,86 @@
+// Has this item been seen: a blocked Bloom filter, which starts as a list of fingerprints.
+#pragma once
+
+#include <optional>
+
+#include "core/bloom/parameters.h"
+#include "core/codec/key_list.h"
+#include "core/table.h"
+
+namespace sketch {
+
+class Bloom : public Summary<BloomParameters> {
+ public:
+  class View : public Header<BloomParameters> {
+   public:
+    View(const Header<BloomParameters>& header, Reader& reader);
+    bool contains(uint64_t hash) const;
+
+   private:
+    friend Bloom;
+
+    KeyList list_;
+    Region bits_;
+    bool intersected_ = false;
+  };
+
+  struct Load {
+    double items;
+    double error_rate;
+  };
+
+  Bloom(Arena* arena, const BloomParameters& parameters);
+  Bloom(Arena* arena, const View& view);
+
+  Arena* arena() const { return list_.arena(); }
+  bool is_small() const { return words_.empty(); }
+  bool is_intersected() const { return intersected_; }
+
+  void add(const Item& item) {
+    admit(item);
+    add_fingerprint(parameters_.fingerprint_of(item.hash));
+  }
+
+  void merge(const Bloom& other);
+  void intersect(const Bloom& other);
+  void settle();
+
+  bool contains(uint64_t hash) const { return holds(parameters_.fingerprint_of(hash)); }
+  Load load() const;
+  // Nothing once bits are left over from an intersection, since they would count as items.
+  std::optional<double> cardinality() const;
+
+  void write(Writer& writer) const;
+  void verify() const;
+
+ private:
+  using Fingerprint = Keyed<uint64_t>;
+
+  void add_fingerprint(uint64_t fingerprint) {
+    if (is_small()) {
+      list_[fingerprint];
+      check_list();
+      return;
+    }
+    batch_.push_back(fingerprint);
+    if (batch_.size() == kFilterBatch) {
+      add_batch();
+    }
+  }
+
+  bool holds(uint64_t fingerprint) const;
+  void check_list();
+  void check_bits();
+  void become_dense();
+  void add_batch();
+  void set_bits(uint64_t fingerprint);
+
+  Vector<uint64_t> words_;
+  Vector<uint64_t> batch_;
+  Table<Fingerprint> list_;
+  // How many fingerprints have gone into the bits since their error rate was last checked.
+  size_t unchecked_ = 0;
+  bool intersected_ = false;
+};
+
+}  // namespace sketch

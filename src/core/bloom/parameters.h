@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/filter.h"
+#include "core/hash.h"
+
+namespace sketch {
+
+// An item's bits all lie in one block, so a probe of a stored filter reads that block alone. They
+// follow from a fingerprint, which is all that a small filter stores.
+struct BloomParameters {
+  static constexpr Kind kKind{'B', "bloom"};
+
+  BloomParameters() = default;
+  explicit BloomParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);
+
+  static BloomParameters read(Reader& reader);
+  void verify() const;
+  void write(Writer& writer) const;
+
+  size_t block_bits() const { return size_t{64} * block_words; }
+  size_t words() const { return size_t{blocks} * block_words; }
+  size_t bits() const { return 64 * words(); }
+  // A filter whose capacity is no more than this is always a list.
+  size_t list_limit() const;
+
+  uint64_t fingerprint_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
+
+  bool operator==(const BloomParameters&) const = default;
+  friend BloomParameters finer(const BloomParameters& a, const BloomParameters& b) {
+    return a.target.is_finer_than(b.target) ? a : b;
+  }
+
+  FilterTarget target{};
+  uint32_t blocks = 0;
+  uint32_t block_words = 0;
+  uint8_t hashes = 0;
+  uint8_t fingerprint_bits = 0;
+};
+
+}  // namespace sketch

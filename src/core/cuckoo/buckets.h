@@ -1,0 +1,138 @@
+// The dense form of a cuckoo filter: packed fingerprints, and how many copies each slot holds.
+#pragma once
+
+#include "core/cuckoo/parameters.h"
+#include "core/table.h"
+
+namespace sketch::cuckoo {
+
+using Place = CuckooParameters::Place;
+
+constexpr size_t kNoSlot = ~size_t{0};
+
+// The first slot with this fingerprint in either bucket of a packed table.
+size_t find_stored(const CuckooParameters& parameters, const Region& table, const Place& place);
+
+class Buckets {
+ public:
+  explicit Buckets(Arena* arena) : table_(arena), repeats_(arena), many_repeats_(arena) {}
+
+  bool exists() const { return !table_.empty(); }
+  // From a stored table, or with every slot free if that is empty.
+  void create(const CuckooParameters& parameters, Bytes stored);
+  Bytes packed() const { return Bytes(table_).first(table_.size() - kPadding); }
+
+  uint64_t fingerprint(size_t slot) const { return low_bits(window(slot), width_); }
+
+  uint64_t copies(size_t slot) const {
+    const uint8_t repeats = repeats_.empty() ? 0 : repeats_[slot];
+    return 1 + (repeats == kMany ? many_repeats_.find(slot)->count : repeats);
+  }
+
+  // With no copies, the slot is free.
+  void set_copies(size_t slot, uint64_t copies) {
+    if (copies - 1 < kMany && !repeats_.empty()) [[likely]] {
+      repeats_[slot] = copies - 1;
+    } else if (copies != 1) {
+      set_unusual_copies(slot, copies);
+    }
+  }
+
+  // Calls visit(slot, copies) for each slot with more than one.
+  template <class Visit>
+  void for_each_repeated(Visit visit) const {
+    for (size_t slot = 0; slot < repeats_.size(); ++slot) {
+      poll_at(slot);
+      if (repeats_[slot] != 0) {
+        visit(slot, copies(slot));
+      }
+    }
+  }
+
+  void prefetch(const Place& place) const {
+    for (const size_t bucket : {place.first, place.second}) {
+      __builtin_prefetch(&table_[bucket * kSlots * width_ / 8]);
+      if (!repeats_.empty()) {
+        __builtin_prefetch(&repeats_[bucket * kSlots]);
+      }
+    }
+  }
+
+  size_t find(const Place& place) const {
+    const unsigned in_first = matches(place.first, place.fingerprint);
+    const unsigned in_second = matches(place.second, place.fingerprint);
+    const size_t slot =
+        in_first < kSlots ? place.first * kSlots + in_first : place.second * kSlots + in_second;
+    return std::min(in_first, in_second) < kSlots ? slot : kNoSlot;
+  }
+
+  // For checking a table that came from outside.
+  unsigned occurrences(const Place& place) const;
+  bool is_padded_with_zeros() const { return window(slots_) == 0; }
+
+  // Places a new fingerprint, moving others if it must. If there is no room, nothing has moved.
+  bool insert(const CuckooParameters& parameters, const Place& place, uint64_t copies) {
+    size_t slot = find({0, place.first, place.second});
+    if (slot == kNoSlot) [[unlikely]] {
+      slot = make_room(parameters, place);
+      if (slot == kNoSlot) {
+        return false;
+      }
+    }
+    put(slot, place.fingerprint, copies);
+    return true;
+  }
+
+ private:
+  static constexpr size_t kSlots = CuckooParameters::kBucketSlots;
+  // So that a word can be read or written at any slot.
+  static constexpr size_t kPadding = sizeof(uint64_t);
+  static constexpr uint8_t kMany = 255;
+
+  uint64_t window(size_t slot) const {
+    return load_as<uint64_t>(&table_[slot * width_ / 8]) >> slot * width_ % 8;
+  }
+
+  // The first of a bucket's slots that has this fingerprint; kSlots or more if none does.
+  unsigned matches(size_t bucket, uint64_t wanted) const {
+    if (lane_ones_ == 0) [[unlikely]] {
+      unsigned lane = 0;
+      while (lane < kSlots && fingerprint(bucket * kSlots + lane) != wanted) {
+        ++lane;
+      }
+      return lane;
+    }
+    // All four at once: subtracting one borrows through a lane only where it is zero.
+    const uint64_t differences = window(bucket * kSlots) ^ (wanted * lane_ones_);
+    const uint64_t zeros = (differences - lane_ones_) & ~differences & lane_ones_ << (width_ - 1);
+    return std::countr_zero(zeros) * lanes_per_bit_ >> 16;
+  }
+
+  void set_fingerprint(size_t slot, uint64_t value) {
+    uint8_t* bytes = &table_[slot * width_ / 8];
+    const uint64_t word = load_as<uint64_t>(bytes) ^ (fingerprint(slot) ^ value)
+                                                         << slot * width_ % 8;
+    std::memcpy(bytes, &word, sizeof word);
+  }
+
+  void put(size_t slot, uint64_t value, uint64_t copies) {
+    set_fingerprint(slot, value);
+    set_copies(slot, copies);
+  }
+
+  void set_unusual_copies(size_t slot, uint64_t copies);
+  size_t make_room(const CuckooParameters& parameters, const Place& place);
+
+  Vector<uint8_t> table_;
+  // Copies beyond the first, once there are any. A slot that says kMany is in many_repeats_.
+  Vector<uint8_t> repeats_;
+  Table<Counted> many_repeats_;
+  size_t slots_ = 0;
+  // The low bit of each slot of a bucket, or 0 if a bucket doesn't fit in a window.
+  uint64_t lane_ones_ = 0;
+  // 2^16 / width_, which saves a division.
+  unsigned lanes_per_bit_ = 0;
+  unsigned width_ = 0;
+};
+
+}  // namespace sketch::cuckoo

@@ -1,0 +1,98 @@
+// Has this item been seen, with removal: a cuckoo filter that counts copies.
+//
+// It is a multiset of keys. They start in a list and move to buckets, and the list then holds only
+// those for which no slot was found. So what it answers, and when it is full, depend on the keys
+// alone and never on their order.
+#pragma once
+
+#include "core/codec/counted_list.h"
+#include "core/cuckoo/buckets.h"
+
+namespace sketch {
+
+class Cuckoo : public Summary<CuckooParameters> {
+ public:
+  class View : public Header<CuckooParameters> {
+   public:
+    View(const Header<CuckooParameters>& header, Reader& reader);
+    bool contains(uint64_t hash) const;
+    uint64_t copies(uint64_t hash) const;
+
+   private:
+    friend Cuckoo;
+
+    size_t find(const cuckoo::Place& place) const;
+
+    uint64_t keys_;
+    uint64_t total_;
+    CountedList list_;
+    Region table_;
+    CountedList repeats_;  // By slot.
+  };
+
+  Cuckoo(Arena* arena, const CuckooParameters& parameters);
+  Cuckoo(Arena* arena, const View& view);
+
+  Arena* arena() const { return list_.arena(); }
+  bool is_small() const { return !buckets_.exists(); }
+
+  void add(const Item& item) {
+    admit(item);
+    count_in(1);
+    enqueue(parameters_.place_of_hash(item.hash), 1);
+  }
+
+  void remove(const Item& item);
+  void merge(const Cuckoo& other);
+  void settle();
+
+  bool contains(uint64_t hash) const { return holds(parameters_.place_of_hash(hash)); }
+  uint64_t copies(uint64_t hash) const;
+  uint64_t keys() const { return keys_; }
+  uint64_t total() const { return total_; }
+
+  void write(Writer& writer) const;
+  void verify() const;
+
+ private:
+  struct Addition {
+    cuckoo::Place place;
+    uint64_t copies;
+  };
+
+  void enqueue(const cuckoo::Place& place, uint64_t copies) {
+    if (is_small()) {
+      add_to_list(place, copies);
+      return;
+    }
+    buckets_.prefetch(place);
+    batch_.push_back({place, copies});
+    if (batch_.size() == kFilterBatch) {
+      add_batch();
+    }
+  }
+
+  bool holds(const cuckoo::Place& place) const {
+    return (!is_small() && buckets_.find(place) != cuckoo::kNoSlot) ||
+           (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0);
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const;
+  void count_in(uint64_t copies);
+  void check_capacity(uint64_t keys) const;
+  void add_to_list(const cuckoo::Place& place, uint64_t copies);
+  void add_batch();
+  void move_list_to_buckets();
+  void tidy_after_removals();
+
+  cuckoo::Buckets buckets_;
+  Vector<Addition> batch_;
+  // A removal leaves a count of 0 here until settle().
+  Table<Counted> list_;
+  uint64_t keys_ = 0;
+  uint64_t total_ = 0;
+  bool removed_ = false;
+};
+
+}  // namespace sketch

@@ -1,0 +1,48 @@
+#include "core/cuckoo/parameters.h"
+
+#include <cmath>
+
+namespace sketch {
+
+CuckooParameters::CuckooParameters(double capacity, double error_rate)
+    : target(FilterTarget::checked(capacity, error_rate)) {
+  // Buckets of four fill to about 95% before a short search stops finding room.
+  constexpr double kLoad = 0.935;
+  buckets = std::ceil(static_cast<double>(target.capacity) / (kBucketSlots * kLoad));
+  do {
+    ++fingerprint_bits;
+  } while (error_rate_with(target.capacity) > error_rate);
+  target.check_size(kKind, static_cast<double>(slots() * fingerprint_bits));
+}
+
+CuckooParameters CuckooParameters::read(Reader& reader) {
+  CuckooParameters parameters;
+  parameters.target = FilterTarget::read(reader);
+  parameters.fingerprint_bits = reader.varint_in(1, 34);
+  parameters.buckets = reader.varint_in(1, kMaxSketchBytes);
+  return parameters;
+}
+
+void CuckooParameters::verify() const {
+  require(*this == CuckooParameters(static_cast<double>(target.capacity), target.error_rate),
+          "Its layout does not fit its capacity and error rate.");
+}
+
+void CuckooParameters::write(Writer& writer) const {
+  target.write(writer);
+  writer.varint(fingerprint_bits);
+  writer.varint(buckets);
+}
+
+size_t CuckooParameters::list_limit() const {
+  // A tiny table often can't place its items.
+  constexpr size_t kLeast = 64;
+  return std::max(target.list_limit(8 * table_bytes()), kLeast);
+}
+
+// Each key answers for one fingerprint in two of the buckets.
+double CuckooParameters::error_rate_with(size_t keys) const {
+  return 2 * static_cast<double>(keys) / buckets / static_cast<double>(fingerprints());
+}
+
+}  // namespace sketch

@@ -1,0 +1,46 @@
+// What bloom and cuckoo filters share.
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "core/sketch.h"
+
+namespace sketch {
+
+// What a filter is made for. Its layout follows from these.
+struct FilterTarget {
+  static constexpr double kDefaultErrorRate = 0.01;
+
+  // A fraction of an item is rounded up.
+  static FilterTarget checked(double capacity, double error_rate);
+
+  static FilterTarget read(Reader& reader) { return {reader.varint(), reader.real()}; }
+  void write(Writer& writer) const;
+
+  bool is_finer_than(const FilterTarget& other) const {
+    return std::tie(capacity, other.error_rate) > std::tie(other.capacity, error_rate);
+  }
+  bool operator==(const FilterTarget&) const = default;
+
+  uint64_t room_with(uint64_t items) const { return items < capacity ? capacity - items : 0; }
+
+  void check_size(Kind kind, double bits) const;
+  void check_same(Kind kind, const FilterTarget& other) const;
+  [[noreturn, gnu::cold]] void refuse_full(Kind kind, double needed) const;
+
+  // The most fingerprints to keep as a list, for a filter whose dense form has so many bits.
+  size_t list_limit(size_t bits) const;
+
+  uint64_t capacity;
+  double error_rate;
+};
+
+// A filter has no default capacity.
+[[noreturn]] void refuse_blank_filter(Kind kind);
+
+// Adds wait until there are this many. Their cache misses then overlap, which they can't do with
+// the executor's work between them.
+constexpr size_t kFilterBatch = 64;
+
+}  // namespace sketch
