@@ -1,0 +1,34 @@
+// Text and binary I/O. A sketch is read as a bytea is, and then validated.
+
+#include "pg/functions.h"
+
+extern "C" {
+#include <utils/builtins.h>
+}
+
+namespace sketch::pg {
+
+varlena* parse_bytea(Call call) {
+  return varlena_of(server([&] { return byteain(call.info()); }));
+}
+
+varlena* receive_bytea(Call call) {
+  return varlena_of(server([&] { return bytearecv(call.info()); }));
+}
+
+namespace {
+
+// Always hex, whatever bytea_output says.
+NullableDatum output(Call /*call*/, Bytes value) {
+  char* text = static_cast<char*>(allocate(call_arena(), 2 * value.size() + sizeof "\\x"));
+  text[0] = '\\';
+  text[1] = 'x';
+  text[2 + hex_encode(text_of(value).data(), value.size(), text + 2)] = '\0';
+  return {CStringGetDatum(text), false};
+}
+
+}  // namespace
+
+SKETCH_FUNCTION(out, output)
+
+}  // namespace sketch::pg

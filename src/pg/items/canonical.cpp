@@ -1,0 +1,225 @@
+#include "pg/items/canonical.h"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "pg/datum.h"
+
+extern "C" {
+#include <catalog/pg_collation.h>
+#include <miscadmin.h>
+#include <utils/builtins.h>
+#include <utils/fmgrprotos.h>
+#include <utils/formatting.h>
+#include <utils/inet.h>
+#include <utils/jsonb.h>
+#include <utils/numeric.h>
+#include <utils/timestamp.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+constexpr uint32_t kNullLength = ~uint32_t{0};
+constexpr uint64_t kCanonicalNan = 0x7ff8000000000000;
+
+class Encoder {
+ public:
+  explicit Encoder(ItemTypes& types) : types_(types) { initStringInfo(&output_); }
+
+  Bytes output() const { return bytes_of(output_.data, output_.len); }
+
+  void value(const ItemType& type, Datum datum) {
+    switch (type.layout) {
+      case Layout::kSigned:
+        return fixed(signed_value(datum, unused_bits_of(type)));
+      case Layout::kUnsigned:
+        return fixed<uint64_t>(DatumGetObjectId(datum));
+      case Layout::kFloat:
+        return real(type.length == sizeof(float) ? DatumGetFloat4(datum) : DatumGetFloat8(datum));
+      case Layout::kNumeric:
+        return number(DatumGetNumeric(datum));
+      case Layout::kText:
+        return text(contents(datum));
+      case Layout::kPaddedText:
+        return text(without_padding(contents(datum)));
+      case Layout::kCstring:
+        return text(DatumGetCString(datum));
+      case Layout::kEnum:
+        return text(DatumGetCString(DirectFunctionCall1(enum_out, datum)));
+      case Layout::kCitext:
+        return text(lowered(contents(datum)));
+      case Layout::kBytea:
+        return bytes(bytes_of(contents(datum)));
+      case Layout::kFixedBytes:
+        return bytes(bytes_of(DatumGetPointer(datum), type.length));
+      case Layout::kInterval:
+        return interval(*DatumGetIntervalP(datum));
+      case Layout::kInet:
+        return network(DatumGetInetPP(datum));
+      case Layout::kJsonb:
+        return json_container(&DatumGetJsonbP(datum)->root);
+      case Layout::kArray:
+        return array(DatumGetArrayTypeP(datum), types_[type.element]);
+      case Layout::kRow:
+        return row(RowColumns(type.base, {datum, false}));
+      case Layout::kHll:
+      case Layout::kOtherSketch:
+        elog(ERROR, "a sketch cannot be an item");
+    }
+  }
+
+ private:
+  struct JsonPair {
+    std::string_view key;
+    JsonbValue value;
+  };
+
+  static std::string_view contents(Datum datum) {
+    return text_of(payload_of(pg_detoast_datum_packed(varlena_of(datum))));
+  }
+
+  static std::string_view without_padding(std::string_view text) {
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+  }
+
+  static const char* lowered(std::string_view text) {
+    return str_tolower(text.data(), text.size(), DEFAULT_COLLATION_OID);
+  }
+
+  void bytes(Bytes bytes) {
+    appendBinaryStringInfo(&output_, text_of(bytes).data(), static_cast<int>(bytes.size()));
+  }
+
+  template <class T>
+  void fixed(T value) {
+    bytes(bytes_of(&value));
+  }
+
+  void text(std::string_view text) { bytes(to_utf8(text.data(), text.size())); }
+
+  // Adding zero turns -0 into 0.
+  void real(double value) {
+    fixed(std::isnan(value) ? kCanonicalNan : std::bit_cast<uint64_t>(value + 0.0));
+  }
+
+  void number(Numeric value) {
+    const char* decimal = numeric_normalize(value);
+    if (const std::optional<int64_t> integer = as_bigint(decimal)) {
+      fixed(*integer);
+    } else {
+      fixed(kDecimalMark);
+      bytes(bytes_of(decimal));
+    }
+  }
+
+  void interval(const Interval& value) {
+    const __int128_t days = int64_t{value.month} * DAYS_PER_MONTH + value.day;
+    fixed(days * USECS_PER_DAY + value.time);
+  }
+
+  void network(inet* value) {
+    fixed(ip_bits(value));
+    bytes(bytes_of(ip_addr(value), ip_addrsize(value)));
+  }
+
+  // Whatever write() appends, after its length.
+  template <class Write>
+  void with_length(Write write) {
+    check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
+    fixed<uint32_t>(0);
+    const int start = output_.len;
+    write();
+    const uint32_t length = output_.len - start;
+    memcpy(output_.data + start - sizeof length, &length, sizeof length);
+  }
+
+  void member(const ItemType& type, NullableDatum member) {
+    if (member.isnull) {
+      fixed(kNullLength);
+    } else {
+      with_length([&] { value(type, member.value); });
+    }
+  }
+
+  void array(const ArrayType* array, const ItemType& element_type) {
+    fixed<int32_t>(ARR_NDIM(array));
+    for (int i = 0; i < ARR_NDIM(array); ++i) {
+      fixed<int32_t>(ARR_DIMS(array)[i]);
+      fixed<int32_t>(ARR_LBOUND(array)[i]);
+    }
+    for_each_element(array, element_type, element_count(array),
+                     [&](NullableDatum element) { member(element_type, element); });
+  }
+
+  void row(const RowColumns& columns) {
+    columns.for_each([&](const auto& attribute, NullableDatum column) {
+      member(types_[attribute.atttypid], column);
+    });
+  }
+
+  void json_value(const JsonbValue& json) {
+    switch (json.type) {
+      case jbvString:
+        fixed('s');
+        return text({json.val.string.val, static_cast<size_t>(json.val.string.len)});
+      case jbvNumeric:
+        fixed('d');
+        return number(json.val.numeric);
+      case jbvBool:
+        return fixed(json.val.boolean ? 't' : 'f');
+      case jbvBinary:
+        return json_container(json.val.binary.data);
+      default:
+        return fixed('n');
+    }
+  }
+
+  void json_container(JsonbContainer* container) {
+    JsonbValue json;
+    if (JsonbExtractScalar(container, &json)) {
+      return json_value(json);
+    }
+    JsonbIterator* iterator = JsonbIteratorInit(container);
+    if (JsonbIteratorNext(&iterator, &json, true) == WJB_BEGIN_OBJECT) {
+      return json_object(iterator, JsonContainerSize(container));
+    }
+    fixed('a');
+    while (JsonbIteratorNext(&iterator, &json, true) == WJB_ELEM) {
+      with_length([&] { json_value(json); });
+    }
+  }
+
+  // The stored order of keys depends on the database's encoding.
+  void json_object(JsonbIterator* iterator, size_t size) {
+    auto* pairs = static_cast<JsonPair*>(palloc(size * sizeof(JsonPair)));
+    JsonbValue key;
+    for (JsonPair* pair = pairs; JsonbIteratorNext(&iterator, &key, true) == WJB_KEY; ++pair) {
+      pair->key = text_of(to_utf8(key.val.string.val, key.val.string.len));
+      JsonbIteratorNext(&iterator, &pair->value, true);
+    }
+    std::sort(pairs, pairs + size, [](const auto& a, const auto& b) { return a.key < b.key; });
+    fixed('o');
+    for (const JsonPair& pair : std::span(pairs, size)) {
+      with_length([&] { bytes(bytes_of(pair.key)); });
+      with_length([&] { json_value(pair.value); });
+    }
+  }
+
+  ItemTypes& types_;
+  StringInfoData output_{};
+};
+
+}  // namespace
+
+Bytes canonical_bytes(ItemTypes& types, const ItemType& type, Datum value) {
+  Encoder encoder(types);
+  encoder.value(type, value);
+  return encoder.output();
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,81 @@
+#include "pg/items/printer.h"
+
+#include <array>
+
+#include "pg/datum.h"
+
+extern "C" {
+#include <miscadmin.h>
+#include <utils/guc.h>
+#include <utils/lsyscache.h>
+#include <utils/numeric.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+constexpr std::array<std::array<const char*, 2>, 5> kOutputSettings = {{
+    {"DateStyle", "ISO"},
+    {"IntervalStyle", "postgres"},
+    {"TimeZone", "UTC"},
+    {"extra_float_digits", "1"},
+    {"bytea_output", "hex"},
+}};
+
+// They hold until the caller's nesting level ends, or until an error.
+void pin_output_settings() {
+  for (const auto& [name, value] : kOutputSettings) {
+    set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+  }
+}
+
+}  // namespace
+
+Label ItemPrinter::unprinted(const Datum& value) const {
+  if (type_.by_value) {
+    return {bytes_of(&value), this};
+  }
+  return {type_.length > 0 ? bytes_of(DatumGetPointer(value), type_.length) : bytes_of_datum(value),
+          this};
+}
+
+// A copy, because labels are not aligned.
+Datum ItemPrinter::restore(Bytes item) const {
+  if (type_.by_value) {
+    return load_as<Datum>(item.data());
+  }
+  const size_t header = type_.length > 0 ? 0 : VARHDRSZ;
+  char* copy = static_cast<char*>(palloc(header + item.size()));
+  if (header > 0) {
+    SET_VARSIZE(copy, header + item.size());
+  }
+  copy_bytes(item, copy + header);
+  return PointerGetDatum(copy);
+}
+
+void ItemPrinter::print(std::span<Bytes> items) const {
+  server([&] {
+    Oid output_function = InvalidOid;
+    bool is_varlena = false;
+    getTypeOutputInfo(type_.base, &output_function, &is_varlena);
+    FmgrInfo output;
+    fmgr_info(output_function, &output);
+
+    const int nesting = NewGUCNestLevel();
+    if (type_.family != Family::kNumber) {
+      pin_output_settings();
+    }
+    for (Bytes& item : items) {
+      CHECK_FOR_INTERRUPTS();
+      const Datum value = restore(item);
+      // 1.0 is the item 1, and must cast back to an integer too.
+      const char* text = type_.layout == Layout::kNumeric
+                             ? numeric_normalize(DatumGetNumeric(value))
+                             : OutputFunctionCall(&output, value);
+      item = to_utf8(text, strlen(text));
+    }
+    AtEOXact_GUC(true, nesting);
+  });
+}
+
+}  // namespace sketch::pg

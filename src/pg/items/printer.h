@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/labels.h"
+#include "pg/items/types.h"
+
+namespace sketch::pg {
+
+// Prints values of one type so that they cast back, whatever the session's settings.
+class ItemPrinter final : public LabelPrinter {
+ public:
+  explicit ItemPrinter(const ItemType& type) : type_(type) {}
+
+  // The value as print() will want it. It may point to `value` itself.
+  Label unprinted(const Datum& value) const;
+  void print(std::span<Bytes> items) const override;
+
+ private:
+  Datum restore(Bytes item) const;
+
+  const ItemType& type_;
+};
+
+}  // namespace sketch::pg

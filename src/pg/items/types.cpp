@@ -1,0 +1,215 @@
+#include "pg/items/types.h"
+
+#include <array>
+
+extern "C" {
+#include <access/htup_details.h>
+#include <catalog/dependency.h>
+#include <catalog/pg_type.h>
+#include <commands/extension.h>
+#include <lib/stringinfo.h>
+#include <miscadmin.h>
+#include <utils/builtins.h>
+#include <utils/lsyscache.h>
+#include <utils/typcache.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+struct Reading {
+  Layout layout;
+  Family family;
+};
+
+struct BuiltIn {
+  Oid type;
+  Reading reading;
+};
+
+constexpr std::array<BuiltIn, 24> kBuiltIns = {{
+    {INT2OID, {Layout::kSigned, Family::kNumber}},
+    {INT4OID, {Layout::kSigned, Family::kNumber}},
+    {INT8OID, {Layout::kSigned, Family::kNumber}},
+    {NUMERICOID, {Layout::kNumeric, Family::kNumber}},
+    {FLOAT4OID, {Layout::kFloat, Family::kFloat}},
+    {FLOAT8OID, {Layout::kFloat, Family::kFloat}},
+    {TEXTOID, {Layout::kText, Family::kText}},
+    {VARCHAROID, {Layout::kText, Family::kText}},
+    {BPCHAROID, {Layout::kPaddedText, Family::kText}},
+    {NAMEOID, {Layout::kCstring, Family::kText}},
+    {UNKNOWNOID, {Layout::kCstring, Family::kText}},  // A bare literal within ROW().
+    {INETOID, {Layout::kInet, Family::kNetwork}},
+    {CIDROID, {Layout::kInet, Family::kNetwork}},
+    {BOOLOID, {Layout::kSigned, Family::kBoolean}},
+    {BYTEAOID, {Layout::kBytea, Family::kBytea}},
+    {UUIDOID, {Layout::kFixedBytes, Family::kUuid}},
+    {DATEOID, {Layout::kSigned, Family::kDate}},
+    {TIMEOID, {Layout::kSigned, Family::kTime}},
+    {TIMESTAMPOID, {Layout::kSigned, Family::kTimestamp}},
+    {TIMESTAMPTZOID, {Layout::kSigned, Family::kTimestamptz}},
+    {INTERVALOID, {Layout::kInterval, Family::kInterval}},
+    {MACADDROID, {Layout::kFixedBytes, Family::kMacaddr}},
+    {OIDOID, {Layout::kUnsigned, Family::kOid}},
+    {JSONBOID, {Layout::kJsonb, Family::kJsonb}},
+}};
+
+PGFunction io_function(Oid type, IOFuncSelector which) {
+  int16 length = 0;
+  bool by_value = false;
+  char alignment = 0;
+  char delimiter = 0;
+  Oid parameter = InvalidOid;
+  Oid function = InvalidOid;
+  get_type_io_data(type, which, &length, &by_value, &alignment, &delimiter, &parameter, &function);
+  FmgrInfo info;
+  fmgr_info(function, &info);
+  return info.fn_addr;
+}
+
+bool is_citext(Oid type) {
+  const Oid extension = getExtensionOfObject(TypeRelationId, type);
+  return OidIsValid(extension) && extension == get_extension_oid("citext", true) &&
+         get_typlen(type) == -1;
+}
+
+Reading reading_of(Oid type) {
+  for (const BuiltIn& built_in : kBuiltIns) {
+    if (built_in.type == type) {
+      return built_in.reading;
+    }
+  }
+  if (type_is_enum(type)) {
+    return {Layout::kEnum, Family::kText};
+  }
+  if (type_is_array(type)) {
+    return {Layout::kArray, Family::kArrayOf};
+  }
+  if (type_is_rowtype(type)) {
+    return {Layout::kRow, Family::kRowStart};
+  }
+  if (is_citext(type)) {
+    return {Layout::kCitext, Family::kCitext};
+  }
+  const PGFunction input = io_function(type, IOFunc_input);
+  if (input == sketch_hll_hashval_in) {
+    return {Layout::kSigned, Family::kHashval};
+  }
+  if (io_function(type, IOFunc_output) == sketch_out) {
+    return {input == sketch_hll_in ? Layout::kHll : Layout::kOtherSketch, Family::kNone};
+  }
+  ereport(
+      ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+      errmsg("type %s cannot be an item of a sketch", format_type_be(type)),
+      errhint("Cast it to a type that can, as in item::%s.", type == JSONOID ? "jsonb" : "text"));
+}
+
+class FamilyFinder {
+ public:
+  FamilyFinder(ItemTypes& types, bool has_sample) : types_(types), has_sample_(has_sample) {
+    initStringInfo(&codes_);
+  }
+
+  FoundFamily found() const {
+    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_rows_};
+  }
+
+  void add(Oid oid, Oid collation, NullableDatum sample) {
+    check_stack_depth();
+    const ItemType& type = types_[oid];
+    if (type.family == Family::kNone) {
+      const char* name = format_type_be(type.base);
+      ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
+              errmsg("a sketch of type %s cannot be an item", name),
+              errhint("To merge sketches, use %s_union_agg() or the || operator.", name));
+    }
+    if (type.family == Family::kText && OidIsValid(collation) &&
+        !get_collation_isdeterministic(collation)) {
+      ereport(
+          ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("items of a sketch cannot have a nondeterministic collation"),
+          errdetail("Which strings it takes as equal may change with the collation library."),
+          errhint("Normalize the item and compare its bytes, as in lower(item) COLLATE \"C\"."));
+    }
+    appendStringInfoChar(&codes_, static_cast<char>(type.family));
+    if (type.layout == Layout::kArray) {
+      add(type.element, collation, first_element(type, sample));
+    } else if (type.layout == Layout::kRow) {
+      add_row(type, sample);
+    }
+  }
+
+ private:
+  NullableDatum first_element(const ItemType& type, NullableDatum sample) {
+    NullableDatum first{0, true};
+    if (!sample.isnull) {
+      const ArrayType* array = DatumGetArrayTypeP(sample.value);
+      for_each_element(array, types_[type.element], element_count(array),
+                       [&](NullableDatum element) { first = first.isnull ? element : first; });
+    }
+    return first;
+  }
+
+  void add_row(const ItemType& type, NullableDatum sample) {
+    anonymous_rows_ += type.base == RECORDOID ? 1 : 0;
+    if (type.base != RECORDOID || !sample.isnull) {
+      RowColumns(type.base, sample).for_each([&](const auto& attribute, NullableDatum column) {
+        add(attribute.atttypid, attribute.attcollation, column);
+      });
+    } else if (has_sample_) {
+      ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
+              errmsg("could not determine the columns of a row within the item"),
+              errdetail("The row is NULL or in an empty array, and its type has no name."),
+              errhint("Cast the inner row to a named composite type."));
+    }
+    appendStringInfoChar(&codes_, static_cast<char>(Family::kRowEnd));
+  }
+
+  ItemTypes& types_;
+  bool has_sample_;
+  StringInfoData codes_{};
+  int anonymous_rows_ = 0;
+};
+
+}  // namespace
+
+const ItemType& ItemTypes::operator[](Oid type) {
+  for (int i = 0; i < list_length(known_); ++i) {
+    if (const auto* known = static_cast<ItemType*>(list_nth(known_, i)); known->declared == type) {
+      return *known;
+    }
+  }
+  const Oid base = getBaseType(type);
+  const Reading reading = reading_of(base);
+  ItemType found{type, base, get_element_type(base), reading.layout, reading.family, 0, false, 0};
+  get_typlenbyvalalign(base, &found.length, &found.by_value, &found.alignment);
+
+  MemoryContext caller = MemoryContextSwitchTo(context_);
+  auto* kept = new (palloc(sizeof found)) ItemType(found);
+  known_ = lappend(known_, kept);
+  MemoryContextSwitchTo(caller);
+  return *kept;
+}
+
+FoundFamily find_family(ItemTypes& types, Oid type, Oid collation, NullableDatum sample) {
+  FamilyFinder finder(types, !sample.isnull);
+  finder.add(type, collation, sample);
+  return finder.found();
+}
+
+RowColumns::RowColumns(Oid type, NullableDatum row) {
+  if (row.isnull) {
+    descriptor = lookup_rowtype_tupdesc(type, -1);
+    return;
+  }
+  HeapTupleData tuple{};
+  tuple.t_data = DatumGetHeapTupleHeader(row.value);
+  tuple.t_len = HeapTupleHeaderGetDatumLength(tuple.t_data);
+  descriptor = lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(tuple.t_data),
+                                      HeapTupleHeaderGetTypMod(tuple.t_data));
+  values = static_cast<Datum*>(palloc(descriptor->natts * sizeof(Datum)));
+  nulls = static_cast<bool*>(palloc(descriptor->natts * sizeof(bool)));
+  heap_deform_tuple(&tuple, descriptor, values, nulls);
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,50 @@
+#include "core/bloom/bloom.h"
+
+#include "pg/binding.h"
+#include "pg/probe.h"
+
+namespace sketch::pg {
+namespace {
+
+std::optional<bool> contains(Call call, const Stored<Bloom>& stored, NullableDatum item) {
+  return probe(call, stored, item,
+               [](const auto& filter, uint64_t hash) { return filter.contains(hash); });
+}
+
+NullableDatum intersect(Call /*call*/, const Stored<Bloom>& a, const Stored<Bloom>& b) {
+  if (a.is_null() || b.is_null()) {
+    return a.is_null() ? b.unchanged() : a.unchanged();
+  }
+  const std::optional<Bloom> other = b.load();
+  return changed(a, [&](Bloom& filter) {
+    filter.intersect(other ? *other : Bloom(call_arena(), filter.parameters()));
+  });
+}
+
+std::optional<double> cardinality(Call /*call*/, const Stored<Bloom>& stored) {
+  const std::optional<Bloom> filter = stored.load();
+  return filter ? filter->cardinality() : 0;
+}
+
+NullableDatum info(Call call, const Stored<Bloom>& stored) {
+  const Info<Bloom> info(stored);
+  const Bloom::Load load = info.content(&Bloom::load);
+  const auto items = static_cast<uint64_t>(load.items);
+  const bool is_countable = !info.content(&Bloom::is_intersected);
+  return make_row(call, info.parameter([](auto& p) { return p.target.capacity; }),
+                  info.parameter([](auto& p) { return p.target.error_rate; }), info.family(),
+                  info.form(), is_countable ? std::optional(items) : std::nullopt, info.bytes(),
+                  load.error_rate,
+                  info.parameter([&](auto& p) { return p.target.room_with(items); }),
+                  info.parameter(&BloomParameters::bits), info.parameter(&BloomParameters::hashes));
+}
+
+}  // namespace
+
+SKETCH_TYPE(bloom, Bloom, filter_parameters<BloomParameters>, accept_valid<Bloom>)
+SKETCH_FUNCTION(bloom_contains, contains)
+SKETCH_FUNCTION(bloom_intersect, intersect)
+SKETCH_FUNCTION(bloom_cardinality, cardinality)
+SKETCH_FUNCTION(bloom_info, info)
+
+}  // namespace sketch::pg

@@ -1,0 +1,76 @@
+#include "core/cms/cms.h"
+
+#include "pg/binding.h"
+#include "pg/probe.h"
+
+namespace sketch::pg {
+namespace {
+
+// [epsilon [, delta [, k]]]
+CmsParameters parameters(ParameterList list) {
+  const double epsilon = list.get<double>(0, "epsilon").value_or(CmsParameters::kDefaultEpsilon);
+  const double delta = list.get<double>(1, "delta").value_or(CmsParameters::kDefaultDelta);
+  return CmsParameters(epsilon, delta, list.get<int32>(2, "k").value_or(0));
+}
+
+// k [, epsilon [, delta]]
+CmsParameters topk_parameters(ParameterList list) {
+  const int32 k = list.get<int32>(0, "k").value_or(0);
+  check_range("k", k, 1, CmsParameters::kMaxK);
+  const CmsParameters sizes = parameters(list.after(1));
+  return CmsParameters(sizes.epsilon, sizes.delta, k);
+}
+
+std::optional<int64> frequency(Call call, const Stored<Cms>& stored, NullableDatum item) {
+  return probe(call, stored, item,
+               [](const auto& sketch, uint64_t hash) { return sketch.frequency(hash); });
+}
+
+double inner_product(Call /*call*/, const Stored<Cms>& a, const Stored<Cms>& b) {
+  return a.load_or_empty().inner_product(call_arena(), b.load_or_empty());
+}
+
+NullableDatum subtract(Call /*call*/, const Stored<Cms>& a, const Stored<Cms>& b) {
+  const Cms part = b.load_or_empty();
+  if (a.is_null() || part.empty()) {
+    return a.unchanged();
+  }
+  Cms whole = a.load_or_empty();
+  whole.subtract(part);
+  return store(std::move(whole));
+}
+
+std::nullopt_t items(Call call, const Stored<Cms>& stored) {
+  const Cms sketch = stored.load_or_empty();
+  RowSet rows(call);
+  int32 rank = 0;
+  for (const Cms::Ranked& each : best_items(call, sketch)) {
+    rows.add(++rank, make_text(each.label), each.frequency);
+  }
+  return std::nullopt;
+}
+
+NullableDatum info(Call call, const Stored<Cms>& stored) {
+  const Info<Cms> info(stored);
+  return make_row(call, info.parameter(&CmsParameters::epsilon),
+                  info.parameter(&CmsParameters::delta), info.parameter(&CmsParameters::k),
+                  info.parameter(&CmsParameters::width), info.parameter(&CmsParameters::depth),
+                  info.family(), info.form(), info.content(&Cms::total),
+                  info.content(&Cms::candidates), info.bytes(), info.content(&Cms::max_error));
+}
+
+}  // namespace
+
+SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)
+SKETCH_FUNCTION(cms_weighted_agg_step, Adder<Cms, parameters, Weights::kGiven>::step)
+SKETCH_FUNCTION(cms_topk_agg_step, Adder<Cms, topk_parameters>::step)
+SKETCH_FUNCTION(cms_frequency, frequency)
+SKETCH_FUNCTION(cms_bounds, probe_bounds<Cms>)
+SKETCH_FUNCTION(cms_total, total<Cms>)
+SKETCH_FUNCTION(cms_inner_product, inner_product)
+SKETCH_FUNCTION(cms_subtract, subtract)
+SKETCH_FUNCTION(cms_scale, scale<Cms>)
+SKETCH_FUNCTION(cms_items, items)
+SKETCH_FUNCTION(cms_info, info)
+
+}  // namespace sketch::pg

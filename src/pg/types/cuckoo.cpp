@@ -1,0 +1,58 @@
+#include "core/cuckoo/cuckoo.h"
+
+#include "pg/binding.h"
+#include "pg/probe.h"
+
+namespace sketch::pg {
+namespace {
+
+std::optional<bool> contains(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
+  return probe(call, stored, item,
+               [](const auto& filter, uint64_t hash) { return filter.contains(hash); });
+}
+
+std::optional<uint64_t> copies(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
+  return probe(call, stored, item,
+               [](const auto& filter, uint64_t hash) { return filter.copies(hash); });
+}
+
+NullableDatum remove(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
+  auto& items = call.site<ItemReader>();
+  if (item.isnull) {
+    return stored.unchanged();
+  }
+  return changed(stored, [&](Cuckoo& filter) { filter.remove(items.read(item.value)); });
+}
+
+NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum array) {
+  auto& items = call.site<ItemReader>(ItemReader::kArrayOfItems);
+  if (array.isnull) {
+    return stored.unchanged();
+  }
+  return changed(stored, [&](Cuckoo& filter) {
+    items.for_each_in(array.value, [&](Datum item) { filter.remove(items.read(item)); });
+  });
+}
+
+NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
+  const Info<Cuckoo> info(stored);
+  const uint64_t items = info.content(&Cuckoo::keys);
+  return make_row(call, info.parameter([](auto& p) { return p.target.capacity; }),
+                  info.parameter([](auto& p) { return p.target.error_rate; }), info.family(),
+                  info.form(), items, info.content(&Cuckoo::total), info.bytes(),
+                  info.content([&](auto& f) { return f.parameters().error_rate_with(items); }),
+                  info.parameter([&](auto& p) { return p.target.room_with(items); }),
+                  info.parameter(&CuckooParameters::slots),
+                  info.parameter(&CuckooParameters::fingerprint_bits));
+}
+
+}  // namespace
+
+SKETCH_TYPE(cuckoo, Cuckoo, filter_parameters<CuckooParameters>, accept_valid<Cuckoo>)
+SKETCH_FUNCTION(cuckoo_contains, contains)
+SKETCH_FUNCTION(cuckoo_copies, copies)
+SKETCH_FUNCTION(cuckoo_remove, remove)
+SKETCH_FUNCTION(cuckoo_remove_all, remove_all)
+SKETCH_FUNCTION(cuckoo_info, info)
+
+}  // namespace sketch::pg

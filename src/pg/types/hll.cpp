@@ -1,0 +1,136 @@
+#include "pg/types/hll.h"
+
+#include "core/hll/overlap.h"
+#include "pg/binding.h"
+
+extern "C" {
+#include <catalog/pg_type.h>
+}
+
+namespace sketch::pg {
+
+HllParameters hll_parameters(ParameterList list) {
+  const std::optional<int32> log2m = list.get<int32>(0, "log2m");
+  if (!log2m) {
+    return {};
+  }
+  const HllParameters parameters(*log2m);
+  storage_options(list.after(1)).check();
+  return parameters;
+}
+
+namespace {
+
+// A blank sketch takes the size too, so that its first add fits its column.
+NullableDatum resized(const Stored<Hll>& stored, int32 log2m) {
+  const HllParameters wanted(log2m);
+  Reader reader(stored.region());
+  if (const auto header = read_header<Hll>(reader); header && header->parameters() == wanted) {
+    return stored.unchanged();
+  }
+  Hll sketch = stored.load_or_empty();
+  sketch.resize(wanted);
+  return store(std::move(sketch));
+}
+
+NullableDatum resize(Call /*call*/, const Stored<Hll>& stored, int32 log2m) {
+  return resized(stored, log2m);
+}
+
+NullableDatum accept(varlena* value, int32 typmod) {
+  const Bytes bytes = payload_of(value);
+  const NullableDatum accepted = hll::is_postgresql_hll(bytes)
+                                     ? store(hll::import_postgresql_hll(call_arena(), bytes))
+                                     : accept_valid<Hll>(value, typmod);
+  return typmod < 0 ? accepted : resized(Stored<Hll>(accepted), typmod);
+}
+
+int32 typmod_input(Call /*call*/, NullableDatum modifiers) {
+  int count = 0;
+  const int32* given =
+      server([&] { return ArrayGetIntegerTypmods(DatumGetArrayTypeP(modifiers.value), &count); });
+  std::array<NullableDatum, 4> list{};
+  check_range("the number of hll type modifiers", count, 1, list.size());
+  std::transform(given, given + count, list.begin(), to_datum<int32>);
+  return static_cast<int32>(hll_parameters(ParameterList(std::span(list).first(count))).log2m());
+}
+
+NullableDatum typmod_output(Call /*call*/, int32 log2m) {
+  return {CStringGetDatum(server([&] { return psprintf("(%d)", log2m); })), false};
+}
+
+// It needs only the first bytes of the value.
+hll::Estimate estimate_of(const Stored<Hll>& stored) {
+  const auto view = stored.view();
+  return view ? view->estimate() : hll::Estimate();
+}
+
+double cardinality(Call /*call*/, const Stored<Hll>& stored) { return estimate_of(stored).whole(); }
+
+NullableDatum bounds_row(Call call, const hll::Bounds& bounds) {
+  return make_row(call, bounds.lower, bounds.estimate, bounds.upper);
+}
+
+NullableDatum bounds(Call call, const Stored<Hll>& stored, double confidence) {
+  return bounds_row(call, estimate_of(stored).bounds(confidence));
+}
+
+hll::Overlap overlap_of(const Stored<Hll>& a, const Stored<Hll>& b) {
+  return {call_arena(), a.load_or_empty(), b.load_or_empty()};
+}
+
+template <double (hll::Overlap::*kMeasure)() const>
+double overlap(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
+  return (overlap_of(a, b).*kMeasure)();
+}
+
+NullableDatum intersection_bounds(Call call, const Stored<Hll>& a, const Stored<Hll>& b,
+                                  double confidence) {
+  return bounds_row(call, overlap_of(a, b).intersection_bounds(confidence));
+}
+
+NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {
+  Vector<Datum> elements(call_arena());
+  if (const std::optional<Hll> sketch = stored.load()) {
+    const auto ranks = sketch->as_matrix(call_arena(), sketch->log2m()).registers(call_arena());
+    elements.assign(ranks.begin(), ranks.end());
+  }
+  return make_array(elements, INT2OID);
+}
+
+std::optional<int32> log2m_of(Call /*call*/, const Stored<Hll>& stored) {
+  Reader reader(stored.region());
+  const auto header = read_header<Hll>(reader);
+  return header ? std::optional<int32>(header->parameters().log2m()) : std::nullopt;
+}
+
+NullableDatum info(Call call, const Stored<Hll>& stored) {
+  const Info<Hll> info(stored);
+  const hll::Estimate estimate = info.content(&Hll::estimate);
+  std::optional<const char*> scheme;
+  if (const Family family = info.content(&Hll::family); family != Family::kNone) {
+    scheme = family == Family::kHashval ? "postgresql-hll" : "xxh3";
+  }
+  return make_row(call, info.parameter(&HllParameters::log2m), info.family(), scheme, info.form(),
+                  estimate.whole(), info.bytes(),
+                  estimate.deviation / std::max(estimate.items, 1.0),
+                  info.content(&Hll::resolution).highest_rank_only);
+}
+
+}  // namespace
+
+SKETCH_TYPE(hll, Hll, hll_parameters, accept)
+SKETCH_FUNCTION(hll_typmod_in, typmod_input)
+SKETCH_FUNCTION(hll_typmod_out, typmod_output)
+SKETCH_FUNCTION(hll_resize, resize)
+SKETCH_FUNCTION(hll_cardinality, cardinality)
+SKETCH_FUNCTION(hll_bounds, bounds)
+SKETCH_FUNCTION(hll_intersection_cardinality, overlap<&hll::Overlap::intersection>)
+SKETCH_FUNCTION(hll_difference_cardinality, overlap<&hll::Overlap::only_in_first>)
+SKETCH_FUNCTION(hll_jaccard, overlap<&hll::Overlap::jaccard>)
+SKETCH_FUNCTION(hll_intersection_bounds, intersection_bounds)
+SKETCH_FUNCTION(hll_registers, registers)
+SKETCH_FUNCTION(hll_log2m, log2m_of)
+SKETCH_FUNCTION(hll_info, info)
+
+}  // namespace sketch::pg

@@ -1,0 +1,95 @@
+// hll_count: one aggregate for a column of items, and for a column of hll.
+
+#include <cmath>
+
+#include "pg/aggregates.h"
+#include "pg/types/hll.h"
+
+namespace sketch::pg {
+namespace {
+
+using Counter = Adder<Hll, hll_parameters>;
+
+Counter& counter_of(Call call) { return call.site<Counter>(ItemReader::kItemOrHll); }
+
+// The row's sketch, folded if a log2m is given and is smaller.
+std::optional<Hll> load_sketch(Call call, Arena* arena) {
+  const HllParameters wanted = counter_of(call).parameters(call);
+  std::optional<Hll> sketch = Stored<Hll>(call[1]).load(arena);
+  if (sketch && wanted.is_chosen() && wanted.log2m() < sketch->log2m()) {
+    sketch->resize(wanted);
+    sketch->settle();
+  }
+  return sketch;
+}
+
+[[gnu::noinline]] State<Hll>* merge_sketch(Call call, State<Hll>* state) {
+  if (!counter_of(call).parameters(call).is_chosen()) {
+    return union_step(call, state, Stored<Hll>(call[1]));
+  }
+  Arena* arena = call.aggregate_arena();
+  state = state != nullptr ? state : create<State<Hll>>(arena);
+  unite(arena, state->sketch, load_sketch(call, call_arena()));
+  return state;
+}
+
+[[gnu::always_inline]] inline State<Hll>* step(Call call, State<Hll>* state) {
+  Counter& counter = counter_of(call);
+  return counter.items().is_hll() ? merge_sketch(call, state) : counter.add(call, state);
+}
+
+int64 count_of(std::optional<Hll>& sketch) {
+  settle(sketch);
+  const double count = sketch ? sketch->estimate().whole() : 0;
+  return count < std::ldexp(1, 63) ? static_cast<int64>(count) : PG_INT64_MAX;
+}
+
+int64 finish_count(Call /*call*/, State<Hll>* state) {
+  return state != nullptr ? count_of(state->sketch) : 0;
+}
+
+// Sketches slide. Items don't: that would keep a whole matrix for every row of the frame.
+struct Frame {
+  explicit Frame(Arena* arena) : sketches(arena) {}
+
+  State<Hll>* items = nullptr;
+  SlidingUnion<Hll> sketches;
+};
+
+Frame* count_in(Call call, Frame* frame) {
+  Arena* arena = call.aggregate_arena();
+  frame = frame != nullptr ? frame : create<Frame>(arena, arena);
+  if (Counter& counter = counter_of(call); counter.items().is_hll()) {
+    frame->sketches.push(load_sketch(call, arena));
+  } else {
+    frame->items = counter.add(call, frame->items);
+  }
+  return frame;
+}
+
+// NULL has the executor start the frame again.
+Frame* count_out(Call /*call*/, Frame* frame) {
+  if (frame->items != nullptr) {
+    return nullptr;
+  }
+  frame->sketches.pop_oldest();
+  return frame;
+}
+
+int64 finish_frame(Call call, Frame* frame) {
+  if (frame == nullptr || frame->items != nullptr) {
+    return finish_count(call, frame != nullptr ? frame->items : nullptr);
+  }
+  std::optional<Hll> sketch = frame->sketches.result(call_arena());
+  return count_of(sketch);
+}
+
+}  // namespace
+
+SKETCH_FUNCTION(hll_count_step, step)
+SKETCH_FUNCTION(hll_count_finish, finish_count)
+SKETCH_FUNCTION(hll_count_slide_in, count_in)
+SKETCH_FUNCTION(hll_count_slide_out, count_out)
+SKETCH_FUNCTION(hll_count_finish_slide, finish_frame)
+
+}  // namespace sketch::pg

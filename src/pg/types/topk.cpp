@@ -1,0 +1,57 @@
+#include "core/topk/topk.h"
+
+#include "pg/binding.h"
+#include "pg/probe.h"
+
+extern "C" {
+#include <catalog/pg_type.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+// [k [, capacity]]
+TopkParameters parameters(ParameterList list) {
+  const int32 k = list.get<int32>(0, "k").value_or(TopkParameters::kDefaultK);
+  return TopkParameters(k, list.get<int32>(1, "capacity"));
+}
+
+std::nullopt_t items(Call call, const Stored<Topk>& stored) {
+  const Topk sketch = stored.load_or_empty();
+  RowSet rows(call);
+  int32 rank = 0;
+  for (const auto& [label, count, guaranteed] : best_items(call, sketch)) {
+    rows.add(++rank, make_text(label), count.estimate, count.lower, count.upper, guaranteed);
+  }
+  return std::nullopt;
+}
+
+NullableDatum list(Call call, const Stored<Topk>& stored) {
+  const Topk sketch = stored.load_or_empty();
+  Vector<Datum> labels(call_arena());
+  for (const Topk::Ranked& each : best_items(call, sketch)) {
+    labels.push_back(PointerGetDatum(make_text(each.label)));
+  }
+  return make_array(labels, TEXTOID);
+}
+
+NullableDatum info(Call call, const Stored<Topk>& stored) {
+  const Info<Topk> info(stored);
+  return make_row(call, info.parameter(&TopkParameters::k),
+                  info.parameter(&TopkParameters::capacity), info.family(), info.form(),
+                  info.content(&Topk::size), info.content(&Topk::total), info.bytes(),
+                  info.content(&Topk::max_error));
+}
+
+}  // namespace
+
+SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
+SKETCH_FUNCTION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>::step)
+SKETCH_FUNCTION(topk_items, items)
+SKETCH_FUNCTION(topk_list, list)
+SKETCH_FUNCTION(topk_bounds, probe_bounds<Topk>)
+SKETCH_FUNCTION(topk_total, total<Topk>)
+SKETCH_FUNCTION(topk_scale, scale<Topk>)
+SKETCH_FUNCTION(topk_info, info)
+
+}  // namespace sketch::pg
