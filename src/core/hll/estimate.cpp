@@ -30,7 +30,9 @@ class Likelihood {
     }
     // With no zero left the likelihood has no peak. Suppose that half of one was.
     zero_weight_ = std::max(zero_weight_, std::ldexp(0.5, 1 - static_cast<int>(columns)));
-    first_guess_ = std::min(total_ones_, rows / std::numbers::ln2) / zero_weight_;
+    // Far to the right of the peak the curve is flat, and Newton's method would have no slope.
+    first_guess_ = std::min(std::min(total_ones_, rows / std::numbers::ln2) / zero_weight_,
+                            std::ldexp(8, static_cast<int>(last_)));
   }
 
   double total_ones() const { return total_ones_; }
