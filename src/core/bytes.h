@@ -21,8 +21,13 @@ using Bytes = std::span<const uint8_t>;
 constexpr size_t kMaxSketchBytes = size_t{256} << 20;
 
 template <class T>
-Bytes bytes_of(const T* first, size_t count = 1) {
+Bytes bytes_of(const T* first, size_t count) {
   return {reinterpret_cast<const uint8_t*>(first), count * sizeof(T)};
+}
+
+template <class T>
+Bytes object_bytes(const T& object) {
+  return bytes_of(&object, 1);
 }
 
 inline Bytes bytes_of(std::string_view text) { return bytes_of(text.data(), text.size()); }
@@ -166,7 +171,7 @@ class Writer {
 
   template <class T>
   void fixed(T value) {
-    bytes(bytes_of(&value));
+    bytes(object_bytes(value));
   }
 
   void byte(uint8_t value) { fixed(value); }

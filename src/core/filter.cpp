@@ -42,6 +42,9 @@ void FilterTarget::check_same(Kind kind, const FilterTarget& other) const {
 }
 
 void FilterTarget::refuse_full(Kind kind, double needed) const {
+  // The count is an estimate, so the advice is a little more, rounded up to two digits.
+  const double unit = std::pow(10, std::max(std::floor(std::log10(needed)) - 1, 0.0));
+  const double advised = std::ceil(1.02 * needed / unit) * unit;
   throw Error(Fault::kTooLarge, "%s filter is full", kind.name)
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
@@ -49,7 +52,7 @@ void FilterTarget::refuse_full(Kind kind, double needed) const {
       .with_hint(
           "Build it again with a capacity of at least %.0f. "
           "The parts of a union can still be probed one by one.",
-          needed);
+          advised);
 }
 
 size_t FilterTarget::list_limit(size_t bits) const {

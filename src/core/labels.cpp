@@ -21,7 +21,7 @@ uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
     return hash_integer(*integer);
   }
   buffer.clear();
-  append(buffer, bytes_of(&kDecimalMark));
+  append(buffer, object_bytes(kDecimalMark));
   append(buffer, label);
   return hash_bytes(buffer);
 }

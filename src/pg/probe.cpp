@@ -33,7 +33,8 @@ DecodedCache::Slot* DecodedCache::look_up(const StoredValue& value, Bytes identi
   if (entry->probes++ <= worth) {
     return nullptr;
   }
-  if (MemoryContextMemAllocated(context_of(arena_), false) > budget_for(value)) {
+  budget_ = std::max(budget_, budget_for(value));
+  if (MemoryContextMemAllocated(context_of(arena_), false) > budget_) {
     start_afresh();
     entry = &(*entries_)[key];
   }

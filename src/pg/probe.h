@@ -60,6 +60,7 @@ class DecodedCache {
 
   Arena* parent_;
   bool is_constant_;
+  size_t budget_ = 0;
   Arena* arena_ = nullptr;
   Table<Entry>* entries_ = nullptr;
   Slot* last_ = nullptr;

@@ -119,7 +119,7 @@ class BitWriter {
 
   // Pads with zeros to the end of a byte.
   void finish() {
-    writer_.bytes(bytes_of(&pending_).first(bytes_for(filled_)));
+    writer_.bytes(object_bytes(pending_).first(bytes_for(filled_)));
     pending_ = 0;
     filled_ = 0;
   }

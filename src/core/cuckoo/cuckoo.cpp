@@ -1,5 +1,6 @@
 #include "core/cuckoo/cuckoo.h"
 
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -90,7 +91,10 @@ void Cuckoo::count_in(uint64_t copies) {
 
 void Cuckoo::check_capacity(uint64_t keys) const {
   if (keys > parameters_.target.capacity) [[unlikely]] {
-    parameters_.target.refuse_full(Parameters::kKind, static_cast<double>(keys));
+    // Items that share a key here would not in a larger filter.
+    const double rate = parameters_.error_rate_with(keys);
+    const double items = static_cast<double>(keys) * -std::log1p(-rate) / rate;
+    parameters_.target.refuse_full(Parameters::kKind, items);
   }
 }
 

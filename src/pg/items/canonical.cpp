@@ -96,7 +96,7 @@ class Encoder {
 
   template <class T>
   void fixed(T value) {
-    bytes(bytes_of(&value));
+    bytes(object_bytes(value));
   }
 
   void text(std::string_view text) { bytes(to_utf8(text.data(), text.size())); }

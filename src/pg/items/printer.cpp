@@ -33,7 +33,7 @@ void pin_output_settings() {
 
 Label ItemPrinter::unprinted(const Datum& value) const {
   if (type_.by_value) {
-    return {bytes_of(&value), this};
+    return {object_bytes(value), this};
   }
   return {type_.length > 0 ? bytes_of(DatumGetPointer(value), type_.length) : bytes_of_datum(value),
           this};

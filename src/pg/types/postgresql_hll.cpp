@@ -27,7 +27,7 @@ Datum hashval_input(Call call) {
 
 template <class Integer>
 uint64_t hash_fixed(Call /*call*/, Integer value, int32 seed) {
-  return hll::murmur3(bytes_of(&value), seed);
+  return hll::murmur3(object_bytes(value), seed);
 }
 
 uint64_t hash_varlena(Call /*call*/, Bytes value, int32 seed) { return hll::murmur3(value, seed); }
@@ -50,7 +50,7 @@ class AnyHasher {
 
   Bytes bytes(const Datum& value) {
     if (by_value_) {
-      return bytes_of(&value).first(length_);
+      return object_bytes(value).first(length_);
     }
     if (length_ > 0) {
       return payload_of(server([&] { return SendFunctionCall(&send_, value); }));
