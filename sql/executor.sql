@@ -1,0 +1,90 @@
+\i sql/include/setup.sql
+CREATE TABLE events WITH (parallel_workers = 3) AS
+SELECT i, i % 6000 AS item, i % 10 AS part FROM generate_series(1, 30000) i;
+ANALYZE events;
+CALL for_each_type($$
+  CREATE TABLE $T_parts WITH (parallel_workers = 3) AS
+  SELECT part, $T_add_agg(item, $P) AS s FROM events GROUP BY part;
+  CREATE TABLE $T_whole AS SELECT $T_add_agg(item, $P) AS s FROM events $$);
+CREATE TABLE serial AS SELECT hll_count(item), cms_weighted_agg(item, part) AS cms,
+  topk_weighted_agg(item, part, 10, 8000) AS topk FROM events;
+
+-- Every way of getting the rows together gives the sketch of one pass.
+SELECT holds_for($$
+  SELECT same($T_union_agg(s ORDER BY part), (TABLE $T_whole)),
+    same($T_union_agg(s ORDER BY part DESC), (TABLE $T_whole))
+  FROM $T_parts $$);
+SELECT holds_for($$
+  SELECT same($T_add_agg(item, $P ORDER BY i DESC), (TABLE $T_whole)),
+    same($T_add_all($E, array_agg(item)), (TABLE $T_whole))
+  FROM events $$);
+SELECT holds_for($$
+  SELECT bool_and(same(r.s, coalesce(p.s, (TABLE $T_whole)))), count(*) = 11
+  FROM (SELECT part, $T_add_agg(item, $P) AS s FROM events GROUP BY ROLLUP (part)) r
+    LEFT JOIN $T_parts p USING (part) $$);
+
+-- Parallel plans.
+SET parallel_setup_cost = 0;
+SET parallel_tuple_cost = 0;
+SET max_parallel_workers_per_gather = 3;
+EXPLAIN (COSTS OFF)
+SELECT hll_count(item), hll_add_agg(item), bloom_add_agg(item, 8000), cuckoo_add_agg(item, 8000),
+  cms_add_agg(item), cms_topk_agg(item, 5), topk_add_agg(item)
+FROM events;
+EXPLAIN (COSTS OFF) SELECT topk_union_agg(s) FROM topk_parts;
+SELECT holds_for($$ SELECT same($T_add_agg(item, $P), (TABLE $T_whole)) FROM events $$);
+SELECT holds_for($$ SELECT same($T_union_agg(s), (TABLE $T_whole)) FROM $T_parts $$);
+CREATE TABLE parallel AS SELECT hll_count(item), cms_weighted_agg(item, part) AS cms,
+  topk_weighted_agg(item, part, 10, 8000) AS topk FROM events;
+SELECT parallel::text = serial::text AS same FROM parallel, serial;
+SELECT hll_count(s) = (SELECT hll_count FROM serial) AS same FROM hll_parts;
+
+-- FILTER leaves half of the groups with no partial state.
+EXPLAIN (COSTS OFF)
+SELECT part, hll_add_agg(item) FILTER (WHERE part < 5) FROM events GROUP BY part ORDER BY part;
+SELECT holds_for($$
+  SELECT bool_and(CASE WHEN part < 5 THEN same(f.s, p.s) ELSE ($T_info(f.s)).form = 'blank' END)
+  FROM (SELECT part, $T_add_agg(item, $P) FILTER (WHERE part < 5) AS s FROM events GROUP BY part) f
+    JOIN $T_parts p USING (part) $$);
+
+-- Partial states whose parameters differ are refused too.
+CREATE TABLE halves (i int) PARTITION BY LIST (i);
+CREATE TABLE half_1 PARTITION OF halves FOR VALUES IN (10);
+CREATE TABLE half_2 PARTITION OF halves FOR VALUES IN (11);
+INSERT INTO halves VALUES (10), (11);
+SET enable_partitionwise_aggregate = on;
+SELECT hll_add_agg(i, i) FROM halves;
+SET max_parallel_workers_per_gather = 0;
+
+-- Windows: growing, sliding, shrinking, with gaps, and with rows taken out.
+CALL for_each_type('UPDATE $T_parts SET s = NULL WHERE part IN (4, 5, 6)');
+SELECT frame, holds_for(format($$
+  SELECT bool_and(same(slid, (SELECT $T_union_agg(s) FROM unnest(members) s))) FROM (
+    SELECT $T_union_agg(s) OVER w AS slid, array_agg(s) OVER w AS members
+    FROM $T_parts WINDOW w AS (ORDER BY part %s)
+  ) frames $$, frame))
+FROM unnest(ARRAY['ROWS UNBOUNDED PRECEDING', 'ROWS 2 PRECEDING', 'ROWS CURRENT ROW',
+  'RANGE BETWEEN 1 FOLLOWING AND 3 FOLLOWING', 'ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING',
+  'ROWS 3 PRECEDING EXCLUDE CURRENT ROW']) frame;
+SELECT bool_and(sketches = #merged AND folded = #merged::hll(6)) AS same FROM (
+  SELECT hll_count(s) OVER w AS sketches, hll_count(s, 6) OVER w AS folded,
+    hll_union_agg(s) OVER w AS merged
+  FROM hll_parts WINDOW w AS (ORDER BY part ROWS 2 PRECEDING)
+) frames;
+SELECT item, hll_count(item) OVER w, topk_list(topk_add_agg(item) OVER w)
+FROM unnest('{a,b,a,a,NULL,c}'::text[]) WITH ORDINALITY AS items (item, n)
+WINDOW w AS (ORDER BY n ROWS 2 PRECEDING);
+
+-- Equal aggregates share a state, and reading a sketch doesn't change it.
+SELECT holds_for($$
+  SELECT $T_add_agg(item, $P) = $T_add_agg(item, $P)::text::$T,
+    $T_add_agg(item, $P) = (TABLE $T_whole)
+  FROM events $$);
+SELECT #a AS before, hll_jaccard(a, b) < 0.1 AS apart, #(a || b) > #a AS larger, #a AS after
+FROM (SELECT s FROM hll_parts WHERE part = 0) a (a), (SELECT s FROM hll_parts WHERE part = 1) b (b);
+
+-- Many small groups, in little memory.
+SET work_mem = '4MB';
+SET enable_sort = off;
+SELECT count(*) FILTER (WHERE count = 3) AS threes
+FROM (SELECT hll_count(i) AS count FROM generate_series(0, 599999) i GROUP BY i / 3) groups;

@@ -1,0 +1,62 @@
+\set ECHO none
+-- Gives each test an empty schema, and the means to ask one question of all five types.
+SET client_min_messages = warning;
+DROP SCHEMA IF EXISTS test CASCADE;
+CREATE SCHEMA test;
+SET search_path = test, public;
+SET DateStyle = ISO;
+SET IntervalStyle = postgres;
+SET TimeZone = UTC;
+SET jit = off;
+\pset null NULL
+\pset footer off
+
+-- The first row of a query, or its error.
+CREATE FUNCTION outcome(query text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  answer record;
+BEGIN
+  EXECUTE query INTO answer;
+  RETURN (SELECT string_agg(coalesce(value, 'NULL'), ', ') FROM json_each_text(to_json(answer)));
+EXCEPTION WHEN OTHERS THEN
+  RETURN SQLSTATE || ': ' || SQLERRM;
+END $$;
+
+-- In a query, $T is a type, $P an aggregate's parameters, and $E an empty sketch with the same.
+-- They allow 8,000 items, all of which topk lists.
+CREATE FUNCTION each_type(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk}')
+RETURNS TABLE (type text, answer text) LANGUAGE sql AS $$
+  SELECT type,
+    outcome(replace(replace(replace(query, '$E', '$T_empty($P)'), '$P', parameters), '$T', type))
+  FROM (VALUES ('hll', '12'), ('bloom', '8000'), ('cuckoo', '8000'), ('cms', '0.001'),
+               ('topk', '10, 8000')) known (type, parameters)
+  WHERE type = ANY (types)
+$$;
+
+-- For a query that must give true, whatever the type: says "all", or else what went wrong.
+CREATE FUNCTION holds_for(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk}')
+RETURNS text LANGUAGE sql AS $$
+  SELECT coalesce(string_agg(format('%s: %s', type, answer), '; '), 'all')
+  FROM each_type(query, types) WHERE answer IS NULL OR answer !~ '^true(, true)*$'
+$$;
+
+CREATE PROCEDURE for_each_type(statement text) LANGUAGE plpgsql AS $$
+DECLARE
+  expanded text;
+BEGIN
+  FOR expanded IN SELECT answer FROM each_type(format('SELECT %L::text', statement)) LOOP
+    EXECUTE expanded;
+  END LOOP;
+END $$;
+
+-- Equal bytes. The places in a cuckoo filter depend on order, so there it is equal answers.
+CREATE FUNCTION same(a anyelement, b anyelement) RETURNS boolean LANGUAGE sql AS 'SELECT a = b';
+CREATE FUNCTION same(a cuckoo, b cuckoo) RETURNS boolean LANGUAGE sql AS $$
+  SELECT a = b OR (cuckoo_info(a)).copies = (cuckoo_info(b)).copies AND (
+    SELECT bool_and(cuckoo_copies(a, i) = cuckoo_copies(b, i)) FROM generate_series(0, 8000) i)
+$$;
+
+-- Page numbers from 1 to `pages`, the n-th about 1/n as often as the first, on every server alike.
+CREATE FUNCTION zipf(i bigint, pages float8) RETURNS integer IMMUTABLE PARALLEL SAFE
+RETURN floor(pages ^ (abs(hashint8(i)::float8) / 2 ^ 31));
+\set ECHO all

@@ -1,0 +1,157 @@
+\i sql/include/setup.sql
+CREATE EXTENSION citext;
+CREATE TYPE mood AS ENUM ('sad', 'fine');
+CREATE TYPE pair AS (number int, label text);
+CREATE DOMAIN positive AS int CHECK (VALUE > 0);
+CREATE DOMAIN positives AS positive[];
+
+-- Two values are one item exactly when count(DISTINCT) says so, and each casts back from its label.
+CREATE TABLE cases (type text, items text[]);
+INSERT INTO cases VALUES
+  ('smallint', '{0,1,-1,32767,-32768,1}'),
+  ('integer', '{0,1,-1,2147483647,-2147483648,65536}'),
+  ('bigint', '{0,-1,4294967297,4294967296,1,9223372036854775807,-9223372036854775808}'),
+  ('numeric', '{0,-0.00,1,1.0,1.00,5,-5,0.5,.50,1e19,10000000000000000000.0,1e-30,NaN,inf,-inf}'),
+  ('real', '{0,-0,1,0.1,0.100000001,NaN,-NaN,inf,-inf,1e-45}'),
+  ('double precision', '{0,-0,0.1,0.10000000000000002,NaN,-NaN,inf,-inf,5e-324}'),
+  ('text', '{"",a,A,"a "," a",é,"NULL","a,b","a\"b","a\\b",a}'),
+  ('varchar(3)', '{a,"a ",b}'),
+  ('char(3)', '{a,"a "," a",""," "}'),
+  ('name', '{a,"a ",a}'),
+  ('mood', '{sad,fine,sad}'),
+  ('citext', '{a,A,b,"a "}'),
+  ('inet', '{10.0.0.1,10.0.0.1/32,10.0.0.1/8,10.0.0.0/8,::ffff:10.0.0.1,::1,0::1,0.0.0.0/0,::/0}'),
+  ('cidr', '{10/8,10.0.0.0/8,10.0/16}'),
+  ('boolean', '{t,f,yes}'),
+  ('bytea', '{"",a,"\\x61","\\x00","\\x0000","\\xff"}'),
+  ('uuid', '{a0eebc999c0b4ef8bb6d6bb9bd380a11,A0EEBC999C0B4EF8BB6D6BB9BD380A11,a0eebc999c0b4ef8bb6d6bb9bd380a12}'),
+  ('date', '{2020-01-02,2020-02-01,"Jan 2 2020",infinity,-infinity,"0001-01-01 BC"}'),
+  ('time', '{00:00,24:00,12:00:00.000001,12:00}'),
+  ('timestamp', '{2020-01-02,"2020-01-01 24:00","2020-01-02 00:00:00.000001",infinity}'),
+  ('timestamptz', '{"2020-01-02 12:00+00","2020-01-02 13:00+01","2020-01-02 12:00+01",-infinity}'),
+  ('interval', '{"1 day","24 hours","1 mon","30 days","1 year","360 days","-1 day +1 sec","1 mon -30 days",0}'),
+  ('macaddr', '{08:00:2b:01:02:03,0800.2b01.0203,08:00:2b:01:02:04}'),
+  ('oid', '{0,1,4294967295,-1}'),
+  ('jsonb', ARRAY['1', '1.0', '"1"', '[1]', '[[1]]', '[1.00]', 'null', '[null]', '[]', '{}', 'true',
+    'false', '{"a":1,"bb":[2]}', '{"bb":[2.0],"a":1}', '{"a":{}}', '{"a":[]}', '["a",[]]', '["ab"]', '["a","b"]']),
+  ('integer[]', ARRAY['{}', '{1}', '{1,2}', '{2,1}', '{{1,2}}', '{{1},{2}}', '[0:1]={1,2}', '{NULL}',
+    '{0}', '{1,NULL}', '{1,2}']),
+  ('text[]', ARRAY['{a,b}', '{ab}', '{ab,""}', '{""}', '{NULL}', '{"NULL"}']),
+  ('numeric[]', ARRAY['{1.0}', '{1}', '{1.5}']),
+  ('mood[]', ARRAY['{sad}', '{fine}', '{sad}']),
+  ('pair', ARRAY['(1,1)', '(1,)', '(,1)', '(1,"")', '(,)', '(11,"")', '(1,1)']),
+  ('pair[]', ARRAY['{"(1,a)"}', '{"(,)"}', '{NULL}', '{}', '{"(1,a)"}']),
+  ('positive', '{1,2,1}'),
+  ('positives', ARRAY['{1}', '{2}', '{1}']);
+
+CREATE FUNCTION check_items(type text, items text[], OUT exact bigint, OUT counted bigint,
+                            OUT family text, OUT labels text[]) LANGUAGE plpgsql
+SET DateStyle = 'SQL, DMY' SET TimeZone = 'Asia/Kolkata' SET IntervalStyle = sql_standard
+SET extra_float_digits = -3 SET bytea_output = escape AS $$
+BEGIN
+  EXECUTE format('SELECT count(DISTINCT item), hll_count(item), (hll_info(hll_add_agg(item))).family,
+                    topk_list(topk_add_agg(item, 100))
+                  FROM (SELECT unnest($1)::%s AS item) items', type)
+  INTO exact, counted, family, labels USING items;
+END $$;
+
+SELECT type, family, exact, counted, outcome(format(
+  'SELECT count(DISTINCT label::%1$s) FROM unnest(%2$L::text[]) label
+   WHERE label::%1$s IN (SELECT unnest(%3$L::text[])::%1$s)', type, labels, items)) AS cast_back
+FROM cases, check_items(type, items);
+
+-- Labels don't depend on the session's settings, and printing leaves those as they were.
+SELECT type, labels FROM cases, check_items(type, items)
+WHERE type IN ('real', 'bytea', 'date', 'timestamptz', 'interval');
+SET TimeZone = 'Asia/Kolkata';
+SELECT item, current_setting('TimeZone')
+FROM cms_items((SELECT cms_topk_agg(timestamptz '2020-01-02 12:00', 1)));
+SET TimeZone = UTC;
+
+-- The types of a family share their items.
+SELECT hll_count(s) AS numbers FROM (
+  SELECT unnest(ARRAY[hll_add_agg(i::smallint), hll_add_agg(i), hll_add_agg(i::bigint),
+                      hll_add_agg(i::numeric(9, 2)), hll_add_agg(i::positive)]) AS s
+  FROM generate_series(1, 100) i) sketches;
+SELECT #(hll_add(NULL, 'sad') || hll_add(NULL, 'sad'::varchar) || hll_add(NULL, 'sad'::char(9))
+         || hll_add(NULL, 'sad'::name) || hll_add(NULL, 'sad'::mood)) AS texts,
+  #(hll_add(NULL, 0.5::real) || hll_add(NULL, 0.5::float8)) AS floats,
+  #(hll_add(NULL, inet '10.0.0.0/8') || hll_add(NULL, cidr '10/8')) AS networks,
+  #(hll_add(NULL, ROW(1, '1')) || hll_add(NULL, '(1,1)'::pair)
+    || hll_add(NULL, ROW(1.0, '1'::varchar))) AS rows;
+
+-- A value is the same item however it is stored.
+CREATE TABLE long_values (compressed text, out_of_line text);
+ALTER TABLE long_values ALTER out_of_line SET STORAGE external;
+INSERT INTO long_values VALUES (repeat('ab', 5000), repeat('ab', 5000));
+SELECT holds_for($$
+  SELECT $T_add($E, compressed) = $T_add($E, repeat('ab', 5000)),
+    $T_add($E, out_of_line) = $T_add($E, repeat('ab', 5000)),
+    $T_add($E, long_values) = $T_add($E, ROW(repeat('ab', 5000), repeat('ab', 5000)))
+  FROM long_values $$);
+
+-- A dropped column is no part of a row.
+CREATE TABLE narrowed AS SELECT 1 AS number, point(0, 0), '1'::text AS label;
+ALTER TABLE narrowed DROP point;
+SELECT hll_add(NULL, narrowed) = hll_add(NULL, ROW(1, '1')) AS same FROM narrowed;
+
+-- The canonical bytes never change. A bytea's are its own, and a cms of one item ends in its hash.
+CREATE FUNCTION hashes_as(item anyelement, canonical text) RETURNS boolean LANGUAGE sql AS $$
+  SELECT right(cms_add(NULL, item)::text, 18) = right(cms_add(NULL, decode(canonical, 'hex'))::text, 18)
+$$;
+SELECT count(*) AS cases, array_agg(n) FILTER (WHERE NOT same) AS wrong FROM unnest(ARRAY[
+  hashes_as(-2::smallint, 'feffffffffffffff'),
+  hashes_as(258.00, '0201000000000000'),
+  hashes_as(-1.50, 'ffffffffffffffff 2d312e35'),
+  hashes_as('NaN'::numeric, 'ffffffffffffffff 4e614e'),
+  hashes_as(1.5::real, '000000000000f83f'),
+  hashes_as('-NaN'::float8, '000000000000f87f'),
+  hashes_as('é '::char(4), 'c3a9'),
+  hashes_as('Ab'::citext, '6162'),
+  hashes_as(inet '10.0.0.1/8', '08 0a000001'),
+  hashes_as(true, '0100000000000000'),
+  hashes_as(uuid 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', 'a0eebc999c0b4ef8bb6d6bb9bd380a11'),
+  hashes_as(date '1999-12-31', 'ffffffffffffffff'),
+  hashes_as(time '00:00:01', '40420f0000000000'),
+  hashes_as(timestamp '2000-01-01 00:00:01', '40420f0000000000'),
+  hashes_as(timestamptz '2000-01-01 01:00:01+01', '40420f0000000000'),
+  hashes_as(interval '1 day', '0060d71d14000000 0000000000000000'),
+  hashes_as(macaddr '08:00:2b:01:02:03', '08002b010203'),
+  hashes_as(4294967295::oid, 'ffffffff00000000'),
+  hashes_as(jsonb '{"b": 1, "aa": ["x", null]}',
+    '6f 02000000 6161 0c000000 61 02000000 7378 01000000 6e 01000000 62 09000000 64 0100000000000000'),
+  hashes_as(ARRAY['a', NULL], '01000000 02000000 01000000 01000000 61 ffffffff'),
+  hashes_as(ROW(NULL::int, 'a'), 'ffffffff 01000000 61')
+]) WITH ORDINALITY AS results (same, n);
+SELECT hashes_as(1, '0200000000000000') AS another_item;
+
+-- Other types are refused.
+SELECT hll_count(point(1, 2));
+SELECT hll_count('{}'::json);
+SELECT item, outcome('SELECT hll_count(' || item || ')') FROM unnest(ARRAY[
+  $$'a'::cstring$$, '1::money', $$B'1'$$, $$'a'::"char"$$, 'int4range(1, 2)', $$'pg_class'::regclass$$,
+  'current_time', 'ARRAY[point(1, 2)]', 'ROW(1, point(1, 2))', 'pg_sleep(0)', 'ARRAY[hll_empty()]',
+  'ROW(1, NULL::record)'
+]) item;
+CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
+SELECT hll_count('a' COLLATE caseless);
+SELECT hll_count(ROW(1, 'a'::text COLLATE caseless));
+
+-- So is a sketch, except an hll in hll_count.
+SELECT hll_add_agg(hll_empty());
+SELECT * FROM each_type('SELECT $T_add($E, $E)');
+SELECT hll_count(topk_empty());
+
+-- Families never mix.
+SELECT * FROM each_type($$ SELECT $T_add($T_add($E, 42), '42') $$);
+SELECT * FROM each_type($$ SELECT $T_add($E, current_date) || $T_add($E, now()) $$);
+SELECT bloom_contains(bloom_add(bloom_empty(10), 42), '42');
+SELECT query, outcome('SELECT ' || query) FROM unnest(ARRAY[
+  'cms_frequency(cms_add(NULL, 1), 1::float8)',
+  'topk_bounds(topk_add(NULL, ARRAY[1]), 1)',
+  'cuckoo_remove(cuckoo_add(cuckoo_empty(9), 1), true)',
+  'hll_jaccard(hll_add(NULL, ROW(1, 2)), hll_add(NULL, ROW(1)))',
+  'cms_inner_product(cms_add(NULL, 1), cms_add(NULL, true))',
+  'cms_subtract(cms_add(NULL, 1), cms_add(NULL, true))'
+]) query;
+SELECT hll_count(CASE i WHEN 1 THEN ROW(1) ELSE ROW('a'::text) END) FROM generate_series(1, 2) i;
