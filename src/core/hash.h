@@ -5,6 +5,7 @@
 #include <xxhash.h>
 
 #include <cstdint>
+#include <utility>
 
 #include "core/bytes.h"
 
@@ -36,13 +37,13 @@ class Positions {
     state_ ^= state_ >> 31;
   }
 
-  uint64_t next(uint64_t range) {
-    const uint64_t position = reduce(state_, range);
-    state_ *= 0xd1342543de82ef95;
-    return position;
-  }
+  uint64_t next(uint64_t range) { return reduce(step(), range); }
+  // The same as next(2^bits), without its multiplication.
+  uint64_t next_bits(unsigned bits) { return step() >> (64 - bits); }
 
  private:
+  uint64_t step() { return std::exchange(state_, state_ * 0xd1342543de82ef95); }
+
   uint64_t state_;
 };
 

@@ -22,7 +22,9 @@ class Adder {
   explicit Adder(Call call, ItemReader::Argument argument = ItemReader::kItem)
       : items_(call, argument) {}
 
-  static State<T>* step(Call call, State<T>* state) { return call.site<Adder>().add(call, state); }
+  [[gnu::always_inline]] static State<T>* step(Call call, State<T>* state) {
+    return call.site<Adder>().add(call, state);
+  }
 
   const ItemReader& items() const { return items_; }
 

@@ -55,19 +55,21 @@ class Call {
 void note_failure() noexcept;
 Datum raise_failure(FunctionCallInfo info);
 
-template <class Result, class... Arguments>
+template <class Result, class... Arguments, size_t... kIndex>
 [[gnu::always_inline]] inline NullableDatum invoke(Result (*function)(Call, Arguments...),
-                                                   Call call) {
-  return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-    return to_datum(function(call, from_datum<std::decay_t<Arguments>>(call[kIndex])...));
-  }
-  (std::index_sequence_for<Arguments...>());
+                                                   Call call, std::index_sequence<kIndex...>) {
+  return to_datum(function(call, from_datum<std::decay_t<Arguments>>(call[kIndex])...));
+}
+
+template <class Result, class... Arguments>
+constexpr auto indexes_of(Result (* /*function*/)(Call, Arguments...)) {
+  return std::index_sequence_for<Arguments...>();
 }
 
 template <auto kFunction>
 Datum enter(FunctionCallInfo info) {
   try {
-    const NullableDatum result = invoke(kFunction, Call(info));
+    const NullableDatum result = invoke(kFunction, Call(info), indexes_of(kFunction));
     info->isnull = result.isnull;
     return result.value;
   } catch (...) {

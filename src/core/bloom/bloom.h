@@ -62,6 +62,11 @@ class Bloom : public Summary<BloomParameters> {
       check_list();
       return;
     }
+    Positions positions(fingerprint);
+    const uint64_t* block = &words_[positions.next(parameters_.blocks) * parameters_.block_words];
+    for (size_t word = 0; word <= 64; word += 8) {
+      __builtin_prefetch(block + word);
+    }
     batch_.push_back(fingerprint);
     if (batch_.size() == kFilterBatch) {
       add_batch();

@@ -25,9 +25,10 @@ struct Shape {
   uint64_t least(uint64_t key, Counter counter) const {
     Positions positions(key);
     const size_t row_width = width();
+    const unsigned bits = log2_width;
     uint64_t least = ~uint64_t{0};
     for (size_t row = 0, end = counters(); row < end; row += row_width) {
-      least = std::min(least, counter(row + positions.next(row_width)));
+      least = std::min(least, counter(row + positions.next_bits(bits)));
     }
     return least;
   }
@@ -71,7 +72,10 @@ class Counts {
     }
     const uint64_t units = total_.units_of(weight);
     total_.units += units;
-    return add_units(key, units);
+    return is_small() ? add_to_list(key, units)
+                      : shape_.least(key, [counters = counters_.data(), units](size_t index) {
+                          return counters[index] += units;
+                        });
   }
 
   // Never below the truth.
@@ -104,10 +108,6 @@ class Counts {
 
   uint64_t add_to_counters(uint64_t key, uint64_t units) {
     return shape_.least(key, [&](size_t index) { return increase(counters_[index], units); });
-  }
-
-  uint64_t add_units(uint64_t key, uint64_t units) {
-    return is_small() ? add_to_list(key, units) : add_to_counters(key, units);
   }
 
   uint64_t add_to_list(uint64_t key, uint64_t units);

@@ -4,6 +4,7 @@
 // without waiting for the one before, and the processor overlaps them.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "core/codec/bits.h"
@@ -26,17 +27,52 @@ inline void write_rice(Writer& writer, std::span<const uint32_t> values, unsigne
   bits.finish();
 }
 
-// Calls visit(value) for each, and returns the number of bytes that they took.
+// For each byte, how many zeros come before its first one, its second, and so on.
+constexpr auto kZerosBeforeOnes = [] {
+  std::array<std::array<uint16_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned rest = byte, ones = 0; rest != 0; rest &= rest - 1, ++ones) {
+      table[byte][ones] = std::countr_zero(rest) - ones;
+    }
+  }
+  return table;
+}();
+
+// Calls visit(index, sum) with the sum of the values so far, and returns the number of bytes that
+// they took. Damaged bytes can give any sums.
 template <class Visit>
-size_t read_rice(Bytes bytes, size_t count, unsigned width, Visit visit) {
-  size_t low_offset = 0;
-  size_t unary_end = 0;
-  for_first_ones(bytes, count * width, count, [&](size_t one) {
-    visit((one - unary_end) << width | low_bits(window_at(bytes, low_offset), width));
-    low_offset += width;
-    unary_end = one + 1;
-  });
-  return bytes_for(low_offset + unary_end);
+size_t read_rice_sums(Bytes bytes, size_t count, unsigned width, Visit visit) {
+  constexpr size_t kBatch = 1024;
+  const size_t lows_in_window = kWindowBits / std::max(width, 1U);
+  size_t next_byte = count * width / 8;
+  // The low bits that share the first byte are read as zeros, and taken off beforehand.
+  unsigned unary_bits = 0xff << count * width % 8;
+  uint32_t zeros = -(count * width % 8);
+  uint32_t low_sum = 0;
+
+  for (size_t done = 0, found = 0; done < count; done += found) {
+    poll_at(done / kBatch);
+    std::array<uint32_t, kBatch + 8> high_sums;  // NOLINT(*-member-init): filled just below
+    for (found = 0; found < std::min(count - done, kBatch); unary_bits = 0xff) {
+      require(next_byte < bytes.size(), "A list ends too soon.");
+      const uint8_t byte = bytes[next_byte++] & unary_bits;
+      // Always eight, which is one vector store and no branch.
+      for (size_t i = 0; i < 8; ++i) {
+        high_sums[found + i] = (zeros + kZerosBeforeOnes[byte][i]) << width;
+      }
+      found += std::popcount(byte);
+      zeros += 8 - std::popcount(byte);
+    }
+    found = std::min(found, count - done);
+    for (size_t i = 0; i < found;) {
+      uint64_t lows = window_at(bytes, (done + i) * width);
+      for (const size_t end = std::min(found, i + lows_in_window); i < end; ++i, lows >>= width) {
+        low_sum += low_bits(lows, width);
+        visit(done + i, high_sums[i] + low_sum);
+      }
+    }
+  }
+  return next_byte;
 }
 
 }  // namespace sketch

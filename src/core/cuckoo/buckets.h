@@ -49,7 +49,8 @@ class Buckets {
     }
   }
 
-  void prefetch(const Place& place) const {
+  // GCC would drop a call to this, as having no effect.
+  [[gnu::always_inline]] void prefetch(const Place& place) const {
     for (const size_t bucket : {place.first, place.second}) {
       __builtin_prefetch(&table_[bucket * kSlots * width_ / 8]);
       if (!repeats_.empty()) {

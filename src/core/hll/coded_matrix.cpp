@@ -37,14 +37,15 @@ void write_gaps(Writer& writer, std::span<const uint64_t> column, uint64_t flip,
   });
 }
 
+// By bytes, since each change to a word would wait for the one before. A row past the end wraps
+// round, and validation then finds that the bytes differ.
 void set_listed_rows(std::span<uint64_t> column, Bytes gaps, Coding coding) {
-  size_t row = 0;
-  read_rice(gaps, coding.minority, coding.width(), [&](size_t gap) {
-    row += gap;
-    require(row < coding.rows, "A column is too long.");
-    column[row / 64] |= uint64_t{1} << row % 64;
-    ++row;
-  });
+  auto* bytes = reinterpret_cast<uint8_t*>(column.data());
+  read_rice_sums(gaps, coding.minority, coding.width(),
+                 [bytes, last_row = coding.rows - 1](size_t listed, size_t unlisted) {
+                   const size_t row = (listed + unlisted) & last_row;
+                   bytes[row / 8] |= 1U << row % 8;
+                 });
 }
 
 }  // namespace

@@ -179,16 +179,16 @@ void Hll::write_coupons(Writer& writer) const {
 
 void Hll::read_coupons(Bytes bytes, size_t count) {
   coupons_.reserve(count);
-  size_t row = 0;
-  const size_t row_bytes = read_rice(bytes, count, rice_width(count, kCouponRows), [&](size_t gap) {
-    row += gap;
-    require(row < kCouponRows, "A row is out of range.");
-    coupons_.append({static_cast<uint32_t>(row << kColumnBits)});
-  });
-  auto coupon = coupons_.begin();
-  read_rice(bytes.subspan(row_bytes), count, 0, [&](size_t column) {
+  const size_t row_bytes =
+      read_rice_sums(bytes, count, rice_width(count, kCouponRows), [&](size_t, uint32_t row) {
+        require(row < kCouponRows, "A row is out of range.");
+        coupons_.append({row << kColumnBits});
+      });
+  uint32_t previous = 0;
+  read_rice_sums(bytes.subspan(row_bytes), count, 0, [&](size_t index, uint32_t sum) {
+    const uint32_t column = sum - std::exchange(previous, sum);
     require(column <= hll::top_column(hll::kCouponLog2m), "A rank is out of range.");
-    (coupon++)->key |= column;
+    coupons_.begin()[index].key |= column;
   });
 }
 
