@@ -1,0 +1,157 @@
+// Puts any bytes through all that SQL could do with them. For the fuzzers and the damage tests.
+#pragma once
+
+#include <cmath>
+#include <stdexcept>
+
+#include "core/hll/overlap.h"
+#include "core/hll/postgresql_hll.h"
+#include "sketches.h"
+
+namespace sketch::test {
+
+inline void insist(bool holds, const char* what) {
+  if (!holds) {
+    throw std::logic_error(what);
+  }
+}
+
+// What a change gives must open again, unless the change is refused.
+template <Sketch T, class Change>
+void try_change(T sketch, Change change) {
+  std::string value;
+  try {
+    change(sketch);
+    value = stored(sketch);
+  } catch (const Error& error) {
+    insist(error.fault() != Fault::kBadBytes, "an accepted value turned out to be damaged");
+    return;
+  }
+  validate<T>(arena(), bytes_of(value));
+}
+
+constexpr int64_t kProbes = 8;
+
+inline void query(const Hll& sketch, const Hll::View& view) {
+  const hll::Bounds bounds = sketch.estimate().bounds(0.95);
+  insist(view.estimate().whole() == bounds.estimate, "the view's estimate differs");
+  insist(0 < bounds.lower && bounds.lower <= bounds.estimate && bounds.estimate <= bounds.upper &&
+             std::isfinite(bounds.upper),
+         "the bounds are out of order");
+  Hll other(arena(), HllParameters(6));
+  for (int64_t value = 0; value < 40; ++value) {
+    add(other, value, 1, sketch.family());
+  }
+  const hll::Overlap overlap(arena(), sketch, other);
+  insist(overlap.jaccard() >= 0 && overlap.jaccard() <= 1 && overlap.only_in_first() >= 0 &&
+             overlap.intersection_bounds(0.95).lower >= 0,
+         "the overlap is out of range");
+  try_change(sketch, [&](Hll& each) { unite(each, other); });
+  try_change(sketch, [](Hll& each) { each.resize(HllParameters(hll::kMinLog2m)); });
+  try_change(sketch, [](Hll& each) {
+    Writer writer(arena());
+    export_postgresql_hll(writer, each, hll::StorageOptions());
+    each = hll::import_postgresql_hll(arena(), writer.written());
+  });
+}
+
+inline void query(const Bloom& filter, const Bloom::View& view) {
+  for (int64_t value = 0; value < kProbes; ++value) {
+    insist(view.contains(item(value).hash) == filter.contains(item(value).hash), "probes differ");
+  }
+  insist(filter.load().items >= 0, "the load is out of range");
+  try_change(filter, [&](Bloom& each) { each.intersect(filter); });
+}
+
+inline void query(const Cuckoo& filter, const Cuckoo::View& view) {
+  for (int64_t value = 0; value < kProbes; ++value) {
+    const uint64_t copies = filter.copies(item(value).hash);
+    insist(
+        view.copies(item(value).hash) == copies && view.contains(item(value).hash) == (copies > 0),
+        "probes differ");
+  }
+  try_change(filter, [](Cuckoo& each) {
+    for (int64_t value = 0; value < kProbes; ++value) {
+      each.remove({each.family(), item(value).hash});
+    }
+  });
+}
+
+template <Sketch T>
+void query_counts(const T& sketch) {
+  for (int64_t value = 0; value < kProbes; ++value) {
+    const CountBounds count = sketch.bounds(item(value).hash);
+    insist(0 <= count.lower && count.lower <= count.estimate && count.estimate <= count.upper &&
+               count.upper <= sketch.total(),
+           "the bounds are out of order");
+  }
+  insist(sketch.parameters().k == 0 || sketch.top(arena(), 3).size() <= 3, "the list is too long");
+  for (const double factor : {0.0, 1e-7, 0.7}) {
+    try_change(sketch, [&](T& each) { each.scale(factor); });
+  }
+  try_change(sketch, [](T& each) { add(each, 1, uint64_t{1} << 62, each.family()); });
+  try_change(sketch, [&](T& each) {
+    each.scale(0.5);
+    unite(each, sketch);
+  });
+}
+
+inline void query(const Cms& sketch, const Cms::View& view) {
+  for (int64_t value = 0; value < kProbes; ++value) {
+    insist(view.frequency(item(value).hash) == sketch.frequency(item(value).hash), "probes differ");
+  }
+  insist(sketch.inner_product(arena(), sketch) >= 0, "the join size is negative");
+  try_change(sketch, [&](Cms& each) { each.subtract(sketch); });
+  query_counts(sketch);
+}
+
+inline void query(const Topk& sketch, const Topk::View& view) {
+  insist(view.total() == sketch.total(), "the totals differ");
+  query_counts(sketch);
+}
+
+// False if the bytes are refused. Throws if they are accepted, and then misbehave.
+template <Sketch T>
+bool exercise(Bytes value) {
+  try {
+    validate<T>(arena(), value);
+  } catch (const Error& error) {
+    insist(error.fault() == Fault::kBadBytes, "bad bytes were reported as something else");
+    return false;
+  }
+  const std::optional<T> sketch = decode<T>(arena(), value);
+  if (!sketch) {
+    return true;
+  }
+  if (const auto view = open_view<T>(value)) {
+    query(*sketch, *view);
+  }
+  try_change(*sketch, [](T& each) {
+    for (int64_t added = 0; added < kProbes; ++added) {
+      add(each, added, 1, each.empty() ? Family::kNumber : each.family());
+    }
+  });
+  try_change(*sketch, [&](T& each) {
+    std::optional<T> sum = each;
+    unite_stored(arena(), sum, value, arena());
+    each = *sum;
+  });
+  return true;
+}
+
+inline bool exercise_postgresql_hll(Bytes value) {
+  if (!hll::is_postgresql_hll(value)) {
+    return false;
+  }
+  std::string imported;
+  try {
+    imported = stored(hll::import_postgresql_hll(arena(), value));
+  } catch (const Error& error) {
+    insist(error.fault() == Fault::kBadBytes, "bad bytes were reported as something else");
+    return false;
+  }
+  insist(exercise<Hll>(bytes_of(imported)), "an imported value does not open");
+  return true;
+}
+
+}  // namespace sketch::test

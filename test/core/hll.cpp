@@ -1,0 +1,205 @@
+#include <numbers>
+
+#include "checks.h"
+#include "core/hll/overlap.h"
+
+namespace sketch::test {
+namespace {
+
+Hll of(unsigned log2m, int64_t first, int64_t end) {
+  return build<Hll>(HllParameters(log2m), first, end);
+}
+
+double standard_error(unsigned log2m, double factor = 0.65) {
+  return factor / std::sqrt(std::ldexp(1, static_cast<int>(log2m)));
+}
+
+TEST(Hll, CountsSmallSetsExactly) {
+  Hll sketch(arena(), HllParameters());
+  for (int64_t count = 1; count <= 512; ++count) {
+    add(sketch, count);
+    const hll::Bounds bounds = sketch.estimate().bounds(0.99);
+    ASSERT_EQ(bounds.lower, count);
+    ASSERT_EQ(bounds.upper, count);
+  }
+}
+
+TEST(Hll, AKnownItemLeavesTheBytesAlone) {
+  for (const int64_t size : {5, 512, 513, 20'000}) {
+    Hll sketch = of(12, 0, size);
+    add(sketch, size / 2);
+    EXPECT_EQ(stored(sketch), stored(of(12, 0, size)));
+  }
+}
+
+TEST(Hll, DifferentSizesMergeWithTheBytesOfADirectBuild) {
+  for (const unsigned coarse : {4, 5, 6, 7, 11}) {
+    for (const unsigned finer_by : {1, 3, 8}) {
+      for (const int64_t size : {3, 40, 700, 9000}) {
+        const Hll a = of(coarse, 0, size / 3);
+        const Hll b = of(coarse + finer_by, size / 4, size);
+        ASSERT_EQ(stored(united(a, b)), stored(of(coarse, 0, size)));
+        ASSERT_EQ(stored(united(b, a)), stored(of(coarse, 0, size)));
+      }
+    }
+  }
+}
+
+TEST(Hll, OnlyAnExactSketchCanGrowFiner) {
+  Hll exact = of(8, 0, 30);
+  exact.resize(HllParameters(14));
+  EXPECT_EQ(stored(exact), stored(of(14, 0, 30)));
+  EXPECT_EQ(fault_of([] { of(8, 0, 300).resize(HllParameters(9)); }), Fault::kBadParameter);
+}
+
+struct Trials {
+  Errors errors;
+  int covered = 0;
+
+  void add(const hll::Estimate& estimate, double truth) {
+    errors.add(estimate.items, truth);
+    const hll::Bounds bounds = estimate.bounds(0.95);
+    covered += bounds.lower <= truth && truth <= bounds.upper ? 1 : 0;
+  }
+
+  // Each limit is four standard errors of its own statistic away from the theory.
+  void check(int trials, double error) const {
+    EXPECT_LT(std::abs(errors.bias()), 4 * error / std::sqrt(trials));
+    EXPECT_LT(errors.rms(), error * (1 + 4 / std::sqrt(2 * trials)));
+    EXPECT_GT(covered, 0.95 * trials - 4 * std::sqrt(0.95 * 0.05 * trials));
+  }
+};
+
+// Sizes from 1 on, in steps of 10%.
+int64_t next_size(int64_t size) { return size + 1 + size / 10; }
+
+TEST(Hll, HasNoBumpInBiasErrorOrCoverageAsItGrows) {
+  constexpr int kTrials = 400;
+  constexpr unsigned kLog2m = 8;
+  Random random(1);
+  std::vector<Hll> sketches(kTrials, of(kLog2m, 0, 0));
+  for (int64_t size = 1, added = 0; size < 30'000; added = std::exchange(size, next_size(size))) {
+    Trials native;
+    Trials classic;
+    for (Hll& sketch : sketches) {
+      for (int64_t i = added; i < size; ++i) {
+        sketch.add({Family::kHashval, random.next()});
+      }
+      native.add(sketch.estimate(), size);
+      Hll registers(sketch.as_matrix(arena(), kLog2m), 0);
+      registers.settle();
+      classic.add(registers.estimate(), size);
+    }
+    SCOPED_TRACE(size);
+    native.check(kTrials, standard_error(kLog2m));
+    if (size > 30) {
+      classic.check(kTrials, standard_error(kLog2m, 1.04));
+    }
+  }
+}
+
+// Far too many items to add: each cell is set with the chance that they would give it.
+hll::Estimate estimate_drawn(double items, unsigned log2m, Random& random) {
+  hll::ColumnCounts counts{};
+  const unsigned columns = hll::top_column(log2m) + 1;
+  for (unsigned j = 0; j < columns; ++j) {
+    const double share = std::ldexp(1, -static_cast<int>(hll::exponent_of(j, columns) + log2m));
+    const double chance = -std::expm1(-items * share);
+    for (size_t row = 0; row < size_t{1} << log2m; ++row) {
+      counts[j] += random.uniform() < chance ? 1 : 0;
+    }
+  }
+  return hll::estimate_matrix(counts, log2m, {});
+}
+
+TEST(Hll, KeepsItsErrorFarPastAnyRowCount) {
+  constexpr int kTrials = 200;
+  Random random(2);
+  for (const unsigned log2m : {4, 8}) {
+    for (int power = 5; power <= 17; ++power) {
+      const double items = std::pow(10, power);
+      Trials trials;
+      for (int trial = 0; trial < kTrials; ++trial) {
+        trials.add(estimate_drawn(items, log2m, random), items);
+      }
+      SCOPED_TRACE(items);
+      trials.check(kTrials, standard_error(log2m));
+    }
+  }
+}
+
+TEST(Hll, OneSketchFollowsAHundredMillionItems) {
+  Hll sketch(arena(), HllParameters());
+  for (int64_t size = 1, added = 0; added < 100'000'000; size = next_size(size)) {
+    for (; added < size; ++added) {
+      sketch.add(item(added));
+    }
+    ASSERT_NEAR(sketch.estimate().items / size, 1, 4 * standard_error(12)) << size;
+  }
+}
+
+TEST(Hll, TheTopOfTheRangeIsFinite) {
+  constexpr unsigned kLog2m = 6;
+  for (const unsigned ranks : {30U, hll::top_column(kLog2m) + 1}) {
+    Hll sketch(arena(), HllParameters(kLog2m));
+    for (unsigned cell = 0; cell < ranks << kLog2m; ++cell) {
+      sketch.add({Family::kNumber, hll::hash_at(cell % 64, cell / 64, kLog2m)});
+    }
+    const hll::Bounds bounds = reopened(sketch).estimate().bounds(0.95);
+    EXPECT_NEAR(std::log2(bounds.estimate), kLog2m + ranks, 2);
+    EXPECT_TRUE(std::isfinite(bounds.upper));
+  }
+}
+
+TEST(Hll, RegistersAreTheClassicOnes) {
+  std::vector<uint8_t> expected(1 << 7);
+  for (int64_t value = 0; value < 2000; ++value) {
+    const uint64_t hash = item(value).hash;
+    expected[hash % 128] = std::max<int>(expected[hash % 128], std::countr_zero(hash / 128) + 1);
+  }
+  const Vector<uint8_t> registers = of(7, 0, 2000).as_matrix(arena(), 7).registers(arena());
+  EXPECT_EQ(std::vector(registers.begin(), registers.end()), expected);
+}
+
+TEST(Hll, ConfidenceGivesTheNormalQuantile) {
+  EXPECT_NEAR(hll::deviations_for(0.95), 1.959964, 1e-6);
+  EXPECT_NEAR(hll::deviations_for(std::erf(1 / std::numbers::sqrt2)), 1, 1e-6);
+}
+
+TEST(Overlap, IsExactForSmallSets) {
+  const hll::Overlap overlap(arena(), of(12, 0, 100), of(12, 60, 200));
+  EXPECT_EQ(overlap.intersection(), 40);
+  EXPECT_EQ(overlap.only_in_first(), 60);
+  EXPECT_DOUBLE_EQ(overlap.jaccard(), 0.2);
+}
+
+TEST(Overlap, EqualSketchesShareEverything) {
+  const Hll sketch = of(10, 0, 50'000);
+  const hll::Overlap overlap(arena(), sketch, sketch);
+  EXPECT_EQ(overlap.intersection(), sketch.estimate().whole());
+  EXPECT_EQ(overlap.only_in_first(), 0);
+  EXPECT_EQ(overlap.jaccard(), 1);
+}
+
+TEST(Overlap, BoundsCoverTheTruth) {
+  constexpr int kTrials = 200;
+  constexpr int64_t kSize = 4000;
+  for (const int64_t other_size : {int64_t{20}, kSize / 10, kSize}) {
+    for (const int64_t shared : {int64_t{0}, other_size / 20, other_size / 2, other_size}) {
+      int covered = 0;
+      for (int64_t start = 0; start < 2 * kSize * kTrials; start += 2 * kSize) {
+        const int64_t second = start + kSize - shared;
+        const hll::Bounds bounds =
+            hll::Overlap(arena(), of(8, start, start + kSize), of(9, second, second + other_size))
+                .intersection_bounds(0.95);
+        ASSERT_TRUE(0 <= bounds.lower && bounds.lower <= bounds.estimate &&
+                    bounds.estimate <= bounds.upper);
+        covered += bounds.lower <= shared && shared <= bounds.upper ? 1 : 0;
+      }
+      EXPECT_GE(covered, 0.89 * kTrials) << shared << " of " << other_size;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sketch::test

@@ -1,0 +1,43 @@
+// Stored values depend on all of this. It is the same with every compiler and processor, for ever.
+
+#include "checks.h"
+
+namespace sketch::test {
+namespace {
+
+using namespace std::string_view_literals;
+
+template <Sketch T>
+uint64_t digest(const typename T::Parameters& parameters, int64_t count) {
+  auto sketch = build<T>(parameters, 0, count);
+  for (int64_t value = 0; value < count; ++value) {
+    add(sketch, value % 7, value);
+  }
+  return hash_bytes(bytes_of(stored(sketch)));
+}
+
+TEST(Pinned, ItemHashes) {
+  EXPECT_EQ(hash_bytes({}), 0x2d06800538d394c2);
+  EXPECT_EQ(hash_bytes(bytes_of("abc"sv)), 0x78af5f94892f3950);
+  EXPECT_EQ(hash_integer(0), 0xc77b3abb6f87acd9);
+  EXPECT_EQ(hash_integer(258), hash_bytes(bytes_of("\2\1\0\0\0\0\0\0"sv)));
+}
+
+TEST(Pinned, SmallForms) {
+  EXPECT_EQ(digest<Hll>(HllParameters(), 100), 0);
+  EXPECT_EQ(digest<Bloom>(BloomParameters(1e6), 100), 0);
+  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(1e6), 100), 0);
+  EXPECT_EQ(digest<Cms>(CmsParameters(), 100), 0);
+  EXPECT_EQ(digest<Topk>(TopkParameters(), 100), 0);
+}
+
+TEST(Pinned, DenseForms) {
+  EXPECT_EQ(digest<Hll>(HllParameters(), 50'000), 0);
+  EXPECT_EQ(digest<Bloom>(BloomParameters(50'000), 50'000), 0);
+  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(50'000), 50'000), 0);
+  EXPECT_EQ(digest<Cms>(CmsParameters(0.001, 0.01, 3), 50'000), 0);
+  EXPECT_EQ(digest<Topk>(TopkParameters(), 50'000), 0);
+}
+
+}  // namespace
+}  // namespace sketch::test

@@ -1,0 +1,70 @@
+// One way to build, store and open any of the five sketches. Items are bigints.
+#pragma once
+
+#include <string>
+
+#include "core/bloom/bloom.h"
+#include "core/cms/cms.h"
+#include "core/cuckoo/cuckoo.h"
+#include "core/hll/hll.h"
+#include "core/storage.h"
+#include "core/topk/topk.h"
+#include "host.h"
+
+namespace sketch::test {
+
+inline Item item(int64_t value) { return {Family::kNumber, hash_integer(value)}; }
+
+template <Sketch T>
+void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::kNumber) {
+  const Item hashed{family, hash_integer(value)};
+  if constexpr (requires { sketch.add(hashed); }) {
+    sketch.add(hashed);
+  } else {
+    std::string text;
+    sketch.add(hashed, weight, [&] { return Label{bytes_of(text = std::to_string(value))}; });
+  }
+}
+
+// A sketch of the items from `first` up to, but without, `end`.
+template <Sketch T>
+T build(const typename T::Parameters& parameters, int64_t first, int64_t end) {
+  T sketch(arena(), parameters);
+  for (int64_t value = first; value < end; ++value) {
+    add(sketch, value);
+  }
+  sketch.settle();
+  return sketch;
+}
+
+template <Sketch T>
+std::string stored(std::optional<T> sketch) {
+  Writer writer(arena());
+  encode(writer, sketch);
+  return std::string(text_of(writer.written()));
+}
+
+template <Sketch T>
+std::string stored(const T& sketch) {
+  return stored(std::optional(sketch));
+}
+
+template <Sketch T>
+T opened(const std::string& value) {
+  validate<T>(arena(), bytes_of(value));
+  return decode<T>(arena(), bytes_of(value)).value();
+}
+
+template <Sketch T>
+T reopened(const T& sketch) {
+  return opened<T>(stored(sketch));
+}
+
+template <Sketch T>
+T united(T a, const T& b) {
+  unite(a, b);
+  a.settle();
+  return a;
+}
+
+}  // namespace sketch::test

@@ -1,0 +1,6 @@
+#include "core/exercise.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  sketch::test::exercise_postgresql_hll({data, size});
+  return 0;
+}
