@@ -24,7 +24,7 @@ demo:
 
 psql:
 	$(NEED) server
-	$(WITH_SERVER) sh -c 'psql -Xqc "CREATE EXTENSION sketch" && exec psql'
+	$(WITH_SERVER) sh -c 'psql -Xq -c "CREATE EXTENSION sketch" -f docs/sample.sql && exec psql'
 
 test:
 	$(NEED) server peer core pytest
