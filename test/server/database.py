@@ -1,0 +1,84 @@
+"""A database of a throwaway cluster, and what tests ask of one."""
+
+import itertools
+import subprocess
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+TYPES = ["hll", "bloom", "cuckoo", "cms", "topk"]
+_numbers = itertools.count()
+
+
+def aggregate(kind, item, capacity=100_000):
+    """The call that builds this type from a column, with its default parameters."""
+    is_filter = kind in ("bloom", "cuckoo")
+    return f"{kind}_add_agg({item}, {capacity})" if is_filter else f"{kind}_add_agg({item})"
+
+
+def one_of_each(item, capacity=100_000):
+    """A select list with a column for each type, named after it."""
+    return ", ".join(f"{aggregate(kind, item, capacity)} AS {kind}" for kind in TYPES)
+
+
+class Database:
+    def __init__(self, cluster, name=None, *, extensions=("sketch",), options=""):
+        self.cluster = cluster
+        self.name = name or f"test{next(_numbers)}"
+        with cluster.connect() as connection:
+            connection.execute(f"CREATE DATABASE {self.name} {options}")
+        self.reconnect()
+        for extension in extensions:
+            self.run(f"CREATE EXTENSION {extension}")
+
+    @classmethod
+    def existing(cls, cluster, name):
+        database = cls.__new__(cls)
+        database.cluster, database.name = cluster, name
+        database.reconnect()
+        return database
+
+    def connect(self):
+        return self.cluster.connect(self.name, client_encoding="UTF8")
+
+    def reconnect(self):
+        self.connection = self.connect()
+
+    def run(self, sql, parameters=None):
+        return self.connection.execute(sql, parameters)
+
+    def rows(self, sql, parameters=None):
+        return self.run(sql, parameters).fetchall()
+
+    def row(self, sql, parameters=None):
+        (row,) = self.rows(sql, parameters)
+        return row
+
+    def value(self, sql, parameters=None):
+        (value,) = self.row(sql, parameters)
+        return value
+
+    def column(self, sql, parameters=None):
+        return [value for (value,) in self.rows(sql, parameters)]
+
+    def plan(self, sql):
+        return "\n".join(self.column(f"EXPLAIN (VERBOSE, COSTS OFF) {sql}"))
+
+    def program(self, *command, stdin=""):
+        """Runs a client program against this database, and returns all that it printed."""
+        result = subprocess.run(
+            command,
+            env=self.cluster.environment(self.name) | {"PGCLIENTENCODING": "UTF8"},
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            check=False,
+        )
+        assert result.returncode == 0, result.stdout
+        return result.stdout
+
+    def script(self, sql):
+        return self.program("psql", "-Xq", "--set=ON_ERROR_STOP=1", stdin=sql)
+
+    def load_sample(self):
+        self.run((CHECKOUT / "docs/sample.sql").read_text())

@@ -1,0 +1,277 @@
+"""A reader of stored sketches that follows docs/format.md, and shares nothing with src/."""
+
+import itertools
+import math
+import struct
+
+from xxhash import xxh3_64_intdigest as xxh3
+
+WORD = 2**64
+NUMBER, TEXT = 1, 3
+
+
+def scale(x, n):
+    return x * n // WORD
+
+
+def draws(key):
+    x = (key + 0x9E3779B97F4A7C15) % WORD
+    x = (x ^ x >> 30) * 0xBF58476D1CE4E5B9 % WORD
+    x = (x ^ x >> 27) * 0x94D049BB133111EB % WORD
+    x ^= x >> 31
+    while True:
+        yield x
+        x = x * 0xD1342543DE82EF95 % WORD
+
+
+def canonical_number(decimal):
+    if decimal.lstrip("-").isdigit() and -WORD // 2 <= int(decimal) < WORD // 2:
+        return struct.pack("<q", int(decimal))
+    return b"\xff" * 8 + decimal.encode()
+
+
+class Stream:
+    def __init__(self, data):
+        self.data, self.offset = data, 0
+
+    def field(self, width):
+        assert self.offset + width <= 8 * len(self.data)
+        covering = self.data[self.offset // 8 : (self.offset + width + 7) // 8]
+        value = int.from_bytes(covering, "little") >> self.offset % 8
+        self.offset += width
+        return value % 2**width
+
+    def at_end(self):
+        return self.offset == 8 * len(self.data)
+
+    def fields(self, widths):
+        values = [self.field(width) for width in widths]
+        assert self.field(-self.offset % 8) == 0
+        return values
+
+    def bytes(self, count):
+        return bytes(self.fields([8] * count))
+
+    def real(self):
+        return struct.unpack("<d", self.bytes(8))[0]
+
+    def varint(self):
+        byte = self.field(8)
+        return byte if byte < 128 else byte - 128 + 128 * self.varint()
+
+    def unary(self, n):
+        counts = [next(i for i in itertools.count() if self.field(1)) for _ in range(n)]
+        self.fields([])
+        return counts
+
+    def rice(self, n, span):
+        w = max((123 * (span - n // 2) // (128 * n)).bit_length() - 1, 0)
+        lows = [self.field(w) for _ in range(n)]
+        return [high << w | low for low, high in zip(lows, self.unary(n), strict=True)]
+
+    def packed(self, n):
+        blocks = math.ceil(n / 32)
+        directory = self.fields([32] * ((blocks - 1) // 64))
+        widths = self.bytes(blocks)
+        assert directory == [sum(widths[:end]) for end in range(64, blocks, 64)]
+        return self.fields(widths[i // 32] for i in range(n))
+
+    def keys(self, bits):
+        n = self.varint()
+        if n == 0:
+            return []
+        b = min((n - 1).bit_length(), bits)
+        directory = self.fields([32] * (math.ceil(2**b / 256) - 1))
+        ones = [i for i, bit in enumerate(self.fields([1] * (n + 2**b))) if bit]
+        buckets = [place - earlier for earlier, place in enumerate(ones)]
+        assert directory == [sum(each < end for each in buckets) for end in range(256, 2**b, 256)]
+        lows = self.fields([bits - b] * n)
+        return [bucket << bits - b | low for bucket, low in zip(buckets, lows, strict=True)]
+
+    def counted(self, bits):
+        keys = self.keys(bits)
+        return {key: count + 1 for key, count in zip(keys, self.packed(len(keys)), strict=True)}
+
+    def labels(self, family):
+        """Each item's label, by its hash."""
+        n = self.varint()
+        texts = [b""]
+        for shared, own in zip(self.packed(n), self.packed(n), strict=True):
+            texts.append(texts[-1][:shared] + self.bytes(own))
+        labels = [text.decode() for text in texts[1:]]
+        canonical = {NUMBER: canonical_number, TEXT: str.encode}.get(family)
+        hashes = [xxh3(canonical(each)) for each in labels] if canonical else self.fields([64] * n)
+        return dict(zip(hashes, labels, strict=True))
+
+
+class Hll:
+    p = None
+    form = 0
+    cells = ()
+
+    def read_parameters(self, stream):
+        self.p = stream.field(8) or 12
+
+    def read_body(self, stream):
+        self.form = stream.varint()
+        if self.form == 0:
+            n = stream.varint()
+            rows = itertools.accumulate(stream.rice(n, 2**26))
+            self.cells = list(zip(rows, stream.unary(n), strict=True))
+            return
+        self.ceiling = stream.varint() if self.form == 2 else 0
+        m = 2**self.p
+        full, columns = stream.varint(), stream.varint()
+        self.ones = [m] * full
+        for _ in range(full, columns):
+            self.ones.append(stream.varint())
+            if 0 < 10 * min(self.ones[-1], m - self.ones[-1]) <= 3 * m:
+                stream.varint()
+        self.cells = [(row, j) for j, c in enumerate(self.ones) for row in self.column(stream, c)]
+
+    def column(self, stream, ones):
+        m = 2**self.p
+        r = min(ones, m - ones)
+        if 10 * r > 3 * m:
+            return [row for row, bit in enumerate(stream.fields([1] * m)) if bit]
+        gaps = stream.rice(r, m) if r else []
+        listed = {end - 1 for end in itertools.accumulate(gap + 1 for gap in gaps)}
+        return set(range(m)) - listed if r < ones else listed
+
+    def registers(self):
+        if self.p is None:
+            return []
+        size = 26 if self.form == 0 else self.p
+        registers = [0] * 2**self.p
+        for row, column in self.cells:
+            rest, row = divmod((row + 2 ** (size + column)) % WORD, 2**self.p)
+            registers[row] = max(registers[row], (rest & -rest).bit_length())
+        return registers
+
+    def estimate(self):
+        if self.form == 0:
+            n = len(self.cells)
+            return round(n + n * (n - 1) / (6 * 2**26))
+        m = 2**self.p
+        columns = (self.ceiling or 65) - self.p
+        c = self.ones + [0] * 65
+        w = [2 ** -min(j + 1, columns - 1) for j in range(columns)]
+        s = [c[j] - (c[j + 1] if self.form == 2 else 0) for j in range(columns)]
+        right = max(sum((m - c[j]) * w[j] for j in range(columns)), 2**-columns)
+        low, high = 1e-9, 1e21
+        for _ in range(100):
+            x = math.sqrt(low * high)
+            left = sum(s[j] * w[j] / math.expm1(min(x * w[j], 700)) for j in range(columns))
+            low, high = (x, high) if left > right else (low, x)
+        return round(max(x * m / (1 + (1.01 if self.form == 2 else 0.308) / m), sum(s)))
+
+
+class Bloom:
+    capacity = None
+
+    def read_parameters(self, stream):
+        self.capacity, _ = stream.varint(), stream.real()
+        self.f, self.k, self.blocks, words = (stream.varint() for _ in range(4))
+        self.block_bits = 64 * words
+
+    def read_body(self, stream):
+        self.form = stream.varint()
+        if self.form == 0:
+            self.listed = stream.keys(self.f)
+        else:
+            self.bits = stream.fields([self.block_bits] * self.blocks)
+
+    def probe(self, item_hash):
+        fingerprint = item_hash >> 64 - self.f
+        if self.form == 0:
+            return fingerprint in self.listed
+        first, *others = itertools.islice(draws(fingerprint), 1 + self.k)
+        block = self.bits[scale(first, self.blocks)]
+        return all(block >> scale(draw, self.block_bits) & 1 for draw in others)
+
+
+class Cuckoo:
+    copies = 0
+
+    def read_parameters(self, stream):
+        _, _, self.f, self.b = stream.varint(), stream.real(), stream.varint(), stream.varint()
+
+    def read_body(self, stream):
+        form, _, self.copies = (stream.varint() for _ in range(3))
+        self.listed = stream.counted((self.b - 1).bit_length() + self.f)
+        self.repeats = stream.counted((4 * self.b - 1).bit_length()) if form else {}
+        self.slots = stream.fields([self.f] * 4 * self.b) if form else []
+
+    def probe(self, item_hash):
+        fingerprint = 1 + scale(item_hash * self.b % WORD, 2**self.f - 1)
+        first = scale(item_hash, self.b)
+        second = (scale(next(draws(fingerprint)), self.b) - first) % self.b
+        for slot in (4 * bucket + i for bucket in (first, second) for i in range(4)):
+            if self.slots and self.slots[slot] == fingerprint:
+                return 1 + self.repeats.get(slot, 0)
+        return self.listed.get(min(first, second) << self.f | fingerprint, 0)
+
+
+class Weighted:
+    f = total = k = 0
+
+    def whole(self, units):
+        return units + 2**self.f // 2 >> self.f
+
+
+class Cms(Weighted):
+    def read_parameters(self, stream):
+        stream.bytes(16)
+        self.k, self.width, self.depth = stream.varint(), 2 ** stream.varint(), stream.varint()
+
+    def read_body(self, stream):
+        self.form, self.f, self.total = (stream.varint() for _ in range(3))
+        self.counts = stream.packed(self.width * self.depth) if self.form else stream.counted(63)
+        self.labels = stream.labels(self.family) if self.k else {}
+
+    def probe(self, item_hash):
+        if self.form == 0:
+            return self.whole(self.counts.get(item_hash >> 1, 0))
+        rows = enumerate(itertools.islice(draws(item_hash >> 1), self.depth))
+        return self.whole(min(self.counts[i * self.width + scale(x, self.width)] for i, x in rows))
+
+    def top(self):
+        counted = [[label, self.probe(item_hash)] for item_hash, label in self.labels.items()]
+        return sorted(counted, key=lambda each: -each[1])[: self.k]
+
+
+class Topk(Weighted):
+    def __init__(self):
+        self.entries = {}
+
+    def read_parameters(self, stream):
+        self.k, _ = stream.varint(), stream.varint()
+
+    def read_body(self, stream):
+        self.f, self.total, self.floor = (stream.varint() for _ in range(3))
+        labels = stream.labels(self.family)
+        counts = zip(stream.packed(len(labels)), stream.packed(len(labels)), strict=True)
+        for (item_hash, label), (observed, taken) in zip(labels.items(), counts, strict=True):
+            upper = min(observed + self.floor - taken, self.total)
+            self.entries[item_hash] = (label, observed, upper)
+
+    def probe(self, item_hash):
+        return self.whole(self.entries[item_hash][2] if item_hash in self.entries else self.floor)
+
+    def top(self):
+        ranked = sorted(self.entries.values(), key=lambda each: (-each[1], -each[2]))[: self.k]
+        return [[label, self.whole(lower), self.whole(upper)] for label, lower, upper in ranked]
+
+
+def read(data):
+    stream = Stream(data)
+    sketch = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk}[stream.bytes(1)]()
+    assert stream.field(8) == 1
+    sketch.family = 0
+    if not stream.at_end():
+        sketch.family = stream.varint()
+        sketch.read_parameters(stream)
+    if sketch.family:
+        sketch.read_body(stream)
+    assert stream.at_end()
+    return sketch

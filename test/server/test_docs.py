@@ -1,0 +1,61 @@
+"""The manual says what the extension does."""
+
+import re
+
+import manual
+import pytest
+from database import CHECKOUT, TYPES
+
+# These need other servers or extensions, and are run by the tests of their subjects.
+SECTIONS_RUN_ELSEWHERE = {
+    "docs/distributed.md": {"postgres_fdw", "Citus"},
+    "docs/migrating.md": {"By dump and restore", "In place"},
+}
+# All but those that only implement a type, cast, operator or aggregate.
+PUBLIC_FUNCTIONS = """
+    SELECT proname::text, coalesce(proargnames, '{}') FROM pg_proc p
+    JOIN pg_depend d ON (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e')
+    WHERE obj_description(p.oid, 'pg_proc')
+      !~ '^(I/O|(moving )?aggregate|implementation of|(sort|hash) support|validate|take a number)'
+"""
+
+
+def examples_run_here(page):
+    elsewhere = SECTIONS_RUN_ELSEWHERE.get(page, ())
+    return [e for e in manual.examples(page) if e.language != "sh" and e.section not in elsewhere]
+
+
+@pytest.mark.parametrize("page", filter(examples_run_here, manual.PAGES))
+def test_examples_print_what_the_page_shows(sample, page):
+    sample.run(f"ALTER DATABASE {sample.name} SET client_min_messages = warning")
+    for example in examples_run_here(page):
+        example.check(sample)
+
+
+def reference_lines():
+    lines = manual.read("docs/reference.md").splitlines()
+    return [re.sub(r"\bT_", f"{kind}_", line) for line in lines for kind in TYPES]
+
+
+def test_the_reference_has_every_function_with_its_arguments_and_columns(db):
+    functions = db.rows(PUBLIC_FUNCTIONS)
+    assert len(functions) > 80
+    lines = reference_lines()
+    for name, arguments in functions:
+        described = " ".join(line for line in lines if f"`{name}(" in line)
+        assert described, f"{name} is missing"
+        assert set(arguments) - {""} <= set(re.findall(r"\w+", described)), name
+
+
+def test_the_reference_has_no_other_function(db):
+    named = re.findall(rf"`((?:{'|'.join(TYPES)})_\w+)\(", "\n".join(reference_lines()))
+    assert set(named) <= set(db.column("SELECT proname::text FROM pg_proc"))
+
+
+@pytest.mark.parametrize("page", manual.PAGES)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", manual.read(page)):
+        target = (CHECKOUT / page).parent / file if file else CHECKOUT / page
+        headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+        anchors = {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+        assert not anchor or anchor in anchors, f"{file}#{anchor}"

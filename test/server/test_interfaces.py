@@ -1,0 +1,61 @@
+"""What the server, the linker and a driver see of the extension."""
+
+import subprocess
+
+import pytest
+from cluster import Installation
+from database import TYPES, aggregate
+from psycopg import errors
+
+VERSION = Installation.current().major_version
+
+
+def test_only_prefixed_symbols_are_exported(db):
+    directory = db.value("SELECT setting FROM pg_config WHERE name = 'PKGLIBDIR'")
+    listing = ["nm", "--dynamic", "--defined-only", "--format=just-symbols"]
+    exported = subprocess.check_output([*listing, f"{directory}/sketch.so"], text=True).split()
+    used = db.column("SELECT prosrc FROM pg_proc WHERE probin = '$libdir/sketch'")
+    assert all(name.startswith("sketch_") for name in used)
+    assert set(exported) == {"Pg_magic_func", *used, *(f"pg_finfo_{name}" for name in used)}
+
+
+@pytest.mark.skipif(VERSION < 16, reason="soft errors came with PostgreSQL 16")
+@pytest.mark.parametrize("kind", TYPES)
+def test_bad_input_is_a_soft_error(db, kind):
+    good = db.value(f"SELECT {aggregate(kind, 1)}::text")
+    check = "SELECT pg_input_is_valid(%s, %s), sql_error_code FROM pg_input_error_info(%s, %s)"
+    for text, code in [(good, None), (good[:-2], "22P03"), ("a", "22P03"), (r"\xzz", "22023")]:
+        assert db.row(check, [text, kind] * 2) == (code is None, code)
+
+
+@pytest.mark.skipif(VERSION < 16, reason="soft errors came with PostgreSQL 16")
+def test_a_sketch_too_coarse_for_its_column_is_a_soft_error(db):
+    coarse = db.value("SELECT hll_add_agg(i, 4)::text FROM generate_series(1, 100) i")
+    assert not db.value("SELECT pg_input_is_valid(%s, 'hll(12)')", [coarse])
+    assert not db.value("SELECT pg_input_is_valid('x', 'hll_hashval')")
+
+
+@pytest.mark.skipif(VERSION < 17, reason="ON_ERROR came with PostgreSQL 17")
+@pytest.mark.parametrize("kind", TYPES)
+def test_copy_can_skip_bad_rows(db, kind):
+    good = db.value(f"SELECT {aggregate(kind, 1)}::text")
+    db.run(f"CREATE TABLE loaded (s {kind})")
+    with db.connection.cursor().copy("COPY loaded FROM STDIN (ON_ERROR ignore)") as copy:
+        for text in [good, good[:-2], r"\xzz", good]:
+            copy.write_row([text])
+    assert db.column("SELECT s::text FROM loaded") == [good, good]
+
+
+def test_a_prepared_probe_follows_its_bound_sketch(db):
+    filters = db.column("SELECT bloom_add(bloom_empty(100), i)::bytea FROM generate_series(0, 9) i")
+    query = "SELECT array_agg(i) FROM generate_series(0, 9) i WHERE bloom_contains(%b::bloom, i)"
+    for i, value in enumerate(filters):
+        assert db.connection.execute(query, [value], prepare=True).fetchall() == [([i],)]
+
+
+def test_a_number_bound_as_text_is_refused_with_a_hint(db):
+    probe = "SELECT bloom_contains(bloom_add(bloom_empty(100), 42), %s{})"
+    with pytest.raises(errors.DatatypeMismatch, match=r"\$1::bigint"):
+        db.run(probe.format(""), ["42"])
+    assert db.value(probe.format("::bigint"), ["42"])
+    assert db.value(probe.format(""), [42])

@@ -1,0 +1,158 @@
+"""Memory stays bounded, and running out of it or of time is an ordinary error."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from cluster import Cluster
+from database import TYPES, Database, aggregate, one_of_each
+from psycopg import errors
+
+# A leak of the smallest chunk on every call still exceeds FLAT.
+CALLS = int(os.environ.get("CALLS", "100000"))
+MB = 2**20
+FLAT = 1 * MB
+
+# What to pass, by a parameter's name or else by its type.
+ARGUMENTS = {
+    "item": "1.5",
+    "items": "ARRAY[1.5, 2]",
+    "weight": "2::bigint",
+    "factor": "0.5::float8",
+    "confidence": "0.9::float8",
+    "capacity": "100",
+    "error_rate": "0.01::float8",
+    "epsilon": "0.01::float8",
+    "delta": "0.01::float8",
+    "k": "3",
+    "n": "2",
+    "log2m": "4",
+    "regwidth": "5",
+    "expthresh": "0::bigint",
+    "sparseon": "1",
+    "seed": "1",
+    "boolean": "true",
+    "smallint": "4::smallint",
+    "integer": "4",
+    "bigint": "4::bigint",
+    "text": "'a'::text",
+    "bytea": "'a'::bytea",
+    "anyelement": "gen_random_uuid()",
+    "hll_hashval": "hll_hash_integer(4)",
+    "hll": "hll_add(hll_empty(4), 2)",
+    "bloom": "bloom_add(bloom_empty(100), 2)",
+    "cuckoo": "cuckoo_add(cuckoo_empty(100), 2)",
+    "cms": "cms_add(cms_empty(k => 1), 2)",
+    "topk": "topk_add(topk_empty(), 2)",
+}
+SCALAR_FUNCTIONS = """
+    SELECT proname::text, proargtypes::regtype[]::text[], proargnames FROM pg_proc
+    WHERE probin = '$libdir/sketch' AND proname !~ '_(in|out|from_bytea)$'
+      AND 'internal'::regtype <> ALL (proargtypes) ORDER BY oid
+"""
+NEEDS_HASHES = {"hll_export", "hll_add_hashval", "hll_add_rev"}
+
+
+def peak_growth(database, sql, warm_up="SELECT hll_empty()"):
+    """How far a query raises the address space of a new backend."""
+    with database.connect() as connection:
+        status = Path(f"/proc/{connection.info.backend_pid}/status")
+
+        def size(field):
+            return 1024 * int(re.search(rf"{field}:\s*(\d+)", status.read_text())[1])
+
+        connection.execute(warm_up)
+        before = size("VmSize")
+        connection.execute(sql)
+        return size("VmPeak") - before
+
+
+def scalar_calls(database):
+    """Each as an expression with a {} for every argument, and those arguments."""
+    for name, types, names in database.rows(SCALAR_FUNCTIONS):
+        known = ARGUMENTS | ({"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {})
+        pairs = zip(names or [""] * len(types), types, strict=False)
+        values = [known.get(parameter) or known[kind] for parameter, kind in pairs]
+        yield f"{name}({', '.join(['{}'] * len(values))})", values
+    for kind in TYPES:
+        yield f"{{}}::text::{kind}::bytea::{kind}", [ARGUMENTS[kind]]
+
+
+def test_memory_is_flat_over_many_calls_of_each_function(db):
+    def repeated(call, values, count):
+        # Columns, so that the planner can't fold the call.
+        names = [f"a{i}" for i in range(len(values))]
+        source = ", ".join([*values, f"generate_series(1, {count})"])
+        return f"""SELECT count(result) FROM (
+            SELECT {call.format(*names)} AS result
+            FROM (SELECT {source} OFFSET 0) source ({", ".join([*names, "i"])}) OFFSET 0) calls"""
+
+    growth = {
+        f"{call} {values}": peak_growth(db, repeated(call, values, CALLS), repeated(call, values, 9))
+        for call, values in scalar_calls(db)
+    }
+    assert len(growth) > 70
+    assert {call: grown for call, grown in growth.items() if grown > FLAT} == {}
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_a_million_small_groups_stay_near_work_mem(db, kind):
+    settings = "SET work_mem = '16MB'; SET hash_mem_multiplier = 1; SET enable_sort = off"
+    db.run("CREATE TABLE items AS SELECT i / 2 AS key, i FROM generate_series(0, 1999999) i")
+    db.run(f"ANALYZE items; {settings}")
+    query = f"SELECT count(s) FROM (SELECT {aggregate(kind, 'i', 1e7)} s FROM items GROUP BY key) g"
+    assert "HashAggregate" in db.plan(query)
+    assert peak_growth(db, query, f"{settings}; SELECT hll_empty()") < 2 * 16 * MB
+
+
+@pytest.mark.parametrize("kind", TYPES)
+def test_a_cancel_within_a_call_keeps_its_code(db, kind):
+    """How soon it comes is in the benchmark."""
+    db.run(f"CREATE TABLE kept AS SELECT {aggregate(kind, 0.5, 1e6)} AS s")
+    db.run("CREATE TABLE many AS SELECT array_agg(i / 7.0) AS items FROM generate_series(1, 1e5) i")
+    before = db.value("SELECT s::bytea FROM kept")
+    with pytest.raises(errors.QueryCanceled), db.connection.transaction():
+        db.run("SET LOCAL statement_timeout = 100")
+        db.run(f"DO $$ BEGIN LOOP UPDATE kept SET s = {kind}_add_all(s, (TABLE many)); END LOOP; END $$")
+    assert db.value("SELECT s::bytea FROM kept") == before
+
+
+@pytest.fixture(scope="module")
+def capped():
+    """A server whose processes may each allocate 100 MB."""
+    with Cluster(settings={"jit": "off"}, wrapper=["prlimit", f"--data={100 * MB}"]) as cluster:
+        yield Database(cluster)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "bloom_add_agg(i, 2e8)",
+        "cuckoo_add_agg(i, 1.9e8)",
+        "cms_add_agg(i, 1e-6)",
+        "topk_add_agg(i, 100000)",
+    ],
+)
+def test_a_failed_allocation_is_an_ordinary_error(capped, call):
+    with pytest.raises(errors.OutOfMemory, match="A sketch failed on a request"):
+        capped.run(f"SELECT {call} FROM (SELECT generate_series(1, 20000000) AS i) series")
+    assert capped.value(f"SELECT #hll FROM (SELECT {one_of_each(1)}) sketches") == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "empty", "body"),
+    [
+        ("hll", "hll_empty(21)", "00 ff ff 0f"),
+        ("bloom", "bloom_empty(2e8)", "01"),
+        ("bloom", "bloom_empty(2e8)", "00 ff ff ff 03"),
+        ("cuckoo", "cuckoo_empty(1.9e8)", "01 ff ff ff 3f ff ff ff 3f 00 00"),
+        ("cms", "cms_empty(1e-6)", "01 00 01"),
+        ("topk", "topk_empty(100000)", "00 01 00 ff ff 3f"),
+    ],
+)
+def test_a_small_value_that_claims_a_huge_size_is_refused(capped, kind, empty, body):
+    header = bytearray(capped.value(f"SELECT {empty}::bytea"))
+    header[2] = 1  # The family of numbers.
+    with pytest.raises(errors.InvalidBinaryRepresentation):
+        capped.run(f"SELECT %s::bytea::{kind}", [header + bytes.fromhex(body) + bytes(100)])
