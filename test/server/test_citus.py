@@ -58,7 +58,9 @@ def worker_query(database, sql):
 def test_hll_aggregates_run_on_the_workers(coordinator, call, table):
     query = f"SELECT {call} FROM {table}"
     assert call.partition("(")[0] in worker_query(coordinator, query)
-    assert coordinator.value(query) == coordinator.value("SELECT hll_add_agg(url) FROM local_events")
+    assert coordinator.value(query) == coordinator.value(
+        "SELECT hll_add_agg(url) FROM local_events"
+    )
 
 
 def test_shards_with_no_rows_add_nothing(coordinator):

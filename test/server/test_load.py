@@ -71,7 +71,9 @@ def peak_growth(database, sql, warm_up="SELECT hll_empty()"):
 def scalar_calls(database):
     """Each as an expression with a {} for every argument, and those arguments."""
     for name, types, names in database.rows(SCALAR_FUNCTIONS):
-        known = ARGUMENTS | ({"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {})
+        known = ARGUMENTS | (
+            {"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {}
+        )
         pairs = zip(names or [""] * len(types), types, strict=False)
         values = [known.get(parameter) or known[kind] for parameter, kind in pairs]
         yield f"{name}({', '.join(['{}'] * len(values))})", values
@@ -89,7 +91,9 @@ def test_memory_is_flat_over_many_calls_of_each_function(db):
             FROM (SELECT {source} OFFSET 0) source ({", ".join([*names, "i"])}) OFFSET 0) calls"""
 
     growth = {
-        f"{call} {values}": peak_growth(db, repeated(call, values, CALLS), repeated(call, values, 9))
+        f"{call} {values}": peak_growth(
+            db, repeated(call, values, CALLS), repeated(call, values, 9)
+        )
         for call, values in scalar_calls(db)
     }
     assert len(growth) > 70
@@ -114,7 +118,9 @@ def test_a_cancel_within_a_call_keeps_its_code(db, kind):
     before = db.value("SELECT s::bytea FROM kept")
     with pytest.raises(errors.QueryCanceled), db.connection.transaction():
         db.run("SET LOCAL statement_timeout = 100")
-        db.run(f"DO $$ BEGIN LOOP UPDATE kept SET s = {kind}_add_all(s, (TABLE many)); END LOOP; END $$")
+        db.run(
+            f"DO $$ BEGIN LOOP UPDATE kept SET s = {kind}_add_all(s, (TABLE many)); END LOOP; END $$"
+        )
     assert db.value("SELECT s::bytea FROM kept") == before
 
 

@@ -72,9 +72,9 @@ def test_registers_are_equal_both_ways(ours, theirs, log2m, regwidth):
         assert full_form(built_here) == full_form(built_there)
 
         registers = "SELECT array_agg(least(r, %s)) FROM unnest(hll_registers({})) r"
-        assert ours.value(
-            registers.format("%s::bytea::hll"), [255, built_there]
-        ) == ours.value(registers.format(build(1, count, sparse)), [2**regwidth - 1])
+        assert ours.value(registers.format("%s::bytea::hll"), [255, built_there]) == ours.value(
+            registers.format(build(1, count, sparse)), [2**regwidth - 1]
+        )
 
         more = build(count + 1, count + 30, sparse)
         assert theirs.value(
