@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 
 import rows_build
+import rows_cancel
 import rows_hll
 import rows_migration
 import rows_probe
@@ -34,6 +35,8 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "lone-probe": rows_probe.lone,
     "scaling": rows_scaling.tenfold,
     "migration": rows_migration.migration,
+    "shards": rows_build.shards,
+    "cancel": rows_cancel.delays,
 }
 FEWEST_ROWS = 10_000
 

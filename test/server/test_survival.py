@@ -102,8 +102,12 @@ def test_another_encoding_and_locale(cluster, db, encoding):
     restored = Database(cluster, extensions=(), options=options)
     restored.script(db.program("pg_dump"))
     for column in columns:
-        fresh = f"SELECT {one_of_each(column)} FROM items"
-        assert restored.value(f"SELECT ({column}s.*) = (fresh.*) FROM {column}s, ({fresh}) fresh")
+        # The text of a jsonb has its keys in an order that depends on the encoding.
+        assert restored.row(f"""
+            SELECT (s.hll, s.bloom, s.cuckoo, s.cms) = (f.hll, f.bloom, f.cuckoo, f.cms),
+              (SELECT bool_and(topk_bounds(s.topk, {column}) = topk_bounds(f.topk, {column}))
+               FROM items)
+            FROM {column}s s, (SELECT {one_of_each(column)} FROM items) f""") == (True, True)
     assert restored.value("SELECT topk_list(topk) FROM moods") == ["gêné", "ravi"]
 
 
