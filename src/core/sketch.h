@@ -65,7 +65,7 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   parameters.verify();
   parameters.write(writer);
   { finer(parameters, parameters) } -> std::same_as<P>;
-  { parameters == parameters } -> std::same_as<bool>;
+  requires std::equality_comparable<P>;
 };
 
 // A sketch may put work off, such as a batch of adds. settle() finishes it, and must come between

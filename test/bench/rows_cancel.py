@@ -38,7 +38,9 @@ def delays(workload: Workload) -> Section:
     items = workload.scaled(10_000_000)
     rows = []
     for kind, aggregate in LARGEST.items():
-        table = database.table(f"built.largest_{kind}", f"SELECT {aggregate} s FROM {series(items)}")
+        table = database.table(
+            f"built.largest_{kind}", f"SELECT {aggregate} s FROM {series(items)}"
+        )
         stored = size(database.value(f"SELECT octet_length(s::bytea) FROM {table}"))
         delay = max(
             longest_delay(database, f"SELECT pg_column_size({each.format(kind)}) FROM {table}")

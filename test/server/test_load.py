@@ -118,9 +118,9 @@ def test_a_cancel_within_a_call_keeps_its_code(db, kind):
     before = db.value("SELECT s::bytea FROM kept")
     with pytest.raises(errors.QueryCanceled), db.connection.transaction():
         db.run("SET LOCAL statement_timeout = 100")
-        db.run(
-            f"DO $$ BEGIN LOOP UPDATE kept SET s = {kind}_add_all(s, (TABLE many)); END LOOP; END $$"
-        )
+        db.run(f"""DO $$ BEGIN LOOP
+                     UPDATE kept SET s = {kind}_add_all(s, (TABLE many));
+                   END LOOP; END $$""")
     assert db.value("SELECT s::bytea FROM kept") == before
 
 

@@ -110,7 +110,8 @@ def assert_keeps_counting(database):
     def add(shift):
         database.run(f"""
             UPDATE daily SET users = users || (
-              SELECT hll_add_agg(hll_hash_bigint(id + {shift})) FROM visits WHERE day = daily.day)""")
+              SELECT hll_add_agg(hll_hash_bigint(id + {shift}))
+              FROM visits WHERE day = daily.day)""")
 
     three_errors = 3 * 1.04 / 2048**0.5
     migrated = counts()
@@ -133,7 +134,8 @@ def test_the_manuals_dump_and_restore(cluster):
         FROM (SELECT hll_hash_bigint(id) AS h FROM visits) hashes;
         CREATE VIEW counts AS
         SELECT #hll_union_agg(users) AS merged, hll_cardinality((SELECT a FROM typed)) AS a,
-          (SELECT #(hll_hash_any(1) || hll_add(hll_union(b, b), 1::hll_hashval) || d) FROM typed) AS b,
+          (SELECT #(hll_hash_any(1) || hll_add(hll_union(b, b), 1::hll_hashval) || d)
+           FROM typed) AS b,
           (SELECT #hll_add_agg(hll_hash_bigint(id, 7), 12, 5, -1, 1) FROM visits) AS seeded,
           max(hll_log2m(users)) AS log2m,
           count(*) FILTER (WHERE users <> hll_empty(11, 5, -1, 1) AND hll_eq(users, users)) AS used

@@ -92,7 +92,8 @@ def test_another_encoding_and_locale(cluster, db, encoding):
         CREATE TYPE mood AS ENUM ('gêné', 'ravi');
         CREATE TABLE items AS
         SELECT 'café ' || i AS word, (enum_range(NULL::mood))[1 + i % 2] AS mood,
-               jsonb_build_object('éé', i, 'abc', ARRAY['ü']) AS document, ARRAY['ß', i::text] AS list
+               jsonb_build_object('éé', i, 'abc', ARRAY['ü']) AS document,
+               ARRAY['ß', i::text] AS list
         FROM generate_series(1, 2000) i""")
     columns = ["word", "mood", "document", "list"]
     for column in columns:
