@@ -49,9 +49,11 @@ CREATE FUNCTION check_items(type text, items text[], OUT exact bigint, OUT count
 SET DateStyle = 'SQL, DMY' SET TimeZone = 'Asia/Kolkata' SET IntervalStyle = sql_standard
 SET extra_float_digits = -3 SET bytea_output = escape AS $$
 BEGIN
-  EXECUTE format('SELECT count(DISTINCT item), hll_count(item), (hll_info(hll_add_agg(item))).family,
-                    topk_list(topk_add_agg(item, 100))
-                  FROM (SELECT unnest($1)::%s AS item) items', type)
+  -- Beside the others, DISTINCT could sort their rows, and so choose which equal value is the label.
+  EXECUTE format('WITH items AS (SELECT unnest($1)::%s AS item)
+                  SELECT (SELECT count(DISTINCT item) FROM items), hll_count(item),
+                    (hll_info(hll_add_agg(item))).family, topk_list(topk_add_agg(item, 100))
+                  FROM items', type)
   INTO exact, counted, family, labels USING items;
 END $$;
 

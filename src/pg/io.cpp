@@ -4,12 +4,22 @@
 
 extern "C" {
 #include <utils/builtins.h>
+#if PG_VERSION_NUM >= 160000
+#include <nodes/miscnodes.h>
+#endif
 }
 
 namespace sketch::pg {
 
 varlena* parse_bytea(Call call) {
-  return varlena_of(server([&] { return byteain(call.info()); }));
+  varlena* value = varlena_of(server([&] { return byteain(call.info()); }));
+#if PG_VERSION_NUM >= 160000
+  // It returns a value even after a bad hex digit.
+  if (SOFT_ERROR_OCCURRED(call.info()->context)) {
+    return nullptr;
+  }
+#endif
+  return value;
 }
 
 varlena* receive_bytea(Call call) {
