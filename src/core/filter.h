@@ -39,8 +39,10 @@ struct FilterTarget {
 // A filter has no default capacity.
 [[noreturn]] void refuse_blank_filter(Kind kind);
 
-// Adds wait until there are this many. Their cache misses then overlap, which they can't do with
-// the executor's work between them.
-constexpr size_t kFilterBatch = 64;
+// Adds wait in a batch. Their cache misses then overlap, which they can't do with the executor's
+// work between them.
+constexpr size_t kLeastBatch = 64;
+// A shorter list stays in the cache, and a batch would only make it larger.
+constexpr size_t kShortestBatchedList = 4096;
 
 }  // namespace sketch

@@ -30,6 +30,7 @@ inline uint64_t reduce(uint64_t uniform, uint64_t range) {
 // would be cheaper, but keys that share two positions would share them all.
 class Positions {
  public:
+  Positions() = default;
   // The first step of SplitMix64.
   explicit Positions(uint64_t key) : state_(key + 0x9e3779b97f4a7c15) {
     state_ = (state_ ^ (state_ >> 30)) * 0xbf58476d1ce4e5b9;

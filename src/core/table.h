@@ -77,6 +77,13 @@ class Table {
     });
   }
 
+  // GCC would drop a call to this, as having no effect.
+  [[gnu::always_inline]] void prefetch(Key key) const {
+    if (!index_.empty()) {
+      __builtin_prefetch(&index_[first_slot(key)]);
+    }
+  }
+
   void reserve(size_t count) { entries_.reserve(count); }
 
   // For an entry whose key is known to be new.
@@ -141,16 +148,20 @@ class Table {
   static constexpr size_t kScanLimit = 16;
   static constexpr size_t kFirstBytes = 64;
 
+  size_t first_slot(Key key) const {
+    // An address differs between runs, so nobody can choose keys that all collide.
+    const auto secret = reinterpret_cast<uintptr_t>(&kScanLimit);
+    const uint128 product = uint128{key ^ secret} * 0x9e3779b97f4a7c15;
+    return static_cast<size_t>(product ^ (product >> 64)) & (index_.size() - 1);
+  }
+
   // Where the key's entry number is, or belongs. Numbers start at 1.
   uint32_t& slot_of(Key key) const {
     if (index_.empty()) [[unlikely]] {
       build_index();
     }
-    // An address differs between runs, so nobody can choose keys that all collide.
-    const auto secret = reinterpret_cast<uintptr_t>(&kScanLimit);
-    const uint128 product = uint128{key ^ secret} * 0x9e3779b97f4a7c15;
     const size_t mask = index_.size() - 1;
-    size_t slot = static_cast<size_t>(product ^ (product >> 64)) & mask;
+    size_t slot = first_slot(key);
     while (index_[slot] != 0 && entries_[index_[slot] - 1].key != key) {
       slot = (slot + 1) & mask;
     }

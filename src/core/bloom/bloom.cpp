@@ -2,26 +2,13 @@
 
 #include <cmath>
 
+#include "core/bloom/blocks.h"
 #include "core/vectorized.h"
 
 namespace sketch {
 namespace {
 
 enum Form : uint8_t { kList, kBits, kIntersectedBits };
-
-bool has_bits(const BloomParameters& parameters, const Region& bits, uint64_t fingerprint) {
-  Positions positions(fingerprint);
-  const size_t block_bytes = parameters.block_bits() / 8;
-  const Bytes block =
-      bits.part(positions.next(parameters.blocks) * block_bytes, block_bytes).load();
-  // Stopping at the first zero would be a branch that can't be predicted.
-  unsigned all = 1;
-  for (unsigned i = 0; i < parameters.hashes; ++i) {
-    const size_t bit = positions.next(parameters.block_bits());
-    all &= block[bit / 8] >> bit % 8;
-  }
-  return all != 0;
-}
 
 void check_rate(const FilterTarget& target, const Bloom::Load& load) {
   if (load.error_rate > 2 * target.error_rate) {
@@ -43,7 +30,7 @@ Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Heade
 
 bool Bloom::View::contains(uint64_t hash) const {
   const uint64_t fingerprint = parameters_.fingerprint_of(hash);
-  return bits_.size() > 0 ? has_bits(parameters_, bits_, fingerprint)
+  return bits_.size() > 0 ? bloom::has_bits(parameters_, bits_, fingerprint)
                           : list_.index_of(fingerprint).has_value();
 }
 
@@ -62,17 +49,7 @@ Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
 
 bool Bloom::holds(uint64_t fingerprint) const {
   return is_small() ? list_.find(fingerprint) != nullptr
-                    : has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
-}
-
-void Bloom::set_bits(uint64_t fingerprint) {
-  Positions positions(fingerprint);
-  const size_t block_bits = parameters_.block_bits();
-  uint64_t* block = &words_[positions.next(parameters_.blocks) * parameters_.block_words];
-  for (unsigned i = parameters_.hashes; i > 0; --i) {
-    const size_t bit = positions.next(block_bits);
-    block[bit / 64] |= uint64_t{1} << bit % 64;
-  }
+                    : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
 }
 
 void Bloom::check_list() {
@@ -93,18 +70,26 @@ void Bloom::check_bits() {
 
 void Bloom::become_dense() {
   words_.assign(parameters_.words(), 0);
-  vectorized([&] { list_.for_each([&](Fingerprint each) { set_bits(each.key); }); });
-  unchecked_ = list_.size();
+  Vector<uint64_t> listed(list_.size(), arena());
+  std::transform(list_.begin(), list_.end(), listed.begin(), [](auto each) { return each.key; });
   list_.clear();
+  bloom::set_bits(parameters_, words_, listed);
+  unchecked_ = listed.size();
 }
 
 void Bloom::add_batch() {
-  vectorized([&] {
+  if (is_small()) {
     for (const uint64_t fingerprint : batch_) {
-      set_bits(fingerprint);
+      list_.prefetch(fingerprint);
     }
-  });
-  unchecked_ += batch_.size();
+    for (const uint64_t fingerprint : batch_) {
+      list_[fingerprint];
+    }
+    check_list();
+  } else if (!batch_.empty()) {
+    bloom::set_bits(parameters_, words_, batch_);
+    unchecked_ += batch_.size();
+  }
   batch_.clear();
   // A check reads every bit, so it must be rare to be cheap.
   if (unchecked_ > parameters_.target.capacity / 4) {

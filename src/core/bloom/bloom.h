@@ -57,18 +57,13 @@ class Bloom : public Summary<BloomParameters> {
   using Fingerprint = Keyed<uint64_t>;
 
   void add_fingerprint(uint64_t fingerprint) {
-    if (is_small()) {
+    if (is_small() && list_.size() < kShortestBatchedList) {
       list_[fingerprint];
       check_list();
       return;
     }
-    Positions positions(fingerprint);
-    const uint64_t* block = &words_[positions.next(parameters_.blocks) * parameters_.block_words];
-    for (size_t word = 0; word <= 64; word += 8) {
-      __builtin_prefetch(block + word);
-    }
     batch_.push_back(fingerprint);
-    if (batch_.size() == kFilterBatch) {
+    if (batch_.size() >= std::max(kLeastBatch, words_.size() / 8)) {
       add_batch();
     }
   }
@@ -78,7 +73,6 @@ class Bloom : public Summary<BloomParameters> {
   void check_bits();
   void become_dense();
   void add_batch();
-  void set_bits(uint64_t fingerprint);
 
   Vector<uint64_t> words_;
   Vector<uint64_t> batch_;

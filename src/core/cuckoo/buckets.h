@@ -52,7 +52,10 @@ class Buckets {
   // GCC would drop a call to this, as having no effect.
   [[gnu::always_inline]] void prefetch(const Place& place) const {
     for (const size_t bucket : {place.first, place.second}) {
-      __builtin_prefetch(&table_[bucket * kSlots * width_ / 8]);
+      // Both ends of the word that will be read, which may lie in two cache lines.
+      const uint8_t* word = &table_[bucket * kSlots * width_ / 8];
+      __builtin_prefetch(word);
+      __builtin_prefetch(word + sizeof(uint64_t) - 1);
       if (!repeats_.empty()) {
         __builtin_prefetch(&repeats_[bucket * kSlots]);
       }
@@ -74,6 +77,10 @@ class Buckets {
   // Places a new fingerprint, moving others if it must. If there is no room, nothing has moved.
   bool insert(const CuckooParameters& parameters, const Place& place, uint64_t copies) {
     size_t slot = find({0, place.first, place.second});
+    if (slot != kNoSlot && copies == 1) [[likely]] {
+      set_fingerprint(slot, place.fingerprint);  // A free slot has no repeats.
+      return true;
+    }
     if (slot == kNoSlot) [[unlikely]] {
       slot = make_room(parameters, place);
       if (slot == kNoSlot) {

@@ -102,6 +102,9 @@ void Cuckoo::add_to_list(const Place& place, uint64_t copies) {
   Counted& entry = list_[parameters_.key_of(place)];
   keys_ += entry.count == 0 ? 1 : 0;
   entry.count += copies;
+}
+
+void Cuckoo::check_list() {
   check_capacity(keys_);
   if (keys_ > parameters_.list_limit()) [[unlikely]] {
     buckets_.create(parameters_, {});
@@ -117,22 +120,37 @@ void Cuckoo::move_list_to_buckets() {
   list_.shrink();
 }
 
+void Cuckoo::add_to_buckets(const Place& place, uint64_t copies) {
+  if (const size_t slot = buckets_.find(place); slot != kNoSlot) {
+    buckets_.set_copies(slot, buckets_.copies(slot) + copies);
+  } else if (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0) {
+    list_[parameters_.key_of(place)].count += copies;
+  } else {
+    check_capacity(++keys_);
+    if (!buckets_.insert(parameters_, place, copies)) {
+      list_[parameters_.key_of(place)].count = copies;
+    }
+  }
+}
+
 void Cuckoo::add_batch() {
-  vectorized([&] {
-    for (const auto& [place, copies] : batch_) {
-      if (const size_t slot = buckets_.find(place); slot != kNoSlot) {
-        buckets_.set_copies(slot, buckets_.copies(slot) + copies);
-      } else if (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0) {
-        list_[parameters_.key_of(place)].count += copies;
+  constexpr size_t kAhead = 24;
+  vectorized([&, batch = std::span(batch_)] {
+    for (size_t i = 0; i < batch.size(); ++i) {
+      const Place& later = batch[std::min(i + kAhead, batch.size() - 1)].place;
+      if (is_small()) {
+        list_.prefetch(parameters_.key_of(later));
+        add_to_list(batch[i].place, batch[i].copies);
       } else {
-        check_capacity(++keys_);
-        if (!buckets_.insert(parameters_, place, copies)) {
-          list_[parameters_.key_of(place)].count = copies;
-        }
+        buckets_.prefetch(later);
+        add_to_buckets(batch[i].place, batch[i].copies);
       }
     }
   });
   batch_.clear();
+  if (is_small()) {
+    check_list();
+  }
 }
 
 void Cuckoo::remove(const Item& item) {

@@ -55,19 +55,21 @@ class Cuckoo : public Summary<CuckooParameters> {
   void verify() const;
 
  private:
+  static constexpr size_t kLargestBatch = 16384;
+
   struct Addition {
     cuckoo::Place place;
     uint64_t copies;
   };
 
   void enqueue(const cuckoo::Place& place, uint64_t copies) {
-    if (is_small()) {
+    if (is_small() && list_.size() < kShortestBatchedList) {
       add_to_list(place, copies);
+      check_list();
       return;
     }
-    buckets_.prefetch(place);
     batch_.push_back({place, copies});
-    if (batch_.size() == kFilterBatch) {
+    if (batch_.size() >= std::clamp<size_t>(keys_ / 64, kLeastBatch, kLargestBatch)) {
       add_batch();
     }
   }
@@ -82,6 +84,8 @@ class Cuckoo : public Summary<CuckooParameters> {
   void count_in(uint64_t copies);
   void check_capacity(uint64_t keys) const;
   void add_to_list(const cuckoo::Place& place, uint64_t copies);
+  void add_to_buckets(const cuckoo::Place& place, uint64_t copies);
+  void check_list();
   void add_batch();
   void move_list_to_buckets();
   void tidy_after_removals();
