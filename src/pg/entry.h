@@ -67,7 +67,7 @@ constexpr auto indexes_of(Result (* /*function*/)(Call, Arguments...)) {
 }
 
 template <auto kFunction>
-Datum enter(FunctionCallInfo info) {
+[[gnu::always_inline]] inline Datum enter(FunctionCallInfo info) {
   try {
     const NullableDatum result = invoke(kFunction, Call(info), indexes_of(kFunction));
     info->isnull = result.isnull;

@@ -57,12 +57,13 @@ class ParameterCache {
   uint64_t version() const { return version_; }
 
   void update(std::span<const NullableDatum> given) {
-    bool same = version_ != 0;
-    for (size_t i = 0; i < given.size(); ++i) {
-      same = same && given[i].value == last_[i] && !given[i].isnull;
+    if (version_ == 0) [[unlikely]] {
+      return parse(given);
     }
-    if (!same) [[unlikely]] {
-      parse(given);
+    for (size_t i = 0; i < given.size(); ++i) {
+      if (given[i].value != last_[i] || given[i].isnull) [[unlikely]] {
+        return parse(given);
+      }
     }
   }
 

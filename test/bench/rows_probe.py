@@ -28,7 +28,11 @@ def joins(workload: Workload) -> Section:
 
     def rows(plain: str, probes: dict[str, tuple[str, str]], others: dict[str, Ratio]) -> list[Row]:
         queries = [count(condition, table) for table, condition in probes.values()]
-        results = ratios(count(plain), queries, workload.repeats)
+        table, _ = next(iter(probes.values()))
+        # It names the sketch, so that the join has to pass it along, but never reads it.
+        join = count(f"{plain} OR sketch IS NULL", table)
+        alone, *results = ratios(count(plain), [join, *queries], workload.repeats)
+        others = {"the join with no probe": alone, **others}
         return [
             ratio_row(f"`{function}`, {stored_size(database, table)}", ratio, 1.5, others)
             for (function, (table, _)), ratio in zip(probes.items(), results, strict=True)

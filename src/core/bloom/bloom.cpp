@@ -52,6 +52,11 @@ bool Bloom::holds(uint64_t fingerprint) const {
                     : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
 }
 
+void Bloom::add_to_list(uint64_t fingerprint) {
+  list_[fingerprint];
+  check_list();
+}
+
 void Bloom::check_list() {
   const size_t limit = parameters_.list_limit();
   const FilterTarget& target = parameters_.target;

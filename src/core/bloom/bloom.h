@@ -58,8 +58,7 @@ class Bloom : public Summary<BloomParameters> {
 
   void add_fingerprint(uint64_t fingerprint) {
     if (is_small() && list_.size() < kShortestBatchedList) {
-      list_[fingerprint];
-      check_list();
+      add_to_list(fingerprint);
       return;
     }
     batch_.push_back(fingerprint);
@@ -69,6 +68,7 @@ class Bloom : public Summary<BloomParameters> {
   }
 
   bool holds(uint64_t fingerprint) const;
+  void add_to_list(uint64_t fingerprint);
   void check_list();
   void check_bits();
   void become_dense();

@@ -50,8 +50,10 @@ class Cms : public Summary<CmsParameters> {
     }
     admit(item);
     typical_error_.reset();
-    const uint64_t units = counts_.add(cms::key_of(item.hash), weight);
-    if (parameters_.k > 0 && counts_.total().whole(units) >= bar_) {
+    if (parameters_.k == 0) {
+      counts_.add(cms::key_of(item.hash), weight);
+    } else if (const uint64_t units = counts_.add_now(cms::key_of(item.hash), weight);
+               counts_.total().whole(units) >= bar_) {
       nominate(item.hash, label);
       prune_if_full();
     }
@@ -60,7 +62,7 @@ class Cms : public Summary<CmsParameters> {
   void merge(const Cms& other);
   void subtract(const Cms& other);
   void scale(double factor);
-  void settle() {}
+  void settle() { counts_.settle(); }
 
   int64_t total() const { return counts_.total().whole(); }
   int64_t max_error() const { return counts_.total().whole(counts_.max_error()); }

@@ -40,6 +40,7 @@ Counts::Counts(Arena* arena, const View& view)
     : shape_(view.shape_),
       total_(view.total_),
       counters_(view.counters_.unpack(arena)),
+      batch_(arena),
       list_(arena) {
   view.list_.load_into(list_);
 }
@@ -52,6 +53,15 @@ uint64_t Counts::add_to_list(uint64_t key, uint64_t units) {
   return count;
 }
 
+void Counts::settle() {
+  vectorized([shape = shape_, batch = std::span(batch_), counters = counters_.data()] {
+    for (const Counted entry : batch) {
+      shape.least(entry.key, [&](size_t index) { return counters[index] += entry.count; });
+    }
+  });
+  batch_.clear();
+}
+
 void Counts::become_dense() {
   if (is_small()) {
     counters_.assign(shape_.counters(), 0);
@@ -62,6 +72,7 @@ void Counts::become_dense() {
 
 // A position is the high bits of a number, so neighbours share a counter at half the width.
 void Counts::fold(Shape shape) {
+  settle();
   const unsigned dropped = shape_.log2_width - shape.log2_width;
   const bool changes = shape != shape_;
   shape_ = shape;
@@ -91,6 +102,7 @@ void Counts::update_all(Update update) {
 }
 
 void Counts::rescale(const Rescale& rescale) {
+  settle();
   total_ = {rescale(total_.units), rescale.fraction_bits()};
   update_all([&](uint64_t count) { return rescale(count); });
 }
@@ -139,6 +151,7 @@ void Counts::subtract(const Counts& other) {
   if (other.total_.whole() - 1 > total_.whole()) {
     refuse_subtraction("Its total is larger.");
   }
+  settle();
   change_unit(total_.fraction_bits_for_sum({0, other.total_.fraction_bits}));
   std::optional<Counts> spare;
   const Counts& theirs = other.converted(shape_, total_.fraction_bits, !is_small(), spare, arena());

@@ -57,7 +57,7 @@ class Counts {
     Packed counters_;
   };
 
-  Counts(Arena* arena, Shape shape) : shape_(shape), counters_(arena), list_(arena) {}
+  Counts(Arena* arena, Shape shape) : shape_(shape), counters_(arena), batch_(arena), list_(arena) {}
   Counts(Arena* arena, const View& view);
 
   Arena* arena() const { return list_.arena(); }
@@ -66,17 +66,25 @@ class Counts {
   bool has_none() const { return total_.units == 0 || (is_small() && list_.empty()); }
 
   // Returns the key's count, in units.
-  uint64_t add(uint64_t key, uint64_t weight) {
-    if (!total_.has_room_for(weight)) [[unlikely]] {
-      change_unit(total_.fraction_bits_for_sum({weight, 0}));
-    }
-    const uint64_t units = total_.units_of(weight);
-    total_.units += units;
-    return is_small() ? add_to_list(key, units)
-                      : shape_.least(key, [counters = counters_.data(), units](size_t index) {
-                          return counters[index] += units;
-                        });
+  uint64_t add_now(uint64_t key, uint64_t weight) {
+    const uint64_t units = add_to_total(weight);
+    return is_small() ? add_to_list(key, units) : add_to_counters(key, units);
   }
+
+  // The counters change in batches, whose cache misses overlap.
+  void add(uint64_t key, uint64_t weight) {
+    const uint64_t units = add_to_total(weight);
+    if (is_small()) {
+      add_to_list(key, units);
+      return;
+    }
+    batch_.push_back({key, units});
+    if (batch_.size() == kBatch) {
+      settle();
+    }
+  }
+
+  void settle();
 
   // Never below the truth.
   uint64_t units(uint64_t key) const {
@@ -101,6 +109,16 @@ class Counts {
   void verify() const;
 
  private:
+  static constexpr size_t kBatch = 128;
+
+  uint64_t add_to_total(uint64_t weight) {
+    if (!total_.has_room_for(weight)) [[unlikely]] {
+      change_unit(total_.fraction_bits_for_sum({weight, 0}));
+    }
+    total_.units += total_.units_of(weight);
+    return total_.units_of(weight);
+  }
+
   // Counts that were rounded can sum to a little over the total.
   uint64_t increase(uint64_t& count, uint64_t units) const {
     return count = std::min(count + units, total_.units);
@@ -122,6 +140,7 @@ class Counts {
   Shape shape_;
   Total total_;
   Vector<uint64_t> counters_;
+  Vector<Counted> batch_;
   Table<Counted> list_;
 };
 
