@@ -48,8 +48,9 @@ Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
 }
 
 bool Bloom::holds(uint64_t fingerprint) const {
-  return is_small() ? list_.find(fingerprint) != nullptr
-                    : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
+  return is_small()
+             ? list_.find(fingerprint) != nullptr
+             : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
 }
 
 void Bloom::add_to_list(uint64_t fingerprint) {

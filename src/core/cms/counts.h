@@ -57,7 +57,8 @@ class Counts {
     Packed counters_;
   };
 
-  Counts(Arena* arena, Shape shape) : shape_(shape), counters_(arena), batch_(arena), list_(arena) {}
+  Counts(Arena* arena, Shape shape)
+      : shape_(shape), counters_(arena), batch_(arena), list_(arena) {}
   Counts(Arena* arena, const View& view);
 
   Arena* arena() const { return list_.arena(); }
