@@ -135,9 +135,6 @@ SELECT item, outcome('SELECT hll_count(' || item || ')') FROM unnest(ARRAY[
   'current_time', 'ARRAY[point(1, 2)]', 'ROW(1, point(1, 2))', 'pg_sleep(0)', 'ARRAY[hll_empty()]',
   'ROW(1, NULL::record)'
 ]) item;
-CREATE COLLATION caseless (provider = icu, locale = '@colStrength=secondary', deterministic = false);
-SELECT hll_count('a' COLLATE caseless);
-SELECT hll_count(ROW(1, 'a'::text COLLATE caseless));
 
 -- So is a sketch, except an hll in hll_count.
 SELECT hll_add_agg(hll_empty());

@@ -49,8 +49,8 @@ def delays(workload: Workload) -> Section:
         rows.append(Row(f"`{kind}`, {stored}", duration(delay), at_most(delay, 1, " s")))
     return Section(
         "Cancelling",
-        f"""Each sketch has about the largest parameters, and {items:,} items. A union, `T_info`, and
-        a round trip through text each get {TIMEOUTS} timeouts, spread over the time that they take.
-        The figure is the longest wait from a timeout to the end of its statement.""",
+        f"""Each sketch has about the largest parameters, and {items:,} items. A union, `T_info`
+        and a round trip through text each get {TIMEOUTS} timeouts, spread over the time that they
+        take. The figure is the longest wait from a timeout to the end of its statement.""",
         rows,
     )

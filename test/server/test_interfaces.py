@@ -46,6 +46,21 @@ def test_copy_can_skip_bad_rows(db, kind):
     assert db.column("SELECT s::text FROM loaded") == [good, good]
 
 
+def test_a_nondeterministic_collation_is_refused_with_a_hint_that_works(db):
+    if not db.value("SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i')"):
+        pytest.skip("this server was built without ICU")
+    db.run("""
+        CREATE COLLATION caseless
+          (provider = icu, locale = '@colStrength=secondary', deterministic = false);
+        CREATE TABLE words AS SELECT unnest('{a,A,b}'::text[]) COLLATE caseless AS item""")
+    advice = 'lower(item) COLLATE "C"'
+    for item in ["item", "ROW(1, item)", "ARRAY[item]"]:
+        with pytest.raises(errors.FeatureNotSupported, match="nondeterministic") as refusal:
+            db.run(f"SELECT hll_count({item}) FROM words")
+        assert advice in refusal.value.diag.message_hint
+    assert db.row(f"SELECT hll_count({advice}), count(DISTINCT item) FROM words") == (2, 2)
+
+
 def test_a_prepared_probe_follows_its_bound_sketch(db):
     filters = db.column("SELECT bloom_add(bloom_empty(100), i)::bytea FROM generate_series(0, 9) i")
     query = "SELECT array_agg(i) FROM generate_series(0, 9) i WHERE bloom_contains(%b::bloom, i)"
