@@ -12,6 +12,8 @@ extern "C" {
 namespace sketch::pg {
 
 varlena* parse_bytea(Call call) {
+  // A cast through text makes several passes over the value, with no check for a cancel.
+  host::poll();
   varlena* value = varlena_of(server([&] { return byteain(call.info()); }));
 #if PG_VERSION_NUM >= 160000
   // It returns a value even after a bad hex digit.
@@ -34,6 +36,7 @@ NullableDatum output(Call /*call*/, Bytes value) {
   text[0] = '\\';
   text[1] = 'x';
   text[2 + hex_encode(text_of(value).data(), value.size(), text + 2)] = '\0';
+  host::poll();
   return {CStringGetDatum(text), false};
 }
 

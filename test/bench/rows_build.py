@@ -62,22 +62,22 @@ def sizes(workload: Workload) -> Section:
 
 def shards(workload: Workload) -> Section:
     count = 100
-    capacity = 100_000_000
     aggregates = [
         "hll_add_agg(id)",
         "topk_add_agg(url, 100)",
         "cms_add_agg(url)",
-        f"bloom_add_agg(id, {capacity})",
+        f"bloom_add_agg(id, {workload.keys})",
+        f"cuckoo_add_agg(id, {workload.keys})",
     ]
     database = workload.server.ours
     rows = []
     for aggregate in aggregates:
         each = database.value(f"SELECT octet_length({aggregate}::bytea) FROM {EVENTS}")
-        rows.append(Row(f"`{aggregate}`", f"{size(count * each)} ({size(each)} a shard)"))
+        rows.append(Row(f"`{aggregate}`", f"{size(count * each)} ({each:,} bytes a shard)"))
     rows.append(Row("the bigint column itself", size(8 * count * workload.rows)))
     return Section(
         "The bytes that shards send",
         f"""For {count * workload.rows:,} rows on {count} shards: the sketch of the main table,
-        as one shard, times {count}.""",
+        as one shard, times {count}. All shards draw from the same {workload.keys:,} keys.""",
         rows,
     )
