@@ -70,6 +70,9 @@ SELECT item, current_setting('TimeZone')
 FROM cms_items((SELECT cms_topk_agg(timestamptz '2020-01-02 12:00', 1)));
 SET TimeZone = UTC;
 
+-- A real is listed as the double precision that it equals.
+SELECT topk_list(topk_add(NULL, 0.1::real) || topk_add(NULL, 0.1::float8));
+
 -- The types of a family share their items.
 SELECT hll_count(s) AS numbers FROM (
   SELECT unnest(ARRAY[hll_add_agg(i::smallint), hll_add_agg(i), hll_add_agg(i::bigint),

@@ -42,3 +42,9 @@ SELECT cms_add_agg(i, 0.01 * i) FROM generate_series(1, 2) i;
 SET enable_sort = off;
 SELECT i % 3 AS "group", hll_log2m(hll_add_agg(i, 8 + i % 3))
 FROM generate_series(1, 30) i GROUP BY 1 ORDER BY 1;
+
+-- Nor may the log2m at which stored sketches are counted change.
+SELECT frame, outcome(format($$
+  SELECT max(count) FROM (
+    SELECT hll_count(hll_add(NULL, i), 8 + i) %s AS count FROM generate_series(1, 3) i) counts $$, frame))
+FROM unnest(ARRAY['', 'OVER (ROWS 1 PRECEDING)']) frame;

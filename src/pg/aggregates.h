@@ -130,7 +130,9 @@ SlidingUnion<T>* slide_in(Call call, SlidingUnion<T>* frame, const Stored<T>& st
 // The executor always takes out the frame's oldest row, so the argument isn't needed.
 template <Sketch T>
 SlidingUnion<T>* slide_out(Call /*call*/, SlidingUnion<T>* frame) {
-  frame->pop_oldest();
+  if (frame != nullptr) {  // Older servers let SQL call this with a NULL.
+    frame->pop_oldest();
+  }
   return frame;
 }
 

@@ -1,6 +1,7 @@
 """What the server, the linker and a driver see of the extension."""
 
 import subprocess
+from contextlib import suppress
 
 import pytest
 from cluster import Installation
@@ -17,6 +18,17 @@ def test_only_prefixed_symbols_are_exported(db):
     used = db.column("SELECT prosrc FROM pg_proc WHERE probin = '$libdir/sketch'")
     assert all(name.startswith("sketch_") for name in used)
     assert set(exported) == {"Pg_magic_func", *used, *(f"pg_finfo_{name}" for name in used)}
+
+
+def test_support_functions_called_from_sql_do_no_harm(db):
+    functions = db.rows("""
+        SELECT proname::text, pronargs FROM pg_proc
+        WHERE probin = '$libdir/sketch' AND 'internal'::regtype = ANY (proargtypes)""")
+    assert len(functions) > 50
+    for name, count in functions:
+        with suppress(errors.DatabaseError):
+            db.run(f"SELECT {name}({', '.join(['NULL'] * count)})")
+        assert not db.connection.broken, name
 
 
 @pytest.mark.skipif(VERSION < 16, reason="soft errors came with PostgreSQL 16")

@@ -6,6 +6,7 @@
 
 extern "C" {
 #include <miscadmin.h>
+#include <utils/float.h>
 #include <utils/guc.h>
 #include <utils/lsyscache.h>
 #include <utils/numeric.h>
@@ -27,6 +28,18 @@ void pin_output_settings() {
   for (const auto& [name, value] : kOutputSettings) {
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   }
+}
+
+// The text must cast back to the other types of its family too: 1.0 to an integer, and a real to
+// a double precision.
+const char* text_of_value(const ItemType& type, FmgrInfo& output, Datum value) {
+  if (type.layout == Layout::kNumeric) {
+    return numeric_normalize(DatumGetNumeric(value));
+  }
+  if (type.layout == Layout::kFloat && type.length == sizeof(float)) {
+    return float8out_internal(DatumGetFloat4(value));
+  }
+  return OutputFunctionCall(&output, value);
 }
 
 }  // namespace
@@ -67,11 +80,7 @@ void ItemPrinter::print(std::span<Bytes> items) const {
     }
     for (Bytes& item : items) {
       CHECK_FOR_INTERRUPTS();
-      const Datum value = restore(item);
-      // 1.0 is the item 1, and must cast back to an integer too.
-      const char* text = type_.layout == Layout::kNumeric
-                             ? numeric_normalize(DatumGetNumeric(value))
-                             : OutputFunctionCall(&output, value);
+      const char* text = text_of_value(type_, output, restore(item));
       item = to_utf8(text, strlen(text));
     }
     AtEOXact_GUC(true, nesting);

@@ -12,9 +12,11 @@ using Counter = Adder<Hll, hll_parameters>;
 
 Counter& counter_of(Call call) { return call.site<Counter>(ItemReader::kItemOrHll); }
 
-// The row's sketch, folded if a log2m is given and is smaller.
-std::optional<Hll> load_sketch(Call call, Arena* arena) {
-  const HllParameters wanted = counter_of(call).parameters(call);
+// The row's sketch, folded if its group has a log2m that is smaller.
+std::optional<Hll> load_sketch(Call call, HllParameters wanted, Arena* arena) {
+  if (counter_of(call).parameters(call) != wanted) {
+    refuse_changed_parameters(kKindOf<Hll>);
+  }
   std::optional<Hll> sketch = Stored<Hll>(call[1]).load(arena);
   if (sketch && wanted.is_chosen() && wanted.log2m() < sketch->log2m()) {
     sketch->resize(wanted);
@@ -23,14 +25,22 @@ std::optional<Hll> load_sketch(Call call, Arena* arena) {
   return sketch;
 }
 
+struct FoldingState : State<Hll> {
+  explicit FoldingState(HllParameters wanted) : wanted(wanted) {}
+
+  HllParameters wanted;
+};
+
 [[gnu::noinline]] State<Hll>* merge_sketch(Call call, State<Hll>* state) {
-  if (!counter_of(call).parameters(call).is_chosen()) {
+  const HllParameters given = counter_of(call).parameters(call);
+  if (!given.is_chosen()) {
     return union_step(call, state, Stored<Hll>(call[1]));
   }
   Arena* arena = call.aggregate_arena();
-  state = state != nullptr ? state : create<State<Hll>>(arena);
-  unite(arena, state->sketch, load_sketch(call, call_arena()));
-  return state;
+  auto* group =
+      state != nullptr ? static_cast<FoldingState*>(state) : create<FoldingState>(arena, given);
+  unite(arena, group->sketch, load_sketch(call, group->wanted, call_arena()));
+  return group;
 }
 
 [[gnu::always_inline]] inline State<Hll>* step(Call call, State<Hll>* state) {
@@ -50,17 +60,19 @@ int64 finish_count(Call /*call*/, State<Hll>* state) {
 
 // Sketches slide. Items don't: that would keep a whole matrix for every row of the frame.
 struct Frame {
-  explicit Frame(Arena* arena) : sketches(arena) {}
+  Frame(Arena* arena, HllParameters wanted) : wanted(wanted), sketches(arena) {}
 
+  HllParameters wanted;
   State<Hll>* items = nullptr;
   SlidingUnion<Hll> sketches;
 };
 
 Frame* count_in(Call call, Frame* frame) {
   Arena* arena = call.aggregate_arena();
-  frame = frame != nullptr ? frame : create<Frame>(arena, arena);
-  if (Counter& counter = counter_of(call); counter.items().is_hll()) {
-    frame->sketches.push(load_sketch(call, arena));
+  Counter& counter = counter_of(call);
+  frame = frame != nullptr ? frame : create<Frame>(arena, arena, counter.parameters(call));
+  if (counter.items().is_hll()) {
+    frame->sketches.push(load_sketch(call, frame->wanted, arena));
   } else {
     frame->items = counter.add(call, frame->items);
   }
@@ -69,7 +81,7 @@ Frame* count_in(Call call, Frame* frame) {
 
 // NULL has the executor start the frame again.
 Frame* count_out(Call /*call*/, Frame* frame) {
-  if (frame->items != nullptr) {
+  if (frame == nullptr || frame->items != nullptr) {
     return nullptr;
   }
   frame->sketches.pop_oldest();
