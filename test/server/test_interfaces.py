@@ -59,12 +59,12 @@ def test_copy_can_skip_bad_rows(db, kind):
 
 
 def test_a_nondeterministic_collation_is_refused_with_a_hint_that_works(db):
-    if not db.value("SELECT EXISTS (SELECT FROM pg_collation WHERE collprovider = 'i')"):
+    try:
+        db.run("""CREATE COLLATION caseless
+                  (provider = icu, locale = '@colStrength=secondary', deterministic = false)""")
+    except errors.FeatureNotSupported:
         pytest.skip("this server was built without ICU")
-    db.run("""
-        CREATE COLLATION caseless
-          (provider = icu, locale = '@colStrength=secondary', deterministic = false);
-        CREATE TABLE words AS SELECT unnest('{a,A,b}'::text[]) COLLATE caseless AS item""")
+    db.run("CREATE TABLE words AS SELECT unnest('{a,A,b}'::text[]) COLLATE caseless AS item")
     advice = 'lower(item) COLLATE "C"'
     for item in ["item", "ROW(1, item)", "ARRAY[item]"]:
         with pytest.raises(errors.FeatureNotSupported, match="nondeterministic") as refusal:
