@@ -17,7 +17,10 @@ inline Item item(int64_t value) { return {Family::kNumber, hash_integer(value)};
 
 template <Sketch T>
 void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::kNumber) {
-  const Item hashed{family, hash_integer(value)};
+  // A text's label must give its hash.
+  const bool is_text = family == Family::kText;
+  const Item hashed{family,
+                    is_text ? hash_bytes(bytes_of(std::to_string(value))) : hash_integer(value)};
   if constexpr (requires { sketch.add(hashed); }) {
     sketch.add(hashed);
   } else {
