@@ -190,6 +190,22 @@ TEST(Bloom, HasFingerprintBitsToSpareAtTheLargestSizes) {
   }
 }
 
+TEST(Cuckoo, CountsManyCopiesWhileTheirSlotsMove) {
+  constexpr int64_t kKeys = 700;
+  Cuckoo filter(arena(), CuckooParameters(kKeys, 1e-9));
+  for (int64_t newest = 0; newest < kKeys; ++newest) {
+    for (int64_t value = 0; value <= newest; ++value) {
+      add(filter, value);
+    }
+  }
+  filter = united(filter, reopened(filter));
+  ASSERT_FALSE(filter.is_small());
+  for (int64_t value = 0; value < kKeys; ++value) {
+    filter.remove(item(value));
+    EXPECT_EQ(filter.copies(item(value).hash), 2 * (kKeys - value) - 1);
+  }
+}
+
 TEST(Cuckoo, RemovingEveryCopyLeavesItEmpty) {
   const CuckooParameters parameters(2000, 0.01);
   const auto once = build<Cuckoo>(parameters, 0, 2000);

@@ -39,10 +39,10 @@ void Buckets::set_unusual_copies(size_t slot, uint64_t copies) {
     return;
   }
   repeats_.resize(slots_, 0);
-  if (copies - 1 >= kMany) {
-    many_repeats_[slot].count = copies - 1;
+  if (copies - 1 >= kCarry) {
+    carried_[slot].count = copies - 1;
   }
-  repeats_[slot] = std::min<uint64_t>(copies - 1, kMany);
+  repeats_[slot] = std::min<uint64_t>(copies - 1, kCarry);
 }
 
 unsigned Buckets::occurrences(const Place& place) const {

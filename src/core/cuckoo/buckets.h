@@ -15,7 +15,7 @@ size_t find_stored(const CuckooParameters& parameters, const Region& table, cons
 
 class Buckets {
  public:
-  explicit Buckets(Arena* arena) : table_(arena), repeats_(arena), many_repeats_(arena) {}
+  explicit Buckets(Arena* arena) : table_(arena), repeats_(arena), carried_(arena) {}
 
   bool exists() const { return !table_.empty(); }
   // From a stored table, or with every slot free if that is empty.
@@ -26,15 +26,23 @@ class Buckets {
 
   uint64_t copies(size_t slot) const {
     const uint8_t repeats = repeats_.empty() ? 0 : repeats_[slot];
-    return 1 + (repeats == kMany ? many_repeats_.find(slot)->count : repeats);
+    return 1 + repeats % kCarry + (repeats >= kCarry ? carried_.find(slot)->count : 0);
   }
 
   // With no copies, the slot is free.
   void set_copies(size_t slot, uint64_t copies) {
-    if (copies - 1 < kMany && !repeats_.empty()) [[likely]] {
+    if (copies - 1 < kCarry && !repeats_.empty()) [[likely]] {
       repeats_[slot] = copies - 1;
     } else if (copies != 1) {
       set_unusual_copies(slot, copies);
+    }
+  }
+
+  void add_copies(size_t slot, uint64_t more) {
+    if (!repeats_.empty() && repeats_[slot] % kCarry + more < kCarry) [[likely]] {
+      repeats_[slot] += more;
+    } else {
+      set_copies(slot, copies(slot) + more);
     }
   }
 
@@ -95,7 +103,7 @@ class Buckets {
   static constexpr size_t kSlots = CuckooParameters::kBucketSlots;
   // So that a word can be read or written at any slot.
   static constexpr size_t kPadding = sizeof(uint64_t);
-  static constexpr uint8_t kMany = 255;
+  static constexpr uint8_t kCarry = 128;
 
   uint64_t window(size_t slot) const {
     return load_as<uint64_t>(&table_[slot * width_ / 8]) >> slot * width_ % 8;
@@ -132,9 +140,10 @@ class Buckets {
   size_t make_room(const CuckooParameters& parameters, const Place& place);
 
   Vector<uint8_t> table_;
-  // Copies beyond the first, once there are any. A slot that says kMany is in many_repeats_.
+  // Copies beyond the first, once there are any. A byte's top bit says that there are more in
+  // carried_, so even a frequent item seldom needs that table.
   Vector<uint8_t> repeats_;
-  Table<Counted> many_repeats_;
+  Table<Counted> carried_;
   size_t slots_ = 0;
   // The low bit of each slot of a bucket, or 0 if a bucket doesn't fit in a window.
   uint64_t lane_ones_ = 0;

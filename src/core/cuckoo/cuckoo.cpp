@@ -122,7 +122,7 @@ void Cuckoo::move_list_to_buckets() {
 
 void Cuckoo::add_to_buckets(const Place& place, uint64_t copies) {
   if (const size_t slot = buckets_.find(place); slot != kNoSlot) {
-    buckets_.set_copies(slot, buckets_.copies(slot) + copies);
+    buckets_.add_copies(slot, copies);
   } else if (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0) {
     list_[parameters_.key_of(place)].count += copies;
   } else {
