@@ -12,7 +12,8 @@ SPEEDUPS = {FREQUENT_STRINGS: 2, CITUS_TOPN: 16}
 
 def scans(workload: Workload) -> Section:
     database = workload.server.ours
-    (ours,) = over_count(database, EVENTS, "url", [f"topk_add_agg(url, {TOP})"], workload.repeats)
+    aggregates = [f"topk_add_agg(url, {k})" for k in (TOP, 10, 1000)]
+    ours, small, large = over_count(database, EVENTS, "url", aggregates, workload.repeats)
     exact_top = f"SELECT url, count(*) FROM {EVENTS} GROUP BY url ORDER BY 2 DESC LIMIT {TOP}"
     (exact,) = ratios(
         Query(database, scan("count(url)", EVENTS)),
@@ -29,7 +30,10 @@ def scans(workload: Workload) -> Section:
     return Section(
         "The most frequent items",
         f"Time over that of `count(url)`. {PEER_SIZES}",
-        [ratio_row(f"`topk_add_agg(url, {TOP})`", ours, 1.6, others)],
+        [
+            ratio_row(f"`topk_add_agg(url, {TOP})`", ours, 1.6, others),
+            Row("the same with k = 10, and 1,000", f"{small.value:.2f}×, {large.value:.2f}×"),
+        ],
     )
 
 
