@@ -132,9 +132,7 @@ void Counts::merge(const Counts& other) {
   std::optional<Counts> spare;
   const Counts& theirs = other.converted(shape_, total_.fraction_bits, false, spare, arena());
   total_.units += theirs.total_.units;
-  theirs.list_.for_each([&](const Counted& entry) {
-    is_small() ? add_to_list(entry.key, entry.count) : add_to_counters(entry.key, entry.count);
-  });
+  theirs.list_.for_each([&](const Counted& entry) { add_units(entry.key, entry.count); });
   if (!theirs.is_small()) {
     become_dense();
     vectorized([&] {

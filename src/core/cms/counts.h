@@ -67,10 +67,7 @@ class Counts {
   bool has_none() const { return total_.units == 0 || (is_small() && list_.empty()); }
 
   // Returns the key's count, in units.
-  uint64_t add_now(uint64_t key, uint64_t weight) {
-    const uint64_t units = add_to_total(weight);
-    return is_small() ? add_to_list(key, units) : add_to_counters(key, units);
-  }
+  uint64_t add_now(uint64_t key, uint64_t weight) { return add_units(key, add_to_total(weight)); }
 
   // The counters change in batches, whose cache misses overlap.
   void add(uint64_t key, uint64_t weight) {
@@ -127,6 +124,10 @@ class Counts {
 
   uint64_t add_to_counters(uint64_t key, uint64_t units) {
     return shape_.least(key, [&](size_t index) { return increase(counters_[index], units); });
+  }
+
+  uint64_t add_units(uint64_t key, uint64_t units) {
+    return is_small() ? add_to_list(key, units) : add_to_counters(key, units);
   }
 
   uint64_t add_to_list(uint64_t key, uint64_t units);

@@ -49,13 +49,13 @@ inline Bytes load_bits(const Region& region, size_t offset, size_t count) {
   return region.part(offset / 8, bytes_for(offset % 8 + count)).load();
 }
 
-// Calls visit(position - start) for the first `count` ones from bit `start` on.
+// Calls visit(position) for the first `count` ones.
 template <class Visit>
-void for_first_ones(Bytes bytes, size_t start, size_t count, Visit visit) {
+void for_first_ones(Bytes bytes, size_t count, Visit visit) {
   for (size_t base = 0; count > 0; base += kWindowBits) {
-    require(start + base < 8 * bytes.size(), "A list ends too soon.");
+    require(base < 8 * bytes.size(), "A list ends too soon.");
     poll_at(base / kWindowBits);
-    uint64_t window = low_bits(window_at(bytes, start + base), kWindowBits);
+    uint64_t window = low_bits(window_at(bytes, base), kWindowBits);
     const size_t ones = std::min<size_t>(std::popcount(window), count);
     count -= ones;
     for (size_t i = 0; i < ones; ++i, window &= window - 1) {

@@ -32,7 +32,7 @@ class KeyList {
     const Bytes lows = lows_.load();
     size_t index = 0;
     uint64_t least = 0;
-    for_first_ones(sizes_.load(), 0, size_, [&](size_t one) {
+    for_first_ones(sizes_.load(), size_, [&](size_t one) {
       const uint64_t bucket = one - index;
       const uint64_t key = bucket << low_width_ | bits_at(lows, index * low_width_, low_width_);
       require(bucket < buckets_ && key >= least, "A list is out of order.");
