@@ -1,31 +1,13 @@
 """All five types: time and memory at ten times the rows."""
 
-import re
-
-from database import Database, Session
+from database import Session
+from memory import peak_growth
 from report import Row, Section, Target, ratio_row, size
 from timing import Query, Ratio, race, scan
 from workload import EVENTS, Workload, events
 
 FACTOR = 10
 FLAT_BYTES = 1_000_000
-
-
-def process_bytes(session: Session, field: str) -> int:
-    status = session.value("SELECT pg_read_file('/proc/self/status')")
-    (kibibytes,) = re.findall(rf"{field}:\s*(\d+) kB", status)
-    return 1024 * int(kibibytes)
-
-
-def peak_bytes(database: Database, sql: str) -> int:
-    """How far a query raises a new backend's address space. Resident size would count the
-    shared buffers that it reads."""
-    session = Session(database.name)
-    with session.connection:
-        session.run("SELECT hll_empty(12)")  # Loads the library.
-        before = process_bytes(session, "VmSize")
-        session.run(sql)
-        return process_bytes(session, "VmPeak") - before
 
 
 def tenfold(workload: Workload) -> Section:
@@ -51,7 +33,10 @@ def tenfold(workload: Workload) -> Section:
     rows = []
     for kind, aggregate in aggregates.items():
         rows.append(ratio_row(f"`{kind}`, time", growth(aggregate), 11, plain))
-        small, large = (peak_bytes(database, scan(aggregate, table)) for table in (few, EVENTS))
+        small, large = (
+            peak_growth(Session(database.name).connection, scan(aggregate, table))
+            for table in (few, EVENTS)
+        )
         flat = Target(f"flat, within {size(FLAT_BYTES)}", large - small <= FLAT_BYTES)
         rows.append(Row(f"`{kind}`, memory", f"{size(small)}, then {size(large)}", flat))
     return Section(

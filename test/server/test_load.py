@@ -1,12 +1,11 @@
 """Memory stays bounded, and running out of it or of time is an ordinary error."""
 
 import os
-import re
-from pathlib import Path
 
 import pytest
 from cluster import Cluster
 from database import TYPES, Database, aggregate, one_of_each
+from memory import LOAD_LIBRARY, peak_growth
 from psycopg import errors
 
 # A leak of the smallest chunk on every call still exceeds FLAT.
@@ -54,20 +53,6 @@ SCALAR_FUNCTIONS = """
 NEEDS_HASHES = {"hll_export", "hll_add_hashval", "hll_add_rev"}
 
 
-def peak_growth(database, sql, warm_up="SELECT hll_empty()"):
-    """How far a query raises the address space of a new backend."""
-    with database.connect() as connection:
-        status = Path(f"/proc/{connection.info.backend_pid}/status")
-
-        def size(field):
-            return 1024 * int(re.search(rf"{field}:\s*(\d+)", status.read_text())[1])
-
-        connection.execute(warm_up)
-        before = size("VmSize")
-        connection.execute(sql)
-        return size("VmPeak") - before
-
-
 def scalar_calls(database):
     """Each as an expression with a {} for every argument, and those arguments."""
     for name, types, names in database.rows(SCALAR_FUNCTIONS):
@@ -92,7 +77,7 @@ def test_memory_is_flat_over_many_calls_of_each_function(db):
 
     growth = {
         f"{call} {values}": peak_growth(
-            db, repeated(call, values, CALLS), repeated(call, values, 9)
+            db.connect(), repeated(call, values, CALLS), repeated(call, values, 9)
         )
         for call, values in scalar_calls(db)
     }
@@ -107,7 +92,7 @@ def test_a_million_small_groups_stay_near_work_mem(db, kind):
     db.run(f"ANALYZE items; {settings}")
     query = f"SELECT count(s) FROM (SELECT {aggregate(kind, 'i', 1e7)} s FROM items GROUP BY key) g"
     assert "HashAggregate" in db.plan(query)
-    assert peak_growth(db, query, f"{settings}; SELECT hll_empty()") < 2 * 16 * MB
+    assert peak_growth(db.connect(), query, f"{settings}; {LOAD_LIBRARY}") < 2 * 16 * MB
 
 
 @pytest.mark.parametrize("kind", TYPES)
