@@ -29,6 +29,7 @@ lint-format:
 
 # Lists all that the core includes. A server header is either not found, or found in the list.
 lint-layers:
+	test/support/check-layers
 	@mkdir -p build/lint
 	g++ -std=c++20 -Isrc -M -x c++ $(filter src/core/%,$(CXX_SOURCES) $(CXX_HEADERS)) \
 	  >build/lint/core-includes

@@ -6,16 +6,10 @@
 #include <concepts>
 #include <optional>
 
-#include "core/bytes.h"
-#include "core/family.h"
+#include "core/format/frame.h"
+#include "core/items/family.h"
 
 namespace sketch {
-
-// The first stored byte, and the SQL name.
-struct Kind {
-  char letter;
-  const char* name;
-};
 
 // The part of a sketch that doesn't depend on what it holds.
 template <class P>

@@ -7,11 +7,6 @@
 
 namespace sketch {
 
-void write_kind(Writer& writer, Kind kind);
-void read_kind(Reader& reader, Kind kind);
-// Reports anything wrong with a value on its way in as bad bytes, with the cause as the detail.
-[[noreturn]] void refuse_value(Kind kind, const Error& cause);
-
 // Nothing for a blank sketch.
 template <Sketch T, class P = typename T::Parameters>
 std::optional<Header<P>> read_header(Reader& reader) {

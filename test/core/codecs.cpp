@@ -2,7 +2,7 @@
 #include <set>
 
 #include "checks.h"
-#include "core/codec/rice.h"
+#include "core/format/rice.h"
 
 namespace sketch::test {
 namespace {

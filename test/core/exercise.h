@@ -4,8 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/foreign/postgresql_hll.h"
 #include "core/hll/overlap.h"
-#include "core/hll/postgresql_hll.h"
 #include "sketches.h"
 
 namespace sketch::test {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "core/host.h"
+#include "core/base/host.h"
 
 namespace sketch::test {
 

@@ -1,7 +1,7 @@
 // What needs no server. test/server compares with postgresql-hll itself.
 
 #include "checks.h"
-#include "core/hll/murmur3.h"
+#include "core/foreign/murmur3.h"
 #include "exercise.h"
 
 namespace sketch::test {

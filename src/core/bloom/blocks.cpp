@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/vectorized.h"
+#include "core/base/vectorized.h"
 
 namespace sketch::bloom {
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "core/base/vectorized.h"
 #include "core/bloom/blocks.h"
-#include "core/vectorized.h"
 
 namespace sketch {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "core/base/table.h"
 #include "core/bloom/parameters.h"
-#include "core/codec/key_list.h"
-#include "core/table.h"
+#include "core/format/key_list.h"
 
 namespace sketch {
 

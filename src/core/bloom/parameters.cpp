@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/codec/bits.h"
+#include "core/format/bits.h"
 
 namespace sketch {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/filter.h"
-#include "core/hash.h"
+#include "core/filter/target.h"
+#include "core/items/hash.h"
 
 namespace sketch {
 

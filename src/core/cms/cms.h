@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "core/cms/counts.h"
-#include "core/labels.h"
+#include "core/items/labels.h"
 
 namespace sketch {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <numbers>
 
-#include "core/vectorized.h"
+#include "core/base/vectorized.h"
 
 namespace sketch::cms {
 namespace {

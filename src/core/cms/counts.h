@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/cms/parameters.h"
-#include "core/codec/counted_list.h"
-#include "core/weights.h"
+#include "core/format/counted_list.h"
+#include "core/items/weights.h"
 
 namespace sketch::cms {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/codec/bits.h"
+#include "core/format/bits.h"
 
 namespace sketch {
 

@@ -1,8 +1,8 @@
 // The dense form of a cuckoo filter: packed fingerprints, and how many copies each slot holds.
 #pragma once
 
+#include "core/base/table.h"
 #include "core/cuckoo/parameters.h"
-#include "core/table.h"
 
 namespace sketch::cuckoo {
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "core/vectorized.h"
+#include "core/base/vectorized.h"
 
 namespace sketch {
 namespace {

@@ -5,8 +5,8 @@
 // alone and never on their order.
 #pragma once
 
-#include "core/codec/counted_list.h"
 #include "core/cuckoo/buckets.h"
+#include "core/format/counted_list.h"
 
 namespace sketch {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/codec/bits.h"
-#include "core/filter.h"
-#include "core/hash.h"
+#include "core/filter/target.h"
+#include "core/format/bits.h"
+#include "core/items/hash.h"
 
 namespace sketch {
 

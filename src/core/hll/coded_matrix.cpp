@@ -1,7 +1,7 @@
 #include "core/hll/coded_matrix.h"
 
-#include "core/codec/rice.h"
-#include "core/vectorized.h"
+#include "core/base/vectorized.h"
+#include "core/format/rice.h"
 
 namespace sketch::hll {
 namespace {

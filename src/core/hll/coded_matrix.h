@@ -5,7 +5,7 @@
 // its minority bits.
 #pragma once
 
-#include "core/bytes.h"
+#include "core/format/bytes.h"
 #include "core/hll/matrix.h"
 
 namespace sketch::hll {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/codec/rice.h"
+#include "core/format/rice.h"
 
 namespace sketch {
 namespace {

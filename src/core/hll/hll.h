@@ -6,10 +6,11 @@
 
 #include <optional>
 
+#include "core/base/table.h"
 #include "core/hll/coded_matrix.h"
 #include "core/hll/estimate.h"
+#include "core/items/hash.h"
 #include "core/sketch.h"
-#include "core/table.h"
 
 namespace sketch {
 

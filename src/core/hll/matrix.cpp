@@ -1,7 +1,7 @@
 #include "core/hll/matrix.h"
 
-#include "core/codec/bits.h"
-#include "core/vectorized.h"
+#include "core/base/vectorized.h"
+#include "core/format/bits.h"
 
 namespace sketch::hll {
 

@@ -11,7 +11,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/memory.h"
+#include "core/base/memory.h"
 
 namespace sketch::hll {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <tuple>
 
-#include "core/codec/packed.h"
+#include "core/format/packed.h"
 
 namespace sketch {
 namespace {

@@ -6,10 +6,10 @@
 // takes that much from more than `capacity` entries, so it stays below total / capacity.
 #pragma once
 
-#include "core/labels.h"
+#include "core/base/table.h"
+#include "core/items/labels.h"
+#include "core/items/weights.h"
 #include "core/storage.h"
-#include "core/table.h"
-#include "core/weights.h"
 
 namespace sketch {
 

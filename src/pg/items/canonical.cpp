@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "pg/datum.h"
+#include "pg/bridge/datum.h"
 
 extern "C" {
 #include <catalog/pg_collation.h>

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "pg/datum.h"
+#include "pg/bridge/datum.h"
 
 extern "C" {
 #include <miscadmin.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/labels.h"
+#include "core/items/labels.h"
 #include "pg/items/types.h"
 
 namespace sketch::pg {

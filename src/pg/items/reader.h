@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/hash.h"
-#include "pg/entry.h"
+#include "core/items/hash.h"
+#include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
 #include "pg/items/printer.h"
 

@@ -1,8 +1,8 @@
 // Which SQL types can be items, and of what family. All of this runs inside server().
 #pragma once
 
-#include "core/family.h"
-#include "pg/server.h"
+#include "core/items/family.h"
+#include "pg/bridge/server.h"
 
 extern "C" {
 #include <access/tupdesc.h>

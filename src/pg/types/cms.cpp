@@ -1,7 +1,7 @@
 #include "core/cms/cms.h"
 
-#include "pg/binding.h"
-#include "pg/probe.h"
+#include "pg/generic/binding.h"
+#include "pg/generic/probe.h"
 
 namespace sketch::pg {
 namespace {

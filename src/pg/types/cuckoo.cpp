@@ -1,7 +1,7 @@
 #include "core/cuckoo/cuckoo.h"
 
-#include "pg/binding.h"
-#include "pg/probe.h"
+#include "pg/generic/binding.h"
+#include "pg/generic/probe.h"
 
 namespace sketch::pg {
 namespace {

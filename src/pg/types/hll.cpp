@@ -1,7 +1,7 @@
 #include "pg/types/hll.h"
 
 #include "core/hll/overlap.h"
-#include "pg/binding.h"
+#include "pg/generic/binding.h"
 
 extern "C" {
 #include <catalog/pg_type.h>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/foreign/postgresql_hll.h"
 #include "core/hll/hll.h"
-#include "core/hll/postgresql_hll.h"
-#include "pg/parameters.h"
+#include "pg/generic/parameters.h"
 
 namespace sketch::pg {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "pg/aggregates.h"
+#include "pg/generic/aggregates.h"
 #include "pg/types/hll.h"
 
 namespace sketch::pg {

@@ -1,7 +1,7 @@
 // What the queries and clients of postgresql-hll need: its hashes, and values in its format.
 
-#include "core/hll/murmur3.h"
-#include "pg/functions.h"
+#include "core/foreign/murmur3.h"
+#include "pg/generic/functions.h"
 #include "pg/types/hll.h"
 
 extern "C" {

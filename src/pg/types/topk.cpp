@@ -1,7 +1,7 @@
 #include "core/topk/topk.h"
 
-#include "pg/binding.h"
-#include "pg/probe.h"
+#include "pg/generic/binding.h"
+#include "pg/generic/probe.h"
 
 extern "C" {
 #include <catalog/pg_type.h>

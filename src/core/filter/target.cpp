@@ -1,0 +1,72 @@
+#include "core/filter/target.h"
+
+#include <algorithm>
+#include <cinttypes>
+#include <cmath>
+
+namespace sketch {
+
+FilterTarget FilterTarget::checked(double capacity, double error_rate) {
+  check_range("capacity", capacity, 1, 1e9);
+  check_range("error_rate", error_rate, 1e-9, 0.25);
+  return {static_cast<uint64_t>(std::ceil(capacity)), error_rate};
+}
+
+void FilterTarget::write(Writer& writer) const {
+  writer.varint(capacity);
+  writer.real(error_rate);
+}
+
+void FilterTarget::check_size(Kind kind, double bits) const {
+  // The rest is for the header, and for what a cuckoo filter keeps beside its table.
+  constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
+  if (bits > kMaxBits) {
+    const double millions = std::floor(static_cast<double>(capacity) * kMaxBits / bits / 1e6);
+    throw Error(Fault::kTooLarge, "%s filter would exceed 256 MB", kind.name)
+        .with_detail("At an error rate of %.15g, capacity must be between 1 and %.0f, not %" PRIu64
+                     ".",
+                     error_rate, millions * 1e6, capacity)
+        .with_hint("Raise the error rate, or split the items between several filters.");
+  }
+}
+
+void FilterTarget::check_same(Kind kind, const FilterTarget& other) const {
+  if (*this != other) {
+    throw Error(Fault::kBadParameter, "cannot combine %s filters with different parameters",
+                kind.name)
+        .with_detail("One was made for %" PRIu64
+                     " items at an error rate of %.15g, and the other for %" PRIu64 " at %.15g.",
+                     capacity, error_rate, other.capacity, other.error_rate)
+        .with_hint("Build them with the same capacity and error rate, or probe them one by one.");
+  }
+}
+
+void FilterTarget::refuse_full(Kind kind, double needed) const {
+  // The count is an estimate, so the advice is a little more, rounded up to two digits.
+  const double unit = std::pow(10, std::max(std::floor(std::log10(needed)) - 1, 0.0));
+  const double advised = std::ceil(1.02 * needed / unit) * unit;
+  throw Error(Fault::kTooLarge, "%s filter is full", kind.name)
+      .with_detail("It was made for %" PRIu64
+                   " items at an error rate of %.15g, and would hold about %.0f so far.",
+                   capacity, error_rate, needed)
+      .with_hint(
+          "Build it again with a capacity of at least %.0f. "
+          "The parts of a union can still be probed one by one.",
+          advised);
+}
+
+size_t FilterTarget::list_limit(size_t bits) const {
+  // Up to here the list is stored smaller than the dense form.
+  const size_t smaller = std::min<size_t>(capacity / 2, bits / 24);
+  // In memory it is several times larger, and slower, so a long one must pay there too.
+  constexpr size_t kLong = size_t{3} << 17;
+  return std::min(smaller, std::max(kLong, bits / 256));
+}
+
+void refuse_blank_filter(Kind kind) {
+  throw Error(Fault::kBadParameter, "cannot add to a %s filter that has no capacity", kind.name)
+      .with_detail("The filter is NULL, or was built from no rows.")
+      .with_hint("Start from %s_empty(capacity, error_rate), or merge with it.", kind.name);
+}
+
+}  // namespace sketch

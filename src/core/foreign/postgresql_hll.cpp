@@ -1,0 +1,195 @@
+#include "core/foreign/postgresql_hll.h"
+
+#include <utility>
+
+#include "core/format/bits.h"
+#include "core/storage.h"
+
+namespace sketch::hll {
+namespace {
+
+enum Type : uint8_t { kUndefined = 0x10, kEmpty, kExplicit, kSparse, kFull };
+
+constexpr unsigned kTheirMaxLog2m = 17;
+constexpr uint8_t kSparseEnabled = 0x40;
+constexpr uint8_t kAutomaticCutoff = 63;
+
+// Their words are packed with the most significant bit first.
+uint32_t word_at(Bytes bytes, size_t index, unsigned width) {
+  const size_t offset = index * width;
+  return __builtin_bswap64(window_at(bytes, offset / 8 * 8)) << offset % 8 >> (64 - width);
+}
+
+void write_words(Writer& writer, std::span<const uint32_t> words, unsigned width) {
+  uint64_t pending = 0;
+  unsigned filled = 0;
+  for (const uint32_t word : words) {
+    pending = pending << width | word;
+    for (filled += width; filled >= 8; filled -= 8) {
+      writer.byte(pending >> (filled - 8));
+    }
+  }
+  if (filled > 0) {
+    writer.byte(pending << (8 - filled));
+  }
+}
+
+class RegisterImport {
+ public:
+  RegisterImport(Arena* arena, unsigned log2m, unsigned regwidth)
+      : matrix_(arena, log2m),
+        regwidth_(regwidth),
+        highest_(std::min((1U << regwidth) - 1, top_column(log2m))) {}
+
+  void read_full(Bytes words) {
+    require(words.size() == bytes_for(matrix_.rows() * regwidth_),
+            "It has the wrong number of registers.");
+    for (size_t row = 0; row < matrix_.rows(); ++row) {
+      set(row, word_at(words, row, regwidth_));
+    }
+  }
+
+  void read_sparse(Bytes words) {
+    const unsigned width = matrix_.log2m() + regwidth_;
+    const size_t count = 8 * words.size() / width;
+    require(bytes_for(count * width) == words.size(), "It ends within a register.");
+    size_t next_row = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t word = word_at(words, i, width);
+      // The padding can be as long as a word.
+      if (word == 0 && i + 1 == count) {
+        break;
+      }
+      require(word >> regwidth_ >= next_row, "Its registers are out of order.");
+      set(word >> regwidth_, low_bits(word, regwidth_));
+      next_row = (word >> regwidth_) + 1;
+    }
+  }
+
+  Hll finish() && {
+    const unsigned log2m = matrix_.log2m();
+    if (matrix_.columns() == 0) {
+      return {matrix_.arena(), HllParameters(log2m)};
+    }
+    // A register at its limit hides how high its item was. Keeping that limit means that adding
+    // the item again changes nothing.
+    const uint8_t ceiling = matrix_.columns() == highest_ ? log2m + highest_ : 0;
+    return {std::move(matrix_), ceiling};
+  }
+
+ private:
+  void set(size_t row, unsigned rank) {
+    if (rank > 0) {
+      matrix_.add(hash_at(row, std::min(rank, highest_) - 1, matrix_.log2m()));
+    }
+  }
+
+  Matrix matrix_;
+  unsigned regwidth_;
+  unsigned highest_;
+};
+
+Hll import_explicit(Arena* arena, HllParameters parameters, Region hashes) {
+  require(hashes.size() % sizeof(uint64_t) == 0, "It ends within a hash.");
+  Hll sketch(arena, parameters);
+  int64_t previous = 0;
+  for (size_t i = 0; i < hashes.size() / sizeof(uint64_t); ++i) {
+    poll_at(i);
+    const uint64_t hash = __builtin_bswap64(hashes.at<uint64_t>(i));
+    require(i == 0 || static_cast<int64_t>(hash) > previous, "Its hashes are out of order.");
+    previous = static_cast<int64_t>(hash);
+    sketch.add({Family::kHashval, hash});
+  }
+  return sketch;
+}
+
+Hll read_value(Arena* arena, Reader reader) {
+  const uint8_t type = reader.byte();
+  require(type != kUndefined, "It is postgresql-hll's undefined value; store NULL instead.");
+  const uint8_t sizes = reader.byte();
+  const HllParameters parameters(sizes & 0x1f);
+  const unsigned regwidth = (sizes >> 5) + 1;
+  reader.byte();  // The cutoffs between its forms.
+
+  if (type == kEmpty || type == kExplicit) {
+    require(type == kExplicit || reader.remaining() == 0, "It is empty, yet has contents.");
+    return import_explicit(arena, parameters, reader.rest());
+  }
+  RegisterImport registers(arena, parameters.log2m(), regwidth);
+  if (type == kSparse) {
+    registers.read_sparse(reader.rest().load());
+  } else {
+    registers.read_full(reader.rest().load());
+  }
+  return std::move(registers).finish();
+}
+
+void check_exportable(const Hll& sketch, unsigned log2m, const StorageOptions& options) {
+  options.check();
+  check_range("regwidth", static_cast<double>(options.regwidth), 1, 7);
+  if (!sketch.empty() && sketch.family() != Family::kHashval) {
+    throw Error(Fault::kWrongType, "cannot export an hll of %s items to postgresql-hll",
+                name_of(sketch.family()).data())
+        .with_detail("Its hashes differ, so an item in both would count twice.")
+        .with_hint("Build it from items hashed with the hll_hash_* functions.");
+  }
+  if (log2m > kTheirMaxLog2m) {
+    throw Error(Fault::kBadParameter, "cannot export an hll with log2m %u to postgresql-hll", log2m)
+        .with_hint("Fold it first, with a cast to hll(%u).", kTheirMaxLog2m);
+  }
+}
+
+}  // namespace
+
+void StorageOptions::check() const {
+  check_range("regwidth", static_cast<double>(regwidth), 0, 7);
+  check_range("expthresh", static_cast<double>(expthresh), -1, 8192);
+  if (expthresh > 0 && !std::has_single_bit(static_cast<uint64_t>(expthresh))) {
+    throw Error(Fault::kBadParameter, "expthresh must be -1, 0 or a power of two, not %d",
+                static_cast<int>(expthresh));
+  }
+  check_range("sparseon", static_cast<double>(sparseon), 0, 1);
+}
+
+bool is_postgresql_hll(Bytes value) {
+  return !value.empty() && value[0] >= kUndefined && value[0] <= kFull;
+}
+
+Hll import_postgresql_hll(Arena* arena, Bytes value) {
+  try {
+    return read_value(arena, Reader(value));
+  } catch (const Error& cause) {
+    refuse_value(kKindOf<Hll>, cause);
+  }
+}
+
+// A small sketch keeps too little of each hash for their explicit form, so it goes as registers.
+void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptions& options) {
+  const unsigned log2m = sketch.parameters().chosen_for(Family::kHashval).log2m();
+  check_exportable(sketch, log2m, options);
+  const unsigned regwidth = options.regwidth;
+  const Vector<uint8_t> ranks = sketch.as_matrix(writer.arena(), log2m).registers(writer.arena());
+  Vector<uint32_t> full(ranks.size(), writer.arena());
+  Vector<uint32_t> sparse(writer.arena());
+  for (size_t row = 0; row < ranks.size(); ++row) {
+    full[row] = std::min<unsigned>(ranks[row], (1U << regwidth) - 1);
+    if (full[row] > 0) {
+      sparse.push_back(row << regwidth | full[row]);
+    }
+  }
+  // Their reader would take the padding after a word of under 8 bits for another word.
+  const unsigned sparse_width = log2m + regwidth;
+  const bool as_sparse = options.sparseon == 1 && sparse_width >= 8 &&
+                         sparse.size() * sparse_width < full.size() * regwidth;
+  const Type type = sketch.empty() ? kEmpty : as_sparse ? kSparse : kFull;
+
+  writer.byte(type);
+  writer.byte((regwidth - 1) << 5 | log2m);
+  writer.byte((options.sparseon == 1 ? kSparseEnabled : 0) |
+              (options.expthresh < 0 ? kAutomaticCutoff : width_of(options.expthresh)));
+  if (type != kEmpty) {
+    write_words(writer, as_sparse ? sparse : full, as_sparse ? sparse_width : regwidth);
+  }
+}
+
+}  // namespace sketch::hll

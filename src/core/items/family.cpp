@@ -1,0 +1,151 @@
+#include "core/items/family.h"
+
+#include <charconv>
+
+#include "core/items/hash.h"
+
+namespace sketch {
+namespace {
+
+constexpr unsigned kCodeBits = 5;
+constexpr size_t kMaxCodes = 12;
+// A longer sequence is stored as its hash, with this bit set.
+constexpr uint64_t kDigestBit = uint64_t{1} << 63;
+
+constexpr std::array kScalarNames = {"number",      "float",      "text",    "network", "boolean",
+                                     "bytea",       "uuid",       "date",    "time",    "timestamp",
+                                     "timestamptz", "interval",   "macaddr", "oid",     "jsonb",
+                                     "citext",      "hll_hashval"};
+
+class NameParser {
+ public:
+  explicit NameParser(Family family) : codes_(static_cast<uint64_t>(family)) {
+    if ((codes_ & kDigestBit) != 0) {
+      // Enough of the digest to tell two apart in a message.
+      say("wide row #");
+      std::to_chars(&name_.at(length_), &name_.back(), codes_ & 0xffffff, 16);
+      valid_ = true;
+    } else {
+      valid_ = parse() && codes_ == 0;
+    }
+  }
+
+  bool valid() const { return valid_; }
+  const FamilyName& name() const { return name_; }
+
+ private:
+  Family peek() const { return Family{codes_ % (1U << kCodeBits)}; }
+
+  Family take() {
+    const Family code = peek();
+    codes_ >>= kCodeBits;
+    return code;
+  }
+
+  void say(std::string_view words) {
+    length_ += words.copy(&name_.at(length_), name_.size() - 1 - length_);
+  }
+
+  bool parse() {
+    const Family code = take();
+    if (code == Family::kArrayOf) {
+      say("array of ");
+      return parse();
+    }
+    if (code == Family::kRowStart) {
+      say("row(");
+      for (const char* separator = ""; peek() != Family::kRowEnd; separator = ", ") {
+        say(separator);
+        if (!parse()) {
+          return false;
+        }
+      }
+      take();
+      say(")");
+      return true;
+    }
+    const size_t index = static_cast<size_t>(code) - 1;
+    if (index >= kScalarNames.size()) {
+      return false;
+    }
+    say(kScalarNames[index]);
+    return true;
+  }
+
+  uint64_t codes_;
+  FamilyName name_{};
+  size_t length_ = 0;
+  bool valid_ = false;
+};
+
+const char* hash_functions_for(Family family) {
+  switch (family) {
+    case Family::kNumber:
+      return "hll_hash_smallint(), hll_hash_integer() or hll_hash_bigint()";
+    case Family::kText:
+      return "hll_hash_text()";
+    case Family::kBoolean:
+      return "hll_hash_boolean()";
+    case Family::kBytea:
+      return "hll_hash_bytea()";
+    default:
+      return "hll_hash_any()";
+  }
+}
+
+}  // namespace
+
+Family compose_family(Bytes codes) {
+  if (codes.size() > kMaxCodes) {
+    return Family{hash_bytes(codes) | kDigestBit};
+  }
+  uint64_t packed = 0;
+  for (size_t i = 0; i < codes.size(); ++i) {
+    packed |= uint64_t{codes[i]} << (i * kCodeBits);
+  }
+  return Family{packed};
+}
+
+bool is_valid(Family family) { return NameParser(family).valid(); }
+
+FamilyName name_of(Family family) { return NameParser(family).name(); }
+
+void refuse_item(const char* type, Family held, Family offered) {
+  const Error error(Fault::kWrongType, "%s holds %s items, not %s items", type,
+                    name_of(held).data(), name_of(offered).data());
+  if (held == Family::kHashval) {
+    throw error.with_hint("Hash the item as the earlier ones were, with %s.",
+                          hash_functions_for(offered));
+  }
+  if (offered == Family::kHashval) {
+    throw error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
+  }
+  throw error.with_hint(
+      "Cast the item to the type that the sketch was built from. "
+      "A driver may send 42 as text: write $1::bigint.");
+}
+
+void check_same_family(const char* type, Family a, Family b) {
+  if (a == b) {
+    return;
+  }
+  const Error error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,
+                    name_of(a).data(), type, name_of(b).data());
+  if (a == Family::kHashval || b == Family::kHashval) {
+    throw error.with_detail("Their hashes differ, so an item in both would count twice.")
+        .with_hint("Build both from items hashed with %s.",
+                   hash_functions_for(a == Family::kHashval ? b : a));
+  }
+  throw error.with_hint(
+      "Cast the items to one type when building them. "
+      "A driver may send 42 as text: write $1::bigint.");
+}
+
+std::optional<int64_t> as_bigint(std::string_view decimal) {
+  int64_t value = 0;
+  const char* end = decimal.data() + decimal.size();
+  const auto [stop, error] = std::from_chars(decimal.data(), end, value);
+  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace sketch

@@ -1,0 +1,50 @@
+// Hashes, and the numbers drawn from them. Stored values depend on all of this: it never changes.
+#pragma once
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "core/base/wide.h"
+#include "core/format/bytes.h"
+
+namespace sketch {
+
+inline uint64_t hash_bytes(Bytes canonical) {
+  return XXH3_64bits(canonical.data(), canonical.size());
+}
+
+[[gnu::flatten]] inline uint64_t hash_integer(int64_t value) {
+  return XXH3_64bits(&value, sizeof value);
+}
+
+// Maps a uniform 64-bit number to 0 .. range - 1, by its high bits.
+inline uint64_t reduce(uint64_t uniform, uint64_t range) {
+  return (uint128{uniform} * range) >> 64;
+}
+
+// As many independent positions as are wanted for one key. Adding a multiple of a second hash
+// would be cheaper, but keys that share two positions would share them all.
+class Positions {
+ public:
+  Positions() = default;
+  // The first step of SplitMix64.
+  explicit Positions(uint64_t key) : state_(key + 0x9e3779b97f4a7c15) {
+    state_ = (state_ ^ (state_ >> 30)) * 0xbf58476d1ce4e5b9;
+    state_ = (state_ ^ (state_ >> 27)) * 0x94d049bb133111eb;
+    state_ ^= state_ >> 31;
+  }
+
+  uint64_t next(uint64_t range) { return reduce(step(), range); }
+  // The same as next(2^bits), without its multiplication.
+  uint64_t next_bits(unsigned bits) { return step() >> (64 - bits); }
+
+ private:
+  uint64_t step() { return std::exchange(state_, state_ * 0xd1342543de82ef95); }
+
+  uint64_t state_;
+};
+
+}  // namespace sketch

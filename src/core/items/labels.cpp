@@ -1,0 +1,148 @@
+#include "core/items/labels.h"
+
+#include <numeric>
+
+#include "core/base/sorting.h"
+#include "core/format/packed.h"
+#include "core/items/hash.h"
+
+namespace sketch {
+namespace {
+
+// This bounds how much larger than its stored bytes a list of labels can be.
+constexpr size_t kMaxSharedPrefix = 255;
+constexpr size_t kMaxPoolBytes = 4 * kMaxSketchBytes;
+
+// The label of a number or a text gives its canonical bytes, so its hash needn't be stored.
+bool implies_hash(Family family) { return family == Family::kText || family == Family::kNumber; }
+
+uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
+  if (const std::optional<int64_t> integer = as_bigint(text_of(label))) {
+    return hash_integer(*integer);
+  }
+  buffer.clear();
+  append(buffer, object_bytes(kDecimalMark));
+  append(buffer, label);
+  return hash_bytes(buffer);
+}
+
+size_t shared_prefix(Bytes a, Bytes b) {
+  a = a.first(std::min(a.size(), kMaxSharedPrefix));
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+}
+
+}  // namespace
+
+void Labels::grow(size_t more) {
+  if (more > kMaxSketchBytes || pool_.size() + more > kMaxPoolBytes) {
+    throw Error(Fault::kTooLarge, "items are too long to list")
+        .with_detail("One may take 256 MB, and all that a sketch tracks at a time 1 GB.")
+        .with_hint("Use a smaller capacity or k, or shorter items.");
+  }
+  Vector<uint8_t> larger(pool_.get_allocator());
+  larger.reserve(
+      std::clamp<size_t>(std::max(pool_.size() + more, 2 * pool_.size()), 64, kMaxPoolBytes));
+  append(larger, pool_);
+  pool_.swap(larger);
+}
+
+Vector<Bytes> Labels::texts_of(const Vector<Named>& entries) const {
+  Vector<Bytes> unprinted(entries.get_allocator());
+  for (const Named& entry : entries) {
+    if (!entry.label.is_printed) {
+      unprinted.push_back((*this)[entry.label].bytes);
+    }
+  }
+  if (!unprinted.empty()) {
+    printer_->print(unprinted);
+  }
+  Vector<Bytes> texts(entries.get_allocator());
+  texts.reserve(entries.size());
+  auto printed = unprinted.begin();
+  for (const Named& entry : entries) {
+    texts.push_back(entry.label.is_printed ? (*this)[entry.label].bytes : *printed++);
+  }
+  return texts;
+}
+
+// Each label is stored as the length of the prefix that it shares with the one before, and the
+// rest.
+Vector<uint32_t> Labels::write_sorted(Writer& writer, Family family,
+                                      const Vector<Named>& entries) const {
+  const Vector<Bytes> texts = texts_of(entries);
+  Vector<uint32_t> order(entries.size(), writer.arena());
+  std::iota(order.begin(), order.end(), 0);
+  sort(order, [&](uint32_t a, uint32_t b) {
+    const int comparison = text_of(texts[a]).compare(text_of(texts[b]));
+    return comparison != 0 ? comparison < 0 : entries[a].key < entries[b].key;
+  });
+
+  Vector<uint64_t> shared(order.size(), writer.arena());
+  Vector<uint64_t> own(order.size(), writer.arena());
+  for (size_t i = 0; i < order.size(); ++i) {
+    shared[i] = i == 0 ? 0 : shared_prefix(texts[order[i]], texts[order[i - 1]]);
+    own[i] = texts[order[i]].size() - shared[i];
+  }
+  writer.varint(order.size());
+  Packed::write(writer, shared);
+  Packed::write(writer, own);
+  for (size_t i = 0; i < order.size(); ++i) {
+    writer.bytes(texts[order[i]].subspan(shared[i]));
+  }
+  if (!implies_hash(family)) {
+    for (const uint32_t index : order) {
+      writer.fixed(entries[index].key);
+    }
+  }
+  return order;
+}
+
+Vector<Labels::Named> Labels::read(Reader& reader, Family family, size_t max_count) {
+  Arena* arena = pool_.get_allocator().arena();
+  const size_t count = reader.varint_in(0, std::min(max_count, reader.remaining()));
+  const Vector<uint64_t> shared = Packed(reader, count).unpack(arena);
+  const Vector<uint64_t> own = Packed(reader, count).unpack(arena);
+  size_t own_bytes = 0;
+  size_t all_bytes = 0;
+  for (size_t i = 0; i < count; ++i) {
+    require(shared[i] <= (i == 0 ? 0 : std::min(shared[i - 1] + own[i - 1], kMaxSharedPrefix)) &&
+                own[i] <= kMaxSketchBytes,
+            "An item's length is out of range.");
+    own_bytes += own[i];
+    all_bytes += shared[i] + own[i];
+  }
+  Bytes rest = reader.take(own_bytes).load();
+  require(all_bytes <= kMaxPoolBytes, "Its items are too long.");
+  pool_.resize(all_bytes);
+
+  Vector<Named> entries(count, arena);
+  Bytes previous;
+  size_t offset = 0;
+  for (size_t i = 0; i < count; ++i) {
+    poll_at(i);
+    copy_bytes(previous.first(shared[i]), pool_.data() + offset);
+    copy_bytes(rest.first(own[i]), pool_.data() + offset + shared[i]);
+    rest = rest.subspan(own[i]);
+    previous = Bytes(pool_).subspan(offset, shared[i] + own[i]);
+    entries[i].label = {static_cast<uint32_t>(offset), static_cast<uint32_t>(previous.size()), 1};
+    offset += previous.size();
+  }
+
+  const Region hashes = reader.take(implies_hash(family) ? 0 : count * sizeof(uint64_t));
+  Vector<uint8_t> buffer(arena);
+  for (size_t i = 0; i < count; ++i) {
+    const Bytes label = (*this)[entries[i].label].bytes;
+    if (!implies_hash(family)) {
+      entries[i].key = hashes.at<uint64_t>(i);
+    } else {
+      entries[i].key = family == Family::kText ? hash_bytes(label) : hash_of_number(label, buffer);
+    }
+  }
+  return entries;
+}
+
+void Labels::verify() const {
+  require(text_of(pool_).find('\0') == std::string_view::npos, "An item has a zero byte.");
+}
+
+}  // namespace sketch

@@ -1,0 +1,42 @@
+#include "pg/bridge/datum.h"
+
+extern "C" {
+#include <mb/pg_wchar.h>
+#include <utils/builtins.h>
+}
+
+namespace sketch::pg {
+
+varlena* detoast(varlena* value) {
+  return server([&] { return pg_detoast_datum_packed(value); });
+}
+
+varlena* make_varlena(Bytes payload) {
+  auto* value = static_cast<varlena*>(allocate(call_arena(), VARHDRSZ + payload.size()));
+  SET_VARSIZE(value, VARHDRSZ + payload.size());
+  copy_bytes(payload, VARDATA(value));
+  return value;
+}
+
+varlena* make_text(Bytes utf8) {
+  return server([&] {
+    const char* source = utf8.empty() ? "" : text_of(utf8).data();
+    const int size = static_cast<int>(utf8.size());
+    const int encoding = GetDatabaseEncoding() == PG_SQL_ASCII ? PG_SQL_ASCII : PG_UTF8;
+    const char* converted = pg_any_to_server(source, size, encoding);
+    return converted == source ? cstring_to_text_with_len(source, size)
+                               : cstring_to_text(converted);
+  });
+}
+
+bool database_text_is_canonical() {
+  return GetDatabaseEncoding() == PG_UTF8 || GetDatabaseEncoding() == PG_SQL_ASCII;
+}
+
+Bytes to_utf8(const char* text, size_t size) {
+  const char* converted =
+      database_text_is_canonical() ? text : pg_server_to_any(text, static_cast<int>(size), PG_UTF8);
+  return bytes_of(converted, converted == text ? size : strlen(converted));
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,81 @@
+// C++ values to and from Datums.
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "core/format/bytes.h"
+#include "pg/bridge/server.h"
+
+namespace sketch::pg {
+
+inline varlena* varlena_of(Datum datum) {
+  return reinterpret_cast<varlena*>(DatumGetPointer(datum));
+}
+
+inline bool is_plain(const varlena* value) {
+  return !VARATT_IS_EXTERNAL(value) && !VARATT_IS_COMPRESSED(value);
+}
+
+inline Bytes payload_of(const varlena* plain) {
+  return bytes_of(VARDATA_ANY(plain), VARSIZE_ANY_EXHDR(plain));
+}
+
+varlena* detoast(varlena* value);
+
+// The contents of any varlena, however it is stored.
+inline Bytes bytes_of_datum(Datum datum) {
+  varlena* value = varlena_of(datum);
+  return payload_of(is_plain(value) ? value : detoast(value));
+}
+
+varlena* make_varlena(Bytes payload);
+varlena* make_text(Bytes utf8);
+
+// In the server, as text is stored in a sketch. SQL_ASCII says nothing of its bytes, so they stay.
+bool database_text_is_canonical();
+Bytes to_utf8(const char* text, size_t size);
+
+// A function's argument. std::optional is for one that may be NULL.
+template <class T>
+T from_datum(NullableDatum argument) {
+  if constexpr (std::constructible_from<T, NullableDatum>) {
+    return T(argument);
+  } else if constexpr (requires { T(std::nullopt); }) {
+    return argument.isnull ? T() : T(from_datum<typename T::value_type>(argument));
+  } else if constexpr (std::is_pointer_v<T>) {
+    return argument.isnull ? nullptr : reinterpret_cast<T>(DatumGetPointer(argument.value));
+  } else if constexpr (std::same_as<T, Bytes>) {
+    return bytes_of_datum(argument.value);
+  } else if constexpr (std::same_as<T, double>) {
+    return DatumGetFloat8(argument.value);
+  } else if constexpr (std::same_as<T, bool>) {
+    return DatumGetBool(argument.value);
+  } else {
+    static_assert(std::integral<T>);
+    return static_cast<T>(argument.value);
+  }
+}
+
+// A function's result, or a column of one. A C string is text.
+template <class T>
+NullableDatum to_datum(const T& value) {
+  if constexpr (std::same_as<T, NullableDatum>) {
+    return value;
+  } else if constexpr (std::same_as<T, std::nullopt_t>) {
+    return {0, true};
+  } else if constexpr (requires { value.has_value(); }) {
+    return value ? to_datum(*value) : to_datum(std::nullopt);
+  } else if constexpr (std::convertible_to<T, const char*>) {
+    return to_datum(make_varlena(bytes_of(std::string_view(value))));
+  } else if constexpr (std::is_pointer_v<T>) {
+    return {PointerGetDatum(value), value == nullptr};
+  } else if constexpr (std::same_as<T, double>) {
+    return {Float8GetDatum(value), false};
+  } else {
+    static_assert(std::integral<T>);
+    return {static_cast<Datum>(value), false};
+  }
+}
+
+}  // namespace sketch::pg

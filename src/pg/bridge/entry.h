@@ -1,0 +1,90 @@
+// From the function manager to ordinary typed functions.
+//
+//   double cardinality(Call call, Stored<Hll> sketch);
+//   SKETCH_FUNCTION(hll_cardinality, cardinality)
+//
+// makes the symbol sketch_hll_cardinality, which converts the arguments and the result, and
+// reports any exception as PostgreSQL's error.
+#pragma once
+
+#include <span>
+#include <utility>
+
+#include "pg/bridge/datum.h"
+
+namespace sketch::pg {
+
+class Call {
+ public:
+  explicit Call(FunctionCallInfo info) : info_(info) {}
+
+  FunctionCallInfo info() const { return info_; }
+  size_t count() const { return info_->nargs; }
+  NullableDatum operator[](size_t index) const { return info_->args[index]; }
+  std::span<const NullableDatum> from(size_t first) const {
+    return {info_->args + first, count() - first};
+  }
+
+  Oid type_of(int argument) const;
+  bool is_constant(int argument) const;
+  // Where an aggregate's state lives.
+  Arena* aggregate_arena() const;
+  // What lives as long as this place in the query.
+  Arena* site_arena() const { return arena_of(info_->flinfo->fn_mcxt); }
+
+  // What the function keeps between its calls from one place, made at the first of them.
+  template <class Site, class... Arguments>
+  Site& site(Arguments... arguments) const {
+    if (info_->flinfo->fn_extra == nullptr) [[unlikely]] {
+      create_site<Site>(arguments...);
+    }
+    return *static_cast<Site*>(info_->flinfo->fn_extra);
+  }
+
+ private:
+  template <class Site, class... Arguments>
+  [[gnu::noinline]] void create_site(Arguments... arguments) const {
+    info_->flinfo->fn_extra = create<Site>(site_arena(), *this, arguments...);
+  }
+
+  FunctionCallInfo info_;
+};
+
+// A handler can't raise the server's error, since the jump would leave the exception active. It
+// notes the failure, and the error is raised once the handler has ended.
+void note_failure() noexcept;
+Datum raise_failure(FunctionCallInfo info);
+
+template <class Result, class... Arguments, size_t... kIndex>
+[[gnu::always_inline]] inline NullableDatum invoke(Result (*function)(Call, Arguments...),
+                                                   Call call, std::index_sequence<kIndex...>) {
+  return to_datum(function(call, from_datum<std::decay_t<Arguments>>(call[kIndex])...));
+}
+
+template <class Result, class... Arguments>
+constexpr auto indexes_of(Result (* /*function*/)(Call, Arguments...)) {
+  return std::index_sequence_for<Arguments...>();
+}
+
+template <auto kFunction>
+[[gnu::always_inline]] inline Datum enter(FunctionCallInfo info) {
+  try {
+    const NullableDatum result = invoke(kFunction, Call(info), indexes_of(kFunction));
+    info->isnull = result.isnull;
+    return result.value;
+  } catch (...) {
+    note_failure();
+  }
+  return raise_failure(info);
+}
+
+}  // namespace sketch::pg
+
+// PostgreSQL before 16 doesn't mark these as exported.
+#define SKETCH_FUNCTION(name, ...)                                                           \
+  extern "C" {                                                                               \
+  _Pragma("GCC visibility push(default)");                                                   \
+  PG_FUNCTION_INFO_V1(sketch_##name);                                                        \
+  _Pragma("GCC visibility pop");                                                             \
+  Datum sketch_##name(PG_FUNCTION_ARGS) { return ::sketch::pg::enter<__VA_ARGS__>(fcinfo); } \
+  }

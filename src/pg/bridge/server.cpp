@@ -1,0 +1,55 @@
+#include "pg/bridge/server.h"
+
+extern "C" {
+#include <miscadmin.h>
+#include <utils/memutils.h>
+
+#pragma GCC visibility push(default)
+PG_MODULE_MAGIC;
+#pragma GCC visibility pop
+}
+
+namespace sketch::pg {
+
+void run_in_server(void (*work)(void*) noexcept, void* argument) {
+  MemoryContext caller = CurrentMemoryContext;
+  volatile bool failed = false;
+  PG_TRY();
+  { work(argument); }
+  PG_CATCH();
+  { failed = true; }
+  PG_END_TRY();
+  // Only now: an exception out of PG_TRY would leave the server's handler dangling.
+  if (failed) {
+    MemoryContextSwitchTo(caller);
+    throw ServerError();
+  }
+}
+
+Arena* create_child_arena(Arena* parent) {
+  return arena_of(server(
+      [&] { return AllocSetContextCreate(context_of(parent), "sketch", ALLOCSET_DEFAULT_SIZES); }));
+}
+
+}  // namespace sketch::pg
+
+namespace sketch::host {
+
+void* allocate(Arena* arena, size_t bytes) noexcept {
+  // An invalid size would raise an error whatever the flags.
+  if (!AllocHugeSizeIsValid(bytes)) {
+    return nullptr;
+  }
+  return MemoryContextAllocExtended(pg::context_of(arena), bytes,
+                                    MCXT_ALLOC_HUGE | MCXT_ALLOC_NO_OOM);
+}
+
+void release(void* memory) noexcept { pfree(memory); }
+
+void poll() {
+  if (INTERRUPTS_PENDING_CONDITION()) {
+    pg::server([] { CHECK_FOR_INTERRUPTS(); });
+  }
+}
+
+}  // namespace sketch::host

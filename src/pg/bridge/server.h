@@ -1,0 +1,56 @@
+// Calling PostgreSQL from C++.
+//
+// An error in the server is a longjmp, which would skip destructors. So every call that can raise
+// one goes through server(), which turns the jump into an exception. entry.h turns it back.
+#pragma once
+
+// Before the server's macros, which rename functions that these declare.
+#include <cstdio>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "core/base/memory.h"
+
+extern "C" {
+#include <postgres.h>
+// The other server headers need that one first.
+#include <fmgr.h>
+#if PG_VERSION_NUM >= 160000
+#include <varatt.h>
+#endif
+}
+
+namespace sketch::pg {
+
+// The error itself is still on the server's own stack.
+struct ServerError {};
+
+void run_in_server(void (*work)(void*) noexcept, void* argument);
+
+// `work` is written as C would be: it may ereport(), but not throw or hold anything to destroy.
+template <class Work>
+auto server(Work work) {
+  if constexpr (std::is_void_v<decltype(work())>) {
+    run_in_server([](void* pointer) noexcept { (*static_cast<Work*>(pointer))(); }, &work);
+  } else {
+    decltype(work()) result{};
+    server([&] { result = work(); });
+    return result;
+  }
+}
+
+inline Arena* arena_of(MemoryContext context) { return reinterpret_cast<Arena*>(context); }
+inline MemoryContext context_of(Arena* arena) { return reinterpret_cast<MemoryContext>(arena); }
+// What the executor frees soon after the call.
+inline Arena* call_arena() { return arena_of(CurrentMemoryContext); }
+
+// The object is never destroyed: it goes with its context, and so must all that it owns.
+template <class T, class... Arguments>
+T* create(Arena* arena, Arguments&&... arguments) {
+  return new (allocate(arena, sizeof(T))) T(std::forward<Arguments>(arguments)...);
+}
+
+Arena* create_child_arena(Arena* parent);
+
+}  // namespace sketch::pg

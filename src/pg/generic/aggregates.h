@@ -1,0 +1,145 @@
+// The aggregates that every type has: plain, parallel and moving.
+#pragma once
+
+#include "core/sliding.h"
+#include "pg/generic/functions.h"
+
+namespace sketch::pg {
+
+template <Sketch T>
+struct State {
+  // Of the parameters with which items were last added; 0 in a union.
+  uint64_t parameters_version = 0;
+  std::optional<T> sketch;
+};
+
+enum class Weights { kOne, kGiven };
+
+// The transition of T_add_agg(item [, weight] [, parameters]).
+template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
+class Adder {
+ public:
+  explicit Adder(Call call, ItemReader::Argument argument = ItemReader::kItem)
+      : items_(call, argument) {}
+
+  [[gnu::always_inline]] static State<T>* step(Call call, State<T>* state) {
+    return call.site<Adder>().add(call, state);
+  }
+
+  const ItemReader& items() const { return items_; }
+
+  const typename T::Parameters& parameters(Call call) {
+    parameters_.update(call.from(kFirstParameter));
+    return parameters_.current();
+  }
+
+  [[gnu::always_inline]] State<T>* add(Call call, State<T>* state) {
+    if (call.count() > kFirstParameter) {
+      parameters_.update(call.from(kFirstParameter));
+    }
+    if (state == nullptr || state->parameters_version != parameters_.version()) [[unlikely]] {
+      state = begin_or_check(call, state);
+    }
+    const auto weight = kWeights == Weights::kGiven ? from_datum<std::optional<int64>>(call[2]) : 1;
+    if (weight && !call[1].isnull) [[likely]] {
+      add_item(*state->sketch, items_, call[1].value, checked_weight(*weight));
+    }
+    return state;
+  }
+
+ private:
+  static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
+
+  [[gnu::noinline]] State<T>* begin_or_check(Call call, State<T>* state) {
+    if (state == nullptr) {
+      Arena* arena = call.aggregate_arena();
+      state = create<State<T>>(arena);
+      state->sketch.emplace(arena, parameters(call));
+    } else if (state->sketch->parameters() != parameters(call)) {
+      refuse_changed_parameters(kKindOf<T>);
+    }
+    state->parameters_version = parameters_.version();
+    return state;
+  }
+
+  ParameterCache<kParse> parameters_;
+  ItemReader items_;
+};
+
+template <Sketch T>
+State<T>* union_step(Call call, State<T>* state, const Stored<T>& stored) {
+  Arena* arena = call.aggregate_arena();
+  state = state != nullptr ? state : create<State<T>>(arena);
+  if (!stored.is_null()) {
+    unite_stored(arena, state->sketch, stored.bytes(), call_arena());
+  }
+  return state;
+}
+
+// The right side is in memory that is about to be reset, so it is never returned.
+template <Sketch T>
+State<T>* combine(Call call, State<T>* left, State<T>* right) {
+  if (right == nullptr) {
+    return left;
+  }
+  Arena* arena = call.aggregate_arena();
+  left = left != nullptr ? left : create<State<T>>(arena);
+  const auto has_items = [](const State<T>* state) {
+    return state->sketch && !state->sketch->empty();
+  };
+  if (right->parameters_version != 0 && has_items(left) && has_items(right) &&
+      left->sketch->parameters() != right->sketch->parameters()) {
+    refuse_changed_parameters(kKindOf<T>);
+  }
+  settle(right->sketch);
+  unite(arena, left->sketch, right->sketch);
+  return left;
+}
+
+template <Sketch T>
+varlena* serialize(Call /*call*/, State<T>* state) {
+  Writer writer(call_arena());
+  writer.varint(state->parameters_version);
+  encode(writer, state->sketch, Extent::kPartial);
+  return make_varlena(writer.written());
+}
+
+template <Sketch T>
+State<T>* deserialize(Call /*call*/, Bytes bytes) {
+  Reader reader(bytes);
+  auto* state = create<State<T>>(call_arena());
+  state->parameters_version = reader.varint();
+  state->sketch = decode<T>(call_arena(), reader.rest().load());
+  return state;
+}
+
+template <Sketch T>
+NullableDatum finish(Call /*call*/, State<T>* state) {
+  std::optional<T> blank;
+  return store(state != nullptr ? state->sketch : blank);
+}
+
+template <Sketch T>
+SlidingUnion<T>* slide_in(Call call, SlidingUnion<T>* frame, const Stored<T>& stored) {
+  Arena* arena = call.aggregate_arena();
+  frame = frame != nullptr ? frame : create<SlidingUnion<T>>(arena, arena);
+  frame->push(stored.load(arena));
+  return frame;
+}
+
+// The executor always takes out the frame's oldest row, so the argument isn't needed.
+template <Sketch T>
+SlidingUnion<T>* slide_out(Call /*call*/, SlidingUnion<T>* frame) {
+  if (frame != nullptr) {  // Older servers let SQL call this with a NULL.
+    frame->pop_oldest();
+  }
+  return frame;
+}
+
+template <Sketch T>
+NullableDatum finish_slide(Call /*call*/, SlidingUnion<T>* frame) {
+  std::optional<T> sketch = frame != nullptr ? frame->result(call_arena()) : std::nullopt;
+  return store(sketch);
+}
+
+}  // namespace sketch::pg

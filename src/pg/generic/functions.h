@@ -1,0 +1,124 @@
+// The plain functions that every type has.
+#pragma once
+
+#include "core/items/weights.h"
+#include "pg/generic/parameters.h"
+#include "pg/generic/stored.h"
+#include "pg/items/reader.h"
+
+namespace sketch::pg {
+
+// Null after a soft error.
+varlena* parse_bytea(Call call);
+varlena* receive_bytea(Call call);
+
+// Every way in goes through a function of this shape.
+template <Sketch T>
+NullableDatum accept_valid(varlena* value, int32 /*typmod*/) {
+  validate<T>(call_arena(), payload_of(value));
+  return to_datum(value);
+}
+
+inline int32 typmod_of(Call call) { return call.count() > 2 ? from_datum<int32>(call[2]) : -1; }
+
+template <auto kAccept>
+NullableDatum input(Call call) {
+  varlena* value = parse_bytea(call);
+  return value != nullptr ? kAccept(value, typmod_of(call)) : NullableDatum{0, false};
+}
+
+template <auto kAccept>
+NullableDatum receive(Call call) {
+  return kAccept(receive_bytea(call), typmod_of(call));
+}
+
+template <auto kAccept>
+NullableDatum from_bytea(Call /*call*/, varlena* value) {
+  return kAccept(detoast(value), -1);
+}
+
+template <Sketch T, auto kParse>
+NullableDatum make_empty(Call call) {
+  return store(T(call_arena(), kParse(ParameterList(call.from(0)))));
+}
+
+template <Sketch T>
+NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
+  std::optional<T> sketch = a.load();
+  if (!b.is_null()) {
+    unite_stored(call_arena(), sketch, b.bytes(), call_arena());
+  }
+  return store(sketch);
+}
+
+template <Sketch T>
+[[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
+                                            uint64_t weight) {
+  if constexpr (requires { sketch.add(Item()); }) {
+    sketch.add(items.read(value));
+  } else {
+    sketch.add(items.read(value), weight, [&] { return items.label(value); });
+  }
+}
+
+// A blank sketch takes the defaults at its first add.
+template <Sketch T>
+T& ready_for_items(std::optional<T>& sketch) {
+  using Parameters = typename T::Parameters;
+  if (!sketch) {
+    if constexpr (requires { Parameters().target; }) {
+      refuse_blank_filter(kKindOf<T>);
+    }
+    sketch.emplace(call_arena(), Parameters());
+  }
+  return *sketch;
+}
+
+// T_add(sketch, item [, weight])
+template <Sketch T>
+NullableDatum add(Call call, const Stored<T>& stored, NullableDatum item) {
+  auto& items = call.site<ItemReader>();
+  const auto weight = call.count() > 2 ? from_datum<std::optional<int64>>(call[2]) : 1;
+  std::optional<T> sketch = stored.load();
+  if (weight && !item.isnull) {
+    add_item(ready_for_items(sketch), items, item.value, checked_weight(*weight));
+  }
+  return store(sketch);
+}
+
+template <Sketch T>
+NullableDatum add_all(Call call, const Stored<T>& stored, NullableDatum array) {
+  auto& items = call.site<ItemReader>(ItemReader::kArrayOfItems);
+  std::optional<T> sketch = stored.load();
+  if (!array.isnull) {
+    items.for_each_in(array.value,
+                      [&](Datum item) { add_item(ready_for_items(sketch), items, item, 1); });
+  }
+  return store(sketch);
+}
+
+// T_scale(sketch, factor)
+template <Sketch T>
+NullableDatum scale(Call /*call*/, const Stored<T>& stored, std::optional<double> factor) {
+  if (!factor) {
+    return stored.unchanged();
+  }
+  check_factor(*factor);
+  return changed(stored, [&](T& sketch) { sketch.scale(*factor); });
+}
+
+template <Sketch T>
+int64 total(Call /*call*/, const Stored<T>& stored) {
+  const auto view = stored.view();
+  return view ? view->total() : 0;
+}
+
+// The best items that T_items(sketch [, n]) asks for. Their labels are in the sketch.
+template <Sketch T>
+auto best_items(Call call, const T& sketch) {
+  const int32 n = call.count() > 1 ? from_datum<int32>(call[1]) : sketch.parameters().k;
+  check_range("n", n, 0, PG_INT32_MAX);
+  return sketch.top(call_arena(), n);
+}
+
+}  // namespace sketch::pg
