@@ -6,11 +6,10 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(SOURCE_DIR)s
 
 CORE_SOURCES := $(call sources,src/core/*.cpp src/core/*/*.cpp)
 PG_SOURCES := $(call sources,src/pg/*.cpp src/pg/*/*.cpp)
-SQL_SOURCES := $(call sources,sql/install/*.sql sql/install/*/*.sql)
 
 MODULE_big = sketch
 OBJS = $(CORE_SOURCES:.cpp=.o) $(PG_SOURCES:.cpp=.o)
-DATA_built = sketch--$(EXTVERSION).sql
+DATA = $(call sources,sql/install/*.sql)
 EXTRA_CLEAN = $(OBJS:.o=.d) build
 
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
@@ -45,9 +44,6 @@ $(OBJS): %.o: %.cpp
 	@mkdir -p $(@D)
 	$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) -fvisibility=hidden $(CPPFLAGS) -MMD -MP -c $< -o $@
 -include $(OBJS:.o=.d)
-
-$(DATA_built): $(addprefix $(SOURCE_DIR),sql/install/expand.awk $(SQL_SOURCES))
-	(cd $(SOURCE_DIR) && awk -f sql/install/expand.awk sql/install/sketch.sql) > $@
 
 include $(SOURCE_DIR)test/targets.mk
 

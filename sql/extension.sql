@@ -17,6 +17,18 @@ SELECT bool_and(aggcombinefn <> 0 AND aggserialfn <> 0 AND aggdeserialfn <> 0) A
 FROM members JOIN pg_aggregate ON aggfnoid = objid JOIN pg_proc ON oid = objid;
 SELECT bool_and(amvalidate(oid)) AS valid_classes FROM members JOIN pg_opclass ON oid = objid;
 
+-- Every type has a seeded hash, so it can be a partition key.
+SELECT holds_for($$
+  SELECT $T_hash_extended(s, 0)::bit(32) = $T_hash(s)::bit(32),
+    $T_hash_extended(s, 1) <> $T_hash_extended(s, 0)
+  FROM $T_add($E, 1) s $$);
+CALL for_each_type($$
+  CREATE TABLE $T_keyed (s $T) PARTITION BY HASH (s);
+  CREATE TABLE $T_even PARTITION OF $T_keyed FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+  CREATE TABLE $T_odd PARTITION OF $T_keyed FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+  INSERT INTO $T_keyed SELECT $T_add($E, i) FROM generate_series(1, 100) i $$);
+SELECT holds_for('SELECT count(*) BETWEEN 30 AND 70 FROM $T_even');
+
 -- It moves to another schema, where it needs no search path.
 CREATE TABLE kept AS SELECT hll_add(NULL, 1) AS s;
 BEGIN;

@@ -23,11 +23,12 @@ SESSION_SETTINGS = {
 }
 
 BUILD_DIGEST = """
-    SELECT md5(pg_read_binary_file(format('%%s/%%s.so', lib.setting, e.name)))
-        || md5(coalesce(pg_read_file(script, 0, 1e9::bigint, true), ''))
-    FROM pg_available_extensions e, pg_config lib, pg_config share,
-        format('%%s/extension/%%s--%%s.sql', share.setting, e.name, e.default_version) script
-    WHERE e.name = %s AND lib.name = 'PKGLIBDIR' AND share.name = 'SHAREDIR'
+    SELECT md5(pg_read_binary_file(format('%%s/%%s.so', lib.setting, name))) || (
+        SELECT md5(string_agg(pg_read_file(folder || script), '' ORDER BY script))
+        FROM pg_ls_dir(folder) script WHERE starts_with(script, name || '--'))
+    FROM (SELECT %s::text) e (name), pg_config() lib (key), pg_config() share (key),
+        concat(share.setting, '/extension/') folder
+    WHERE lib.key = 'PKGLIBDIR' AND share.key = 'SHAREDIR'
 """
 
 

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from calls import scalar_calls
 from cluster import Cluster
 from database import TYPES, Database, aggregate, one_of_each
 from memory import LOAD_LIBRARY, peak_growth
@@ -12,58 +13,6 @@ from psycopg import errors
 CALLS = int(os.environ.get("CALLS", "100000"))
 MB = 2**20
 FLAT = 1 * MB
-
-# What to pass, by a parameter's name or else by its type.
-ARGUMENTS = {
-    "item": "1.5",
-    "items": "ARRAY[1.5, 2]",
-    "weight": "2::bigint",
-    "factor": "0.5::float8",
-    "confidence": "0.9::float8",
-    "capacity": "100",
-    "error_rate": "0.01::float8",
-    "epsilon": "0.01::float8",
-    "delta": "0.01::float8",
-    "k": "3",
-    "n": "2",
-    "log2m": "4",
-    "regwidth": "5",
-    "expthresh": "0::bigint",
-    "sparseon": "1",
-    "seed": "1",
-    "boolean": "true",
-    "smallint": "4::smallint",
-    "integer": "4",
-    "bigint": "4::bigint",
-    "text": "'a'::text",
-    "bytea": "'a'::bytea",
-    "anyelement": "gen_random_uuid()",
-    "hll_hashval": "hll_hash_integer(4)",
-    "hll": "hll_add(hll_empty(4), 2)",
-    "bloom": "bloom_add(bloom_empty(100), 2)",
-    "cuckoo": "cuckoo_add(cuckoo_empty(100), 2)",
-    "cms": "cms_add(cms_empty(k => 1), 2)",
-    "topk": "topk_add(topk_empty(), 2)",
-}
-SCALAR_FUNCTIONS = """
-    SELECT proname::text, proargtypes::regtype[]::text[], proargnames FROM pg_proc
-    WHERE probin = '$libdir/sketch' AND proname !~ '_(in|out|from_bytea)$'
-      AND 'internal'::regtype <> ALL (proargtypes) ORDER BY oid
-"""
-NEEDS_HASHES = {"hll_export", "hll_add_hashval", "hll_add_rev"}
-
-
-def scalar_calls(database):
-    """Each as an expression with a {} for every argument, and those arguments."""
-    for name, types, names in database.rows(SCALAR_FUNCTIONS):
-        known = ARGUMENTS | (
-            {"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {}
-        )
-        pairs = zip(names or [""] * len(types), types, strict=False)
-        values = [known.get(parameter) or known[kind] for parameter, kind in pairs]
-        yield f"{name}({', '.join(['{}'] * len(values))})", values
-    for kind in TYPES:
-        yield f"{{}}::text::{kind}::bytea::{kind}", [ARGUMENTS[kind]]
 
 
 def test_memory_is_flat_over_many_calls_of_each_function(db):

@@ -1,3 +1,0 @@
-CREATE FUNCTION ${name}(${takes}) RETURNS ${gives}
-  STRICT IMMUTABLE PARALLEL SAFE LANGUAGE internal AS '${as}';
-COMMENT ON FUNCTION ${name}(${takes}) IS '${does}';

@@ -1,0 +1,81 @@
+"""A valid call of every function that a database's catalog has."""
+
+from dataclasses import dataclass
+
+from database import TYPES
+
+# What to pass, by a parameter's name or else by its type.
+ARGUMENTS = {
+    "item": "1.5",
+    "items": "ARRAY[1.5, 2]",
+    "weight": "2::bigint",
+    "factor": "0.5::float8",
+    "confidence": "0.9::float8",
+    "capacity": "100",
+    "error_rate": "0.01::float8",
+    "epsilon": "0.01::float8",
+    "delta": "0.01::float8",
+    "k": "3",
+    "n": "2",
+    "log2m": "4",
+    "regwidth": "5",
+    "expthresh": "0::bigint",
+    "sparseon": "1",
+    "seed": "1",
+    "boolean": "true",
+    "smallint": "4::smallint",
+    "integer": "4",
+    "bigint": "4::bigint",
+    "text": "'a'::text",
+    "bytea": "'a'::bytea",
+    "anyelement": "md5('a')::uuid",
+    "hll_hashval": "hll_hash_integer(4)",
+    "hll": "hll_add(hll_empty(4), 2)",
+    "bloom": "bloom_add(bloom_empty(100), 2)",
+    "cuckoo": "cuckoo_add(cuckoo_empty(100), 2)",
+    "cms": "cms_add(cms_empty(k => 1), 2)",
+    "topk": "topk_add(topk_empty(), 2)",
+}
+FUNCTIONS = """
+    SELECT proname::text, proargtypes::regtype[]::text[], proargnames, prokind = 'a', proretset,
+      prorettype = 'record'::regtype, probin IS NOT NULL
+    FROM pg_proc p JOIN pg_depend ON (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e')
+    WHERE refobjid = (SELECT oid FROM pg_extension WHERE extname = 'sketch')
+      AND proname !~ '_(in|out|from_bytea)$' AND 'internal'::regtype <> ALL (proargtypes)
+    ORDER BY p.oid
+"""
+NEEDS_HASHES = {"hll_export", "hll_add_hashval", "hll_add_rev"}
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    arguments: list[str]
+    is_aggregate: bool
+    returns_set: bool
+    returns_row: bool
+    is_in_library: bool
+
+    @property
+    def template(self):
+        return f"{self.name}({', '.join(['{}'] * len(self.arguments))})"
+
+    @property
+    def sql(self):
+        return self.template.format(*self.arguments)
+
+
+def all_calls(database):
+    for name, types, names, *traits in database.rows(FUNCTIONS):
+        known = ARGUMENTS | (
+            {"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {}
+        )
+        pairs = zip(names or [""] * len(types), types, strict=False)
+        yield Call(name, [known.get(parameter) or known[kind] for parameter, kind in pairs], *traits)
+
+
+def scalar_calls(database):
+    """Each as an expression with a {} for every argument, and those arguments."""
+    yield from ((call.template, call.arguments) for call in all_calls(database) if call.is_in_library)
+    for kind in TYPES:
+        yield f"{{}}::text::{kind}::bytea::{kind}", [ARGUMENTS[kind]]
