@@ -20,6 +20,8 @@ class Summary {
   const P& parameters() const { return parameters_; }
   Family family() const { return family_; }
   bool empty() const { return family_ == Family::kNone; }
+  // A type whose format has grown hides this with the earliest version that can express the sketch.
+  Version version_needed() const { return kFirstVersion; }
 
   void check_item(const Item& item) const {
     if (item.family != family_ && !empty()) [[unlikely]] {
@@ -47,15 +49,22 @@ class Summary {
 template <class P>
 class Header : public Summary<P> {
  public:
-  Header(const P& parameters, Family family) : Summary<P>(parameters, family) {}
+  Header(const P& parameters, Family family, Version version)
+      : Summary<P>(parameters, family), version_(version) {}
+
+  Version version() const { return version_; }
+
+ private:
+  Version version_;
 };
 
 template <class P>
 concept SketchParameters = requires(const P parameters, Reader& reader, Writer& writer) {
   { P::kKind } -> std::convertible_to<Kind>;
-  // Cheap, and checks only what keeps a view within its bytes.
-  { P::read(reader) } -> std::same_as<P>;
-  // Refuses what no constructor could have made.
+  // Reading is cheap, and refuses only a layout that would be unsafe to use.
+  { P::read(reader, kFirstVersion) } -> std::same_as<P>;
+  // Refuses a layout that breaks its promise. It need not be the one that this release would
+  // choose.
   parameters.verify();
   parameters.write(writer);
   { finer(parameters, parameters) } -> std::same_as<P>;

@@ -10,12 +10,12 @@ namespace sketch {
 // Nothing for a blank sketch.
 template <Sketch T, class P = typename T::Parameters>
 std::optional<Header<P>> read_header(Reader& reader) {
-  read_kind(reader, kKindOf<T>);
+  const Version version = read_kind(reader, kKindOf<T>);
   if (reader.remaining() == 0) {
     return std::nullopt;
   }
   const Family family{reader.varint()};
-  return Header<P>(P::read(reader), family);
+  return Header<P>(P::read(reader, version), family, version);
 }
 
 // Nothing for a sketch that is blank or empty.
@@ -37,7 +37,6 @@ std::optional<T> decode(Arena* arena, Bytes value) {
   if (!header) {
     return std::nullopt;
   }
-  header->parameters().verify();
   if (header->empty()) {
     return T(arena, header->parameters());
   }
@@ -49,11 +48,12 @@ enum class Extent { kStored, kPartial };
 
 template <Sketch T>
 void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kStored) {
-  write_kind(writer, kKindOf<T>);
   if (!sketch) {
+    write_kind(writer, kKindOf<T>, kFirstVersion);
     return;
   }
   sketch->settle();
+  write_kind(writer, kKindOf<T>, sketch->version_needed());
   writer.varint(static_cast<uint64_t>(sketch->family()));
   sketch->parameters().write(writer);
   if (sketch->empty()) {
@@ -71,6 +71,9 @@ template <Sketch T>
 void validate(Arena* arena, Bytes value) {
   try {
     std::optional<T> sketch = decode<T>(arena, value);
+    if (sketch) {
+      sketch->parameters().verify();
+    }
     if (sketch && !sketch->empty()) {
       require(is_valid(sketch->family()), "Its item family is unknown.");
       sketch->verify();

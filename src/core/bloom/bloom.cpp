@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/base/power.h"
 #include "core/base/vectorized.h"
 #include "core/bloom/blocks.h"
 
@@ -40,7 +41,6 @@ Bloom::Bloom(Arena* arena, const BloomParameters& parameters)
 Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
   family_ = view.family();
   intersected_ = view.intersected_;
-  require(view.list_.size() <= parameters_.list_limit(), "Its list is too long.");
   list_.reserve(view.list_.size());
   view.list_.for_each([&](uint64_t fingerprint) { list_.append({fingerprint}); });
   words_.resize(view.bits_.size() / sizeof(uint64_t));
@@ -111,7 +111,7 @@ void Bloom::settle() {
 }
 
 void Bloom::merge(const Bloom& other) {
-  parameters_.target.check_same(Parameters::kKind, other.parameters_.target);
+  check_same_layout(parameters_, other.parameters_);
   if (is_small() && other.is_small()) {
     other.list_.for_each([&](Fingerprint each) { list_[each.key]; });
     check_list();
@@ -133,7 +133,7 @@ void Bloom::intersect(const Bloom& other) {
   }
   if (!other.empty()) {
     check_same_family(Parameters::kKind.name, family_, other.family_);
-    parameters_.target.check_same(Parameters::kKind, other.parameters_.target);
+    check_same_layout(parameters_, other.parameters_);
   }
   uint64_t any_bits = 0;
   if (is_small()) {
@@ -165,7 +165,7 @@ Bloom::Load Bloom::load() const {
       poll_at(block);
       const auto ones = static_cast<double>(count_ones(
           std::span(words_).subspan(block * parameters_.block_words, parameters_.block_words)));
-      rate += std::pow(ones / block_bits, parameters_.hashes) / parameters_.blocks;
+      rate += power(ones / block_bits, parameters_.hashes) / parameters_.blocks;
       fingerprints += std::log1p(-std::min(ones, block_bits - 0.5) / block_bits) / per_fingerprint;
     }
   });
@@ -190,8 +190,6 @@ void Bloom::write(Writer& writer) const {
 }
 
 void Bloom::verify() const {
-  require(is_small() || parameters_.target.capacity > parameters_.list_limit(),
-          "A filter of its capacity is always a list.");
   const Load now = load();
   require(now.error_rate > 0, "It has a family but no items.");
   check_rate(parameters_.target, now);

@@ -13,7 +13,7 @@ struct BloomParameters {
   BloomParameters() = default;
   explicit BloomParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);
 
-  static BloomParameters read(Reader& reader);
+  static BloomParameters read(Reader& reader, Version version);
   void verify() const;
   void write(Writer& writer) const;
 

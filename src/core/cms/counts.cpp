@@ -25,7 +25,7 @@ Counts::View::View(Reader& reader, Shape shape)
       is_small_(reader.varint_in(kList, kCounters) == kList),
       total_(Total::read(reader)) {
   if (is_small_) {
-    list_ = CountedList(reader, kKeyBits, shape.list_limit());
+    list_ = CountedList(reader, kKeyBits, shape.counters());
   } else {
     counters_ = Packed(reader, shape.counters());
   }

@@ -3,23 +3,33 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/base/power.h"
 #include "core/format/bits.h"
 
 namespace sketch {
+namespace {
+
+constexpr size_t kMaxCounters = kMaxSketchBytes / sizeof(uint64_t) - 1;
+
+void check_promise(double epsilon, double delta) {
+  check_range("epsilon", epsilon, 2e-7, 0.99);
+  check_range("delta", delta, 1e-12, 0.99);
+}
+
+}  // namespace
 
 CmsParameters::CmsParameters(double epsilon, double delta, int64_t k)
     : epsilon(epsilon), delta(delta), k(k) {
-  check_range("epsilon", epsilon, 2e-7, 0.99);
-  check_range("delta", delta, 1e-12, 0.99);
+  check_promise(epsilon, delta);
   check_range("k", static_cast<double>(k), 0, kMaxK);
   log2_width = width_of(static_cast<uint64_t>(std::ceil(std::numbers::e / epsilon)) - 1);
   depth = std::ceil(std::log(1 / delta));
-  if (counters() * sizeof(uint64_t) >= kMaxSketchBytes) {
+  if (counters() > kMaxCounters) {
     throw Error(Fault::kTooLarge, "cms would exceed 256 MB")
         .with_detail(
             "With epsilon %.15g and delta %.15g it has %d rows of %zu counters, "
             "and the most in all is %zu.",
-            epsilon, delta, depth, width(), kMaxSketchBytes / sizeof(uint64_t) - 1)
+            epsilon, delta, depth, width(), kMaxCounters)
         .with_hint("Raise epsilon or delta.");
   }
 }
@@ -29,13 +39,21 @@ CmsParameters::CmsParameters(Reader& reader)
       delta(reader.real()),
       k(reader.varint_in(0, kMaxK)),
       log2_width(reader.varint_in(1, 24)),
-      depth(reader.varint_in(1, 28)) {}
+      depth(reader.varint_in(1, 28)) {
+  require(counters() <= kMaxCounters, "Its layout is too large.");
+}
 
-CmsParameters CmsParameters::read(Reader& reader) { return CmsParameters(reader); }
+CmsParameters CmsParameters::read(Reader& reader, Version /*version*/) {
+  return CmsParameters(reader);
+}
 
 void CmsParameters::verify() const {
-  require(*this == CmsParameters(epsilon, delta, k),
-          "Its layout does not fit its epsilon and delta.");
+  check_promise(epsilon, delta);
+  // A writer's logarithm may have been rounded the other way.
+  constexpr double kRounding = 1 + 1e-9;
+  require(static_cast<double>(width()) * epsilon * kRounding >= std::numbers::e &&
+              power(std::numbers::e, depth) * delta * kRounding >= 1,
+          "Its layout cannot keep its epsilon and delta.");
 }
 
 void CmsParameters::write(Writer& writer) const {
@@ -47,8 +65,13 @@ void CmsParameters::write(Writer& writer) const {
 }
 
 CmsParameters CmsParameters::common_with(const CmsParameters& other) const {
-  return CmsParameters(std::max(epsilon, other.epsilon), std::max(delta, other.delta),
-                       std::max(k, other.k));
+  CmsParameters common = *this;
+  common.epsilon = std::max(epsilon, other.epsilon);
+  common.delta = std::max(delta, other.delta);
+  common.k = std::max(k, other.k);
+  common.log2_width = std::min(log2_width, other.log2_width);
+  common.depth = std::min(depth, other.depth);
+  return common;
 }
 
 }  // namespace sketch

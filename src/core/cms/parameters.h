@@ -17,7 +17,7 @@ struct CmsParameters {
   explicit CmsParameters(double epsilon = kDefaultEpsilon, double delta = kDefaultDelta,
                          int64_t k = 0);
 
-  static CmsParameters read(Reader& reader);
+  static CmsParameters read(Reader& reader, Version version);
   void verify() const;
   void write(Writer& writer) const;
 

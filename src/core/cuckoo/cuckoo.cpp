@@ -173,7 +173,7 @@ void Cuckoo::remove(const Item& item) {
 }
 
 void Cuckoo::merge(const Cuckoo& other) {
-  parameters_.target.check_same(Parameters::kKind, other.parameters_.target);
+  check_same_layout(parameters_, other.parameters_);
   if (keys_ + batch_.size() + other.keys_ > parameters_.target.capacity) {
     // Count first, so that a refusal can say how much room the whole union needs.
     add_batch();
@@ -230,7 +230,6 @@ void Cuckoo::write(Writer& writer) const {
 }
 
 void Cuckoo::verify() const {
-  require(is_small() == (keys_ <= parameters_.list_limit()), "Its form does not fit its size.");
   uint64_t keys = 0;
   uint128 total = 0;
   for_each([&](const Place& place, uint64_t copies) {

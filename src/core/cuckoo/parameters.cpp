@@ -15,18 +15,18 @@ CuckooParameters::CuckooParameters(double capacity, double error_rate)
   target.check_size(kKind, static_cast<double>(slots() * fingerprint_bits));
 }
 
-CuckooParameters CuckooParameters::read(Reader& reader) {
+CuckooParameters CuckooParameters::read(Reader& reader, Version /*version*/) {
   CuckooParameters parameters;
   parameters.target = FilterTarget::read(reader);
   parameters.fingerprint_bits = reader.varint_in(1, 34);
   parameters.buckets = reader.varint_in(1, kMaxSketchBytes);
+  require(parameters.slots() >= parameters.target.capacity,
+          "It has fewer slots than its capacity.");
+  parameters.target.check_stored_size(8 * static_cast<double>(parameters.table_bytes()));
   return parameters;
 }
 
-void CuckooParameters::verify() const {
-  require(*this == CuckooParameters(static_cast<double>(target.capacity), target.error_rate),
-          "Its layout does not fit its capacity and error rate.");
-}
+void CuckooParameters::verify() const { target.verify_rate(error_rate_with(target.capacity)); }
 
 void CuckooParameters::write(Writer& writer) const {
   target.write(writer);

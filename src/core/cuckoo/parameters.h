@@ -17,7 +17,7 @@ struct CuckooParameters {
   CuckooParameters() = default;
   explicit CuckooParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);
 
-  static CuckooParameters read(Reader& reader);
+  static CuckooParameters read(Reader& reader, Version version);
   void verify() const;
   void write(Writer& writer) const;
 

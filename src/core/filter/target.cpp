@@ -5,11 +5,22 @@
 #include <cmath>
 
 namespace sketch {
+namespace {
+
+// The rest is for the header, and for what a cuckoo filter keeps beside its table.
+constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
+
+}  // namespace
 
 FilterTarget FilterTarget::checked(double capacity, double error_rate) {
   check_range("capacity", capacity, 1, 1e9);
   check_range("error_rate", error_rate, 1e-9, 0.25);
   return {static_cast<uint64_t>(std::ceil(capacity)), error_rate};
+}
+
+FilterTarget FilterTarget::read(Reader& reader) {
+  const auto capacity = static_cast<double>(reader.varint());
+  return checked(capacity, reader.real());
 }
 
 void FilterTarget::write(Writer& writer) const {
@@ -18,8 +29,6 @@ void FilterTarget::write(Writer& writer) const {
 }
 
 void FilterTarget::check_size(Kind kind, double bits) const {
-  // The rest is for the header, and for what a cuckoo filter keeps beside its table.
-  constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
   if (bits > kMaxBits) {
     const double millions = std::floor(static_cast<double>(capacity) * kMaxBits / bits / 1e6);
     throw Error(Fault::kTooLarge, "%s filter would exceed 256 MB", kind.name)
@@ -30,15 +39,31 @@ void FilterTarget::check_size(Kind kind, double bits) const {
   }
 }
 
-void FilterTarget::check_same(Kind kind, const FilterTarget& other) const {
-  if (*this != other) {
-    throw Error(Fault::kBadParameter, "cannot combine %s filters with different parameters",
-                kind.name)
-        .with_detail("One was made for %" PRIu64
-                     " items at an error rate of %.15g, and the other for %" PRIu64 " at %.15g.",
-                     capacity, error_rate, other.capacity, other.error_rate)
-        .with_hint("Build them with the same capacity and error rate, or probe them one by one.");
+void FilterTarget::check_stored_size(double bits) const {
+  // The lowest error rate needs 44 bits an item, and a tiny filter is rounded up.
+  constexpr double kMostBitsAnItem = 128;
+  constexpr double kRounding = 4096;
+  require(bits <= std::min(kMaxBits, kMostBitsAnItem * static_cast<double>(capacity) + kRounding),
+          "Its layout is too large.");
+}
+
+void FilterTarget::verify_rate(double rate_at_capacity) const {
+  require(rate_at_capacity <= error_rate, "Its layout cannot keep its error rate.");
+}
+
+void refuse_different_filters(Kind kind, const FilterTarget& a, const FilterTarget& b) {
+  if (a == b) {
+    throw Error(Fault::kBadParameter, "cannot combine %s filters with different layouts", kind.name)
+        .with_detail(
+            "They have the same capacity and error rate, but different writers sized them.")
+        .with_hint("Build one of them again, or probe them one by one.");
   }
+  throw Error(Fault::kBadParameter, "cannot combine %s filters with different parameters",
+              kind.name)
+      .with_detail("One was made for %" PRIu64
+                   " items at an error rate of %.15g, and the other for %" PRIu64 " at %.15g.",
+                   a.capacity, a.error_rate, b.capacity, b.error_rate)
+      .with_hint("Build them with the same capacity and error rate, or probe them one by one.");
 }
 
 void FilterTarget::refuse_full(Kind kind, double needed) const {

@@ -8,14 +8,14 @@
 
 namespace sketch {
 
-// What a filter is made for. Its layout follows from these.
+// The promise of a filter: up to `capacity` items, it errs at no more than `error_rate`.
 struct FilterTarget {
   static constexpr double kDefaultErrorRate = 0.01;
 
   // A fraction of an item is rounded up.
   static FilterTarget checked(double capacity, double error_rate);
 
-  static FilterTarget read(Reader& reader) { return {reader.varint(), reader.real()}; }
+  static FilterTarget read(Reader& reader);
   void write(Writer& writer) const;
 
   bool is_finer_than(const FilterTarget& other) const {
@@ -26,7 +26,10 @@ struct FilterTarget {
   uint64_t room_with(uint64_t items) const { return items < capacity ? capacity - items : 0; }
 
   void check_size(Kind kind, double bits) const;
-  void check_same(Kind kind, const FilterTarget& other) const;
+  // Refuses a stored layout of so many bits if it is too large, or far larger than any would be.
+  void check_stored_size(double bits) const;
+  // Refuses a stored layout that would err at this rate once it is full.
+  void verify_rate(double rate_at_capacity) const;
   [[noreturn, gnu::cold]] void refuse_full(Kind kind, double needed) const;
 
   // The most fingerprints to keep as a list, for a filter whose dense form has so many bits.
@@ -35,6 +38,21 @@ struct FilterTarget {
   uint64_t capacity;
   double error_rate;
 };
+
+template <class P>
+concept FilterParameters = requires(const P parameters) {
+  { parameters.target } -> std::convertible_to<FilterTarget>;
+};
+
+[[noreturn]] void refuse_different_filters(Kind kind, const FilterTarget& a, const FilterTarget& b);
+
+// Two releases may lay out one target differently, so equal targets are not enough.
+template <FilterParameters P>
+void check_same_layout(const P& a, const P& b) {
+  if (a != b) {
+    refuse_different_filters(P::kKind, a.target, b.target);
+  }
+}
 
 // A filter has no default capacity.
 [[noreturn]] void refuse_blank_filter(Kind kind);

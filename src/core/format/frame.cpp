@@ -1,30 +1,28 @@
 #include "core/format/frame.h"
 
 namespace sketch {
-namespace {
 
-constexpr uint8_t kFormatVersion = 1;
-
-}  // namespace
-
-void write_kind(Writer& writer, Kind kind) {
+void write_kind(Writer& writer, Kind kind, Version version) {
   writer.byte(kind.letter);
-  writer.byte(kFormatVersion);
+  writer.byte(version);
 }
 
-void read_kind(Reader& reader, Kind kind) {
+Version read_kind(Reader& reader, Kind kind) {
   const uint8_t letter = reader.byte();
   if (letter != static_cast<uint8_t>(kind.letter)) {
     throw Error(Fault::kBadBytes, "invalid sketch value")
         .with_detail("It starts with byte 0x%02x, but every %s starts with 0x%02x.", letter,
                      kind.name, kind.letter);
   }
-  const uint8_t version = reader.byte();
-  if (version != kFormatVersion) {
-    throw Error(Fault::kBadBytes, "invalid sketch value")
-        .with_detail("It has format version %d, and this release reads version %d.", version,
-                     kFormatVersion);
+  const Version version = reader.byte();
+  require(version >= kFirstVersion, "There is no format version 0.");
+  if (version > kind.latest_version) {
+    throw Error(Fault::kBadBytes, "%s value has an unknown format version", kind.name)
+        .with_detail("It has format version %d, and this release reads up to version %d.", version,
+                     kind.latest_version)
+        .with_hint("Upgrade the sketch extension to the release that wrote the value.");
   }
+  return version;
 }
 
 void refuse_value(Kind kind, const Error& cause) {
@@ -33,7 +31,7 @@ void refuse_value(Kind kind, const Error& cause) {
   }
   const Error error(Fault::kBadBytes, "invalid %s value", kind.name);
   if (cause.fault() == Fault::kBadBytes) {
-    throw error.with_detail("%s", cause.detail());
+    throw error.with_detail("%s", cause.detail()).with_hint("%s", cause.hint());
   }
   throw error.with_detail("It breaks a rule: %s.", cause.what());
 }

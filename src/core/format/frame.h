@@ -5,14 +5,18 @@
 
 namespace sketch {
 
-// The first stored byte, and the SQL name.
+// A value is written in the earliest version that can express it, so its bytes never change.
+using Version = uint8_t;
+constexpr Version kFirstVersion = 1;
+
 struct Kind {
   char letter;
   const char* name;
+  Version latest_version = kFirstVersion;
 };
 
-void write_kind(Writer& writer, Kind kind);
-void read_kind(Reader& reader, Kind kind);
+void write_kind(Writer& writer, Kind kind, Version version);
+Version read_kind(Reader& reader, Kind kind);
 // Reports anything wrong with a value on its way in as bad bytes, with the cause as the detail.
 [[noreturn]] void refuse_value(Kind kind, const Error& cause);
 

@@ -17,7 +17,7 @@ HllParameters::HllParameters(int64_t log2m) : log2m_(log2m) {
   check_range("log2m", static_cast<double>(log2m), hll::kMinLog2m, hll::kMaxLog2m);
 }
 
-HllParameters HllParameters::read(Reader& reader) {
+HllParameters HllParameters::read(Reader& reader, Version /*version*/) {
   const uint8_t log2m = reader.byte();
   return log2m == 0 ? HllParameters() : HllParameters(log2m);
 }

@@ -22,13 +22,14 @@ class HllParameters {
   HllParameters() = default;
   explicit HllParameters(int64_t log2m);
 
-  static HllParameters read(Reader& reader);
+  static HllParameters read(Reader& reader, Version version);
   void verify() const {}
   void write(Writer& writer) const { writer.varint(log2m_); }
 
   bool is_chosen() const { return log2m_ != 0; }
   unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
   HllParameters chosen_for(Family family) const;
+  // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
 
   bool operator==(const HllParameters&) const = default;

@@ -20,7 +20,7 @@ TopkParameters::TopkParameters(int64_t k, std::optional<int64_t> capacity) : k(k
   this->capacity = entries;
 }
 
-TopkParameters TopkParameters::read(Reader& reader) {
+TopkParameters TopkParameters::read(Reader& reader, Version /*version*/) {
   const auto k = static_cast<int64_t>(reader.varint_in(1, kMaxK));
   return TopkParameters(k, reader.varint_in(k, kMaxCapacity));
 }

@@ -19,7 +19,7 @@ struct TopkParameters {
 
   explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
 
-  static TopkParameters read(Reader& reader);
+  static TopkParameters read(Reader& reader, Version version);
   void verify() const {}
   void write(Writer& writer) const;
 
