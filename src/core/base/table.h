@@ -80,7 +80,7 @@ class Table {
   // GCC would drop a call to this, as having no effect.
   [[gnu::always_inline]] void prefetch(Key key) const {
     if (!index_.empty()) {
-      __builtin_prefetch(&index_[first_slot(key)]);
+      __builtin_prefetch(&index_[scatter(key) & (index_.size() - 1)]);
     }
   }
 
@@ -148,11 +148,11 @@ class Table {
   static constexpr size_t kScanLimit = 16;
   static constexpr size_t kFirstBytes = 64;
 
-  size_t first_slot(Key key) const {
+  static size_t scatter(Key key) {
     // An address differs between runs, so nobody can choose keys that all collide.
     const auto secret = reinterpret_cast<uintptr_t>(&kScanLimit);
     const uint128 product = uint128{key ^ secret} * 0x9e3779b97f4a7c15;
-    return static_cast<size_t>(product ^ (product >> 64)) & (index_.size() - 1);
+    return static_cast<size_t>(product ^ (product >> 64));
   }
 
   // Where the key's entry number is, or belongs. Numbers start at 1.
@@ -160,21 +160,29 @@ class Table {
     if (index_.empty()) [[unlikely]] {
       build_index();
     }
-    const size_t mask = index_.size() - 1;
-    size_t slot = first_slot(key);
-    while (index_[slot] != 0 && entries_[index_[slot] - 1].key != key) {
+    return search(index_, key);
+  }
+
+  uint32_t& search(Vector<uint32_t>& index, Key key) const {
+    const size_t mask = index.size() - 1;
+    size_t slot = scatter(key) & mask;
+    while (index[slot] != 0 && entries_[index[slot] - 1].key != key) {
       slot = (slot + 1) & mask;
     }
-    return index_[slot];
+    return index[slot];
   }
 
   [[gnu::noinline]] void build_index() const {
     // A table that has been pruned will fill again, so the index never shrinks.
-    index_.assign(std::max(std::bit_ceil(3 * size()), std::bit_floor(index_.capacity())), 0);
+    const size_t slots = std::max(std::bit_ceil(3 * size()), std::bit_floor(index_.capacity()));
+    // The table has no index until this one is whole, since a cancel may end the loop.
+    Vector<uint32_t> index = std::move(index_);
+    index.assign(slots, 0);
     for (size_t i = 0; i < size(); ++i) {
       poll_at(i);
-      slot_of(entries_[i].key) = i + 1;
+      search(index, entries_[i].key) = i + 1;
     }
+    index_ = std::move(index);
   }
 
   Vector<Entry> entries_;
