@@ -90,6 +90,26 @@ concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std:
   { other.arena() } -> std::same_as<Arena*>;
 };
 
+// A sketch that keeps only its items' hashes.
+template <class T>
+concept Unweighted = Sketch<T> && requires(T sketch, const Item item) {
+  sketch.add(item);
+};
+
+// A sketch that can often merge a stored value without decoding it. It returns false if it can't.
+template <class T>
+concept MergesViews = Sketch<T> && requires(T sketch, const typename T::View view, Arena* scratch) {
+  { sketch.try_merge(view, scratch) } -> std::same_as<bool>;
+};
+
+// A partial aggregate may keep more than a stored value would, since it is cut later anyway.
+enum class Extent { kStored, kPartial };
+
+template <class T>
+concept CutsWhenStored = Sketch<T> && requires(const T sketch, Writer& writer) {
+  sketch.write(writer, Extent::kPartial);
+};
+
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
 

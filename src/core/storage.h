@@ -43,9 +43,6 @@ std::optional<T> decode(Arena* arena, Bytes value) {
   return T(arena, typename T::View(*header, reader));
 }
 
-// A partial aggregate may keep more than a stored value would, since it is cut later anyway.
-enum class Extent { kStored, kPartial };
-
 template <Sketch T>
 void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kStored) {
   if (!sketch) {
@@ -54,12 +51,12 @@ void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kS
   }
   sketch->settle();
   write_kind(writer, kKindOf<T>, sketch->version_needed());
-  writer.varint(static_cast<uint64_t>(sketch->family()));
+  writer.varint(number_of(sketch->family()));
   sketch->parameters().write(writer);
   if (sketch->empty()) {
     return;
   }
-  if constexpr (requires { sketch->write(writer, extent); }) {
+  if constexpr (CutsWhenStored<T>) {
     sketch->write(writer, extent);
   } else {
     sketch->write(writer);
@@ -89,7 +86,7 @@ void validate(Arena* arena, Bytes value) {
 // unite() with a stored value. Temporary data goes to `scratch`.
 template <Sketch T>
 void unite_stored(Arena* arena, std::optional<T>& into, Bytes value, Arena* scratch) {
-  if constexpr (requires(typename T::View view) { into->try_merge(view, scratch); }) {
+  if constexpr (MergesViews<T>) {
     if (into && !into->empty()) {
       const auto view = open_view<T>(value);
       if (!view || (view->family() == into->family() && into->try_merge(*view, scratch))) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "checks.h"
+#include "core/items/number.h"
 
 namespace sketch::test {
 namespace {

@@ -21,7 +21,7 @@ void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::
   const bool is_text = family == Family::kText;
   const Item hashed{family,
                     is_text ? hash_bytes(bytes_of(std::to_string(value))) : hash_integer(value)};
-  if constexpr (requires { sketch.add(hashed); }) {
+  if constexpr (Unweighted<T>) {
     sketch.add(hashed);
   } else {
     std::string text;

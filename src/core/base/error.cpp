@@ -30,6 +30,12 @@ Error Error::with_hint(const char* format, ...) const {
   return error;
 }
 
+Error Error::with_remedy(Remedy remedy) const {
+  Error error = *this;
+  error.remedy_ = remedy;
+  return error;
+}
+
 void check_range(const char* name, double value, double low, double high) {
   const bool in_range = value >= low && value <= high;
   if (!in_range) {

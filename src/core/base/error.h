@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <exception>
 
 namespace sketch {
@@ -18,6 +19,24 @@ enum class Fault {
   kInternal,
 };
 
+// What would put an error right, where the words for that depend on the host's own names.
+struct Remedy {
+  enum Action {
+    kNone,
+    kMatchItem,      // The numbers are the sketch's family and the item's.
+    kMatchFamilies,  // The numbers are the two sketches' families.
+    kBuildFiner,     // The numbers are the wanted log2m and the present one.
+    kKeepCandidates,
+    kHashForExport,
+    kFoldForExport,  // The first number is the largest log2m that can be exported.
+    kNameItemType,
+  };
+
+  Action action = kNone;
+  uint64_t first = 0;
+  uint64_t second = 0;
+};
+
 // An error in PostgreSQL's three parts. It owns no heap memory, so it can report the lack of any.
 class Error : public std::exception {
  public:
@@ -25,11 +44,13 @@ class Error : public std::exception {
 
   Error with_detail(const char* format, ...) const __attribute__((format(printf, 2, 3)));
   Error with_hint(const char* format, ...) const __attribute__((format(printf, 2, 3)));
+  Error with_remedy(Remedy remedy) const;
 
   Fault fault() const { return fault_; }
   const char* what() const noexcept override { return message_.data(); }
   const char* detail() const { return detail_.data(); }
   const char* hint() const { return hint_.data(); }
+  const Remedy& remedy() const { return remedy_; }
 
  private:
   using Text = std::array<char, 400>;
@@ -38,6 +59,7 @@ class Error : public std::exception {
   Text message_{};
   Text detail_{};
   Text hint_{};
+  Remedy remedy_;
 };
 
 // Refuses a parameter outside low to high, or NaN.
@@ -45,7 +67,7 @@ void check_range(const char* name, double value, double low, double high);
 
 [[noreturn, gnu::cold]] void refuse_bytes(const char* reason);
 
-// What decoders say of the bytes they read.
+// Decoders check their input with this. If the condition fails, the value is refused as invalid.
 inline void require(bool holds, const char* reason) {
   if (!holds) [[unlikely]] {
     refuse_bytes(reason);

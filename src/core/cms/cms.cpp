@@ -111,8 +111,7 @@ double Cms::inner_product(Arena* scratch, const Cms& other) const {
 Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
   if (parameters_.k == 0 && !empty()) {
     throw Error(Fault::kBadParameter, "cms has no candidates to list")
-        .with_hint(
-            "Build it with cms_topk_agg(item, k), or cms_add() the items to cms_empty(k => 10).");
+        .with_remedy({Remedy::kKeepCandidates});
   }
   Vector<Candidate> best = estimated_candidates(arena);
   sort(best, [&](const Candidate& a, const Candidate& b) {

@@ -88,10 +88,4 @@ size_t FilterTarget::list_limit(size_t bits) const {
   return std::min(smaller, std::max(kLong, bits / 256));
 }
 
-void refuse_blank_filter(Kind kind) {
-  throw Error(Fault::kBadParameter, "cannot add to a %s filter that has no capacity", kind.name)
-      .with_detail("The filter is NULL, or was built from no rows.")
-      .with_hint("Start from %s_empty(capacity, error_rate), or merge with it.", kind.name);
-}
-
 }  // namespace sketch

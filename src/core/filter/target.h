@@ -54,9 +54,6 @@ void check_same_layout(const P& a, const P& b) {
   }
 }
 
-// A filter has no default capacity.
-[[noreturn]] void refuse_blank_filter(Kind kind);
-
 // Adds wait in a batch. Their cache misses then overlap, which they can't do with the executor's
 // work between them.
 constexpr size_t kLeastBatch = 64;

@@ -103,8 +103,7 @@ void Hll::resize(HllParameters parameters) {
     throw Error(Fault::kBadParameter, "cannot raise log2m from %u to %u", log2m(),
                 parameters.log2m())
         .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
-        .with_hint("Build it with hll_add_agg(item, %u), or declare the column hll(%u).",
-                   parameters.log2m(), log2m());
+        .with_remedy({Remedy::kBuildFiner, parameters.log2m(), log2m()});
   }
   const bool changes = parameters != parameters_;
   parameters_ = parameters;

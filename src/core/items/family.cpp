@@ -78,21 +78,6 @@ class NameParser {
   bool valid_ = false;
 };
 
-const char* hash_functions_for(Family family) {
-  switch (family) {
-    case Family::kNumber:
-      return "hll_hash_smallint(), hll_hash_integer() or hll_hash_bigint()";
-    case Family::kText:
-      return "hll_hash_text()";
-    case Family::kBoolean:
-      return "hll_hash_boolean()";
-    case Family::kBytea:
-      return "hll_hash_bytea()";
-    default:
-      return "hll_hash_any()";
-  }
-}
-
 }  // namespace
 
 Family compose_family(Bytes codes) {
@@ -111,41 +96,21 @@ bool is_valid(Family family) { return NameParser(family).valid(); }
 FamilyName name_of(Family family) { return NameParser(family).name(); }
 
 void refuse_item(const char* type, Family held, Family offered) {
-  const Error error(Fault::kWrongType, "%s holds %s items, not %s items", type,
-                    name_of(held).data(), name_of(offered).data());
-  if (held == Family::kHashval) {
-    throw error.with_hint("Hash the item as the earlier ones were, with %s.",
-                          hash_functions_for(offered));
-  }
-  if (offered == Family::kHashval) {
-    throw error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
-  }
-  throw error.with_hint(
-      "Cast the item to the type that the sketch was built from. "
-      "A driver may send 42 as text: write $1::bigint.");
+  throw Error(Fault::kWrongType, "%s holds %s items, not %s items", type, name_of(held).data(),
+              name_of(offered).data())
+      .with_remedy({Remedy::kMatchItem, number_of(held), number_of(offered)});
 }
 
 void check_same_family(const char* type, Family a, Family b) {
   if (a == b) {
     return;
   }
-  const Error error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,
-                    name_of(a).data(), type, name_of(b).data());
-  if (a == Family::kHashval || b == Family::kHashval) {
-    throw error.with_detail("Their hashes differ, so an item in both would count twice.")
-        .with_hint("Build both from items hashed with %s.",
-                   hash_functions_for(a == Family::kHashval ? b : a));
-  }
-  throw error.with_hint(
-      "Cast the items to one type when building them. "
-      "A driver may send 42 as text: write $1::bigint.");
-}
-
-std::optional<int64_t> as_bigint(std::string_view decimal) {
-  int64_t value = 0;
-  const char* end = decimal.data() + decimal.size();
-  const auto [stop, error] = std::from_chars(decimal.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+  const bool schemes_differ = a == Family::kHashval || b == Family::kHashval;
+  throw Error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,
+              name_of(a).data(), type, name_of(b).data())
+      .with_detail(
+          "%s", schemes_differ ? "Their hashes differ, so an item in both would count twice." : "")
+      .with_remedy({Remedy::kMatchFamilies, number_of(a), number_of(b)});
 }
 
 }  // namespace sketch

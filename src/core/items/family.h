@@ -3,8 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
-#include <string_view>
 
 #include "core/format/bytes.h"
 
@@ -36,6 +34,8 @@ enum class Family : uint64_t {
   kRowEnd,
 };
 
+constexpr uint64_t number_of(Family family) { return static_cast<uint64_t>(family); }
+
 struct Item {
   Family family;
   uint64_t hash;
@@ -50,10 +50,5 @@ FamilyName name_of(Family family);
 
 [[noreturn, gnu::cold]] void refuse_item(const char* type, Family held, Family offered);
 void check_same_family(const char* type, Family a, Family b);
-
-// A number's canonical bytes are those of a bigint if it is one. Any other's are this mark and
-// its shortest decimal form, which makes them longer than a bigint's.
-constexpr uint64_t kDecimalMark = ~uint64_t{0};
-std::optional<int64_t> as_bigint(std::string_view decimal);
 
 }  // namespace sketch

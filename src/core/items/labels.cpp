@@ -5,6 +5,7 @@
 #include "core/base/sorting.h"
 #include "core/format/packed.h"
 #include "core/items/hash.h"
+#include "core/items/number.h"
 
 namespace sketch {
 namespace {
@@ -17,12 +18,8 @@ constexpr size_t kMaxPoolBytes = 4 * kMaxSketchBytes;
 bool implies_hash(Family family) { return family == Family::kText || family == Family::kNumber; }
 
 uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
-  if (const std::optional<int64_t> integer = as_bigint(text_of(label))) {
-    return hash_integer(*integer);
-  }
   buffer.clear();
-  append(buffer, object_bytes(kDecimalMark));
-  append(buffer, label);
+  put_number(text_of(label), [&](Bytes part) { append(buffer, part); });
   return hash_bytes(buffer);
 }
 

@@ -9,7 +9,7 @@
 #include "core/base/table.h"
 #include "core/items/labels.h"
 #include "core/items/weights.h"
-#include "core/storage.h"
+#include "core/sketch.h"
 
 namespace sketch {
 

@@ -33,7 +33,7 @@ bool database_text_is_canonical() {
   return GetDatabaseEncoding() == PG_UTF8 || GetDatabaseEncoding() == PG_SQL_ASCII;
 }
 
-Bytes to_utf8(const char* text, size_t size) {
+Bytes to_utf8(MayRaise, const char* text, size_t size) {
   const char* converted =
       database_text_is_canonical() ? text : pg_server_to_any(text, static_cast<int>(size), PG_UTF8);
   return bytes_of(converted, converted == text ? size : strlen(converted));

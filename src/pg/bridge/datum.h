@@ -32,16 +32,20 @@ inline Bytes bytes_of_datum(Datum datum) {
 varlena* make_varlena(Bytes payload);
 varlena* make_text(Bytes utf8);
 
-// In the server, as text is stored in a sketch. SQL_ASCII says nothing of its bytes, so they stay.
+// True if text needs no conversion to be hashed. SQL_ASCII names no encoding, so it needs none.
 bool database_text_is_canonical();
-Bytes to_utf8(const char* text, size_t size);
+// Converts to UTF-8, the encoding of hashed text and of stored labels.
+Bytes to_utf8(MayRaise, const char* text, size_t size);
+
+template <class T>
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 
 // A function's argument. std::optional is for one that may be NULL.
 template <class T>
 T from_datum(NullableDatum argument) {
   if constexpr (std::constructible_from<T, NullableDatum>) {
     return T(argument);
-  } else if constexpr (requires { T(std::nullopt); }) {
+  } else if constexpr (Optional<T>) {
     return argument.isnull ? T() : T(from_datum<typename T::value_type>(argument));
   } else if constexpr (std::is_pointer_v<T>) {
     return argument.isnull ? nullptr : reinterpret_cast<T>(DatumGetPointer(argument.value));
@@ -64,7 +68,7 @@ NullableDatum to_datum(const T& value) {
     return value;
   } else if constexpr (std::same_as<T, std::nullopt_t>) {
     return {0, true};
-  } else if constexpr (requires { value.has_value(); }) {
+  } else if constexpr (Optional<T>) {
     return value ? to_datum(*value) : to_datum(std::nullopt);
   } else if constexpr (std::convertible_to<T, const char*>) {
     return to_datum(make_varlena(bytes_of(std::string_view(value))));

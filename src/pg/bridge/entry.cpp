@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "pg/bridge/advice.h"
+
 extern "C" {
 #include <nodes/primnodes.h>
 }
@@ -9,7 +11,7 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Nothing if the error is the server's own.
+// The failure that is about to be raised. It is empty if the error is the server's own.
 std::optional<Error> failure;
 
 int sqlstate_of(Fault fault) {
@@ -54,7 +56,7 @@ Oid Call::type_of(int argument) const {
   const Oid type = server([&] { return get_fn_expr_argtype(info_->flinfo, argument); });
   if (!OidIsValid(type)) {
     throw Error(Fault::kUnsupported, "could not determine the type of the items")
-        .with_hint("With Citus, turn citus.allow_aggregate_worker_combine_on_internal_types off.");
+        .with_remedy({Remedy::kNameItemType});
   }
   return type;
 }
@@ -80,7 +82,7 @@ void note_failure() noexcept {
   } catch (const ServerError&) {
     failure.reset();
   } catch (const Error& error) {
-    failure = error;
+    failure = with_advice(error);
   } catch (const std::bad_alloc&) {
     failure = Error(Fault::kOutOfMemory, "out of memory");
   } catch (const std::exception& error) {

@@ -33,18 +33,18 @@ class Call {
   Arena* site_arena() const { return arena_of(info_->flinfo->fn_mcxt); }
 
   // What the function keeps between its calls from one place, made at the first of them.
-  template <class Site, class... Arguments>
-  Site& site(Arguments... arguments) const {
+  template <class Site>
+  Site& site() const {
     if (info_->flinfo->fn_extra == nullptr) [[unlikely]] {
-      create_site<Site>(arguments...);
+      create_site<Site>();
     }
     return *static_cast<Site*>(info_->flinfo->fn_extra);
   }
 
  private:
-  template <class Site, class... Arguments>
-  [[gnu::noinline]] void create_site(Arguments... arguments) const {
-    info_->flinfo->fn_extra = create<Site>(site_arena(), *this, arguments...);
+  template <class Site>
+  [[gnu::noinline]] void create_site() const {
+    info_->flinfo->fn_extra = create<Site>(site_arena(), *this);
   }
 
   FunctionCallInfo info_;

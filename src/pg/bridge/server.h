@@ -23,15 +23,27 @@ extern "C" {
 
 namespace sketch::pg {
 
-// The error itself is still on the server's own stack.
+// Thrown in place of a server error, which waits on the server's own stack to be raised again.
 struct ServerError {};
 
 void run_in_server(void (*work)(void*) noexcept, void* argument);
 
+// A function of ours that may raise a server error takes one of these. Only server() makes them,
+// so such a function cannot be called where its jump would skip a destructor.
+class MayRaise {
+  MayRaise() = default;
+
+  template <class Work>
+  friend auto server(Work work);
+};
+
 // `work` is written as C would be: it may ereport(), but not throw or hold anything to destroy.
+// It takes either no argument or a MayRaise.
 template <class Work>
 auto server(Work work) {
-  if constexpr (std::is_void_v<decltype(work())>) {
+  if constexpr (std::is_invocable_v<Work, MayRaise>) {
+    return server([&, raise = MayRaise()] { return work(raise); });
+  } else if constexpr (std::is_void_v<decltype(work())>) {
     run_in_server([](void* pointer) noexcept { (*static_cast<Work*>(pointer))(); }, &work);
   } else {
     decltype(work()) result{};

@@ -8,7 +8,7 @@ namespace sketch::pg {
 
 template <Sketch T>
 struct State {
-  // Of the parameters with which items were last added; 0 in a union.
+  // The ParameterCache's version when items were last added. It is 0 in a union of sketches.
   uint64_t parameters_version = 0;
   std::optional<T> sketch;
 };
@@ -19,18 +19,10 @@ enum class Weights { kOne, kGiven };
 template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
 class Adder {
  public:
-  explicit Adder(Call call, ItemReader::Argument argument = ItemReader::kItem)
-      : items_(call, argument) {}
+  explicit Adder(Call call) : items_(call) {}
 
   [[gnu::always_inline]] static State<T>* step(Call call, State<T>* state) {
     return call.site<Adder>().add(call, state);
-  }
-
-  const ItemReader& items() const { return items_; }
-
-  const typename T::Parameters& parameters(Call call) {
-    parameters_.update(call.from(kFirstParameter));
-    return parameters_.current();
   }
 
   [[gnu::always_inline]] State<T>* add(Call call, State<T>* state) {
@@ -51,11 +43,12 @@ class Adder {
   static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
 
   [[gnu::noinline]] State<T>* begin_or_check(Call call, State<T>* state) {
+    parameters_.update(call.from(kFirstParameter));
     if (state == nullptr) {
       Arena* arena = call.aggregate_arena();
       state = create<State<T>>(arena);
-      state->sketch.emplace(arena, parameters(call));
-    } else if (state->sketch->parameters() != parameters(call)) {
+      state->sketch.emplace(arena, parameters_.current());
+    } else if (state->sketch->parameters() != parameters_.current()) {
       refuse_changed_parameters(kKindOf<T>);
     }
     state->parameters_version = parameters_.version();

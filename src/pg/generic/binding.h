@@ -6,7 +6,7 @@
 #include "pg/generic/functions.h"
 #include "pg/generic/info.h"
 
-// The symbols of sql/install/templates/type.sql. `parse` reads the parameters of T_empty and
+// The symbols that every type has. `parse` reads the parameters of T_empty and
 // T_add_agg, and `accept` checks a value on its way in.
 #define SKETCH_TYPE(name, T, parse, accept)                   \
   SKETCH_FUNCTION(name##_in, input<accept>)                   \

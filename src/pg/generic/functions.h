@@ -54,22 +54,24 @@ NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
-  if constexpr (requires { sketch.add(Item()); }) {
+  if constexpr (Unweighted<T>) {
     sketch.add(items.read(value));
   } else {
     sketch.add(items.read(value), weight, [&] { return items.label(value); });
   }
 }
 
-// A blank sketch takes the defaults at its first add.
+// The parameters that a blank sketch takes at its first add. A type without defaults specialises
+// this.
+template <class Parameters>
+struct Defaults {
+  static Parameters get() { return Parameters(); }
+};
+
 template <Sketch T>
 T& ready_for_items(std::optional<T>& sketch) {
-  using Parameters = typename T::Parameters;
   if (!sketch) {
-    if constexpr (requires { Parameters().target; }) {
-      refuse_blank_filter(kKindOf<T>);
-    }
-    sketch.emplace(call_arena(), Parameters());
+    sketch.emplace(call_arena(), Defaults<typename T::Parameters>::get());
   }
   return *sketch;
 }
@@ -88,7 +90,7 @@ NullableDatum add(Call call, const Stored<T>& stored, NullableDatum item) {
 
 template <Sketch T>
 NullableDatum add_all(Call call, const Stored<T>& stored, NullableDatum array) {
-  auto& items = call.site<ItemReader>(ItemReader::kArrayOfItems);
+  auto& items = call.site<ArrayReader>();
   std::optional<T> sketch = stored.load();
   if (!array.isnull) {
     items.for_each_in(array.value,

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "core/filter/target.h"
+#include "core/format/frame.h"
 #include "pg/bridge/datum.h"
 
 namespace sketch::pg {
@@ -32,14 +32,6 @@ class ParameterList {
  private:
   std::span<const NullableDatum> given_;
 };
-
-// capacity [, error_rate]
-template <class Parameters>
-Parameters filter_parameters(ParameterList list) {
-  const double capacity = list.get<double>(0, "capacity").value_or(0);
-  return Parameters(capacity,
-                    list.get<double>(1, "error_rate").value_or(FilterTarget::kDefaultErrorRate));
-}
 
 [[noreturn]] inline void refuse_changed_parameters(Kind kind) {
   throw Error(Fault::kBadParameter, "%s parameters must not change within a group", kind.name)

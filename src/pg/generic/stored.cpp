@@ -10,11 +10,13 @@ size_t StoredValue::sliceable_size() const {
   if (!VARATT_IS_EXTERNAL_ONDISK(raw())) {
     return is_plain(raw()) ? payload_of(raw()).size() : 0;
   }
-  const auto pointer =
-      load_as<varatt_external>(reinterpret_cast<const uint8_t*>(VARDATA_EXTERNAL(raw())));
-  const bool is_compressed =
-      VARATT_EXTERNAL_GET_EXTSIZE(pointer) + VARHDRSZ < static_cast<size_t>(pointer.va_rawsize);
-  return is_compressed ? 0 : VARATT_EXTERNAL_GET_EXTSIZE(pointer);
+  varatt_external pointer{};
+  VARATT_EXTERNAL_GET_POINTER(pointer, raw());
+// The server's macro compares a signed size with an unsigned one.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-compare"
+  return VARATT_EXTERNAL_IS_COMPRESSED(pointer) ? 0 : VARATT_EXTERNAL_GET_EXTSIZE(pointer);
+#pragma GCC diagnostic pop
 }
 
 Region StoredValue::fetched_region() const {

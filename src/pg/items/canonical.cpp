@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/items/number.h"
 #include "pg/bridge/datum.h"
 
 extern "C" {
@@ -28,7 +29,9 @@ constexpr uint64_t kCanonicalNan = 0x7ff8000000000000;
 
 class Encoder {
  public:
-  explicit Encoder(ItemTypes& types) : types_(types) { initStringInfo(&output_); }
+  Encoder(MayRaise raise, ItemTypes& types) : raise_(raise), types_(types) {
+    initStringInfo(&output_);
+  }
 
   Bytes output() const { return bytes_of(output_.data, output_.len); }
 
@@ -63,11 +66,10 @@ class Encoder {
       case Layout::kJsonb:
         return json_container(&DatumGetJsonbP(datum)->root);
       case Layout::kArray:
-        return array(DatumGetArrayTypeP(datum), types_[type.element]);
+        return array(DatumGetArrayTypeP(datum), types_.find(raise_, type.element));
       case Layout::kRow:
-        return row(RowColumns(type.base, {datum, false}));
-      case Layout::kHll:
-      case Layout::kOtherSketch:
+        return row(RowColumns(raise_, type.base, {datum, false}));
+      case Layout::kSketch:
         elog(ERROR, "a sketch cannot be an item");
     }
   }
@@ -99,7 +101,7 @@ class Encoder {
     bytes(object_bytes(value));
   }
 
-  void text(std::string_view text) { bytes(to_utf8(text.data(), text.size())); }
+  void text(std::string_view text) { bytes(to_utf8(raise_, text.data(), text.size())); }
 
   // Adding zero turns -0 into 0.
   void real(double value) {
@@ -107,13 +109,7 @@ class Encoder {
   }
 
   void number(Numeric value) {
-    const char* decimal = numeric_normalize(value);
-    if (const std::optional<int64_t> integer = as_bigint(decimal)) {
-      fixed(*integer);
-    } else {
-      fixed(kDecimalMark);
-      bytes(bytes_of(decimal));
-    }
+    put_number(numeric_normalize(value), [&](Bytes part) { bytes(part); });
   }
 
   void interval(const Interval& value) {
@@ -126,7 +122,7 @@ class Encoder {
     bytes(bytes_of(ip_addr(value), ip_addrsize(value)));
   }
 
-  // Whatever write() appends, after its length.
+  // Appends the length of what write() appends, and then those bytes.
   template <class Write>
   void with_length(Write write) {
     check_stack_depth();
@@ -146,19 +142,20 @@ class Encoder {
     }
   }
 
-  void array(const ArrayType* array, const ItemType& element_type) {
+  void array(ArrayType* array, const ItemType& element_type) {
     fixed<int32_t>(ARR_NDIM(array));
     for (int i = 0; i < ARR_NDIM(array); ++i) {
       fixed<int32_t>(ARR_DIMS(array)[i]);
       fixed<int32_t>(ARR_LBOUND(array)[i]);
     }
-    for_each_element(array, element_type, element_count(array),
-                     [&](NullableDatum element) { member(element_type, element); });
+    Elements(raise_, array, element_type).for_each([&](NullableDatum element) {
+      member(element_type, element);
+    });
   }
 
   void row(const RowColumns& columns) {
     columns.for_each([&](const auto& attribute, NullableDatum column) {
-      member(types_[attribute.atttypid], column);
+      member(types_.find(raise_, attribute.atttypid), column);
     });
   }
 
@@ -199,7 +196,7 @@ class Encoder {
     auto* pairs = static_cast<JsonPair*>(palloc(size * sizeof(JsonPair)));
     JsonbValue key;
     for (JsonPair* pair = pairs; JsonbIteratorNext(&iterator, &key, true) == WJB_KEY; ++pair) {
-      pair->key = text_of(to_utf8(key.val.string.val, key.val.string.len));
+      pair->key = text_of(to_utf8(raise_, key.val.string.val, key.val.string.len));
       JsonbIteratorNext(&iterator, &pair->value, true);
     }
     std::sort(pairs, pairs + size, [](const auto& a, const auto& b) { return a.key < b.key; });
@@ -210,14 +207,15 @@ class Encoder {
     }
   }
 
+  MayRaise raise_;
   ItemTypes& types_;
   StringInfoData output_{};
 };
 
 }  // namespace
 
-Bytes canonical_bytes(ItemTypes& types, const ItemType& type, Datum value) {
-  Encoder encoder(types);
+Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value) {
+  Encoder encoder(raise, types);
   encoder.value(type, value);
   return encoder.output();
 }

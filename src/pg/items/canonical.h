@@ -6,10 +6,10 @@
 
 namespace sketch::pg {
 
-// In the server. The result is in the current memory context.
-Bytes canonical_bytes(ItemTypes& types, const ItemType& type, Datum value);
+// The result is in the current memory context.
+Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value);
 
-// A Datum of Layout::kSigned.
+// Widens a Datum of Layout::kSigned, whose unused high bits may hold anything.
 inline int64_t signed_value(Datum value, unsigned unused_bits) {
   return static_cast<int64_t>(value << unused_bits) >> unused_bits;
 }

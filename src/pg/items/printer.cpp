@@ -23,8 +23,8 @@ constexpr std::array<std::array<const char*, 2>, 5> kOutputSettings = {{
     {"bytea_output", "hex"},
 }};
 
-// They hold until the caller's nesting level ends, or until an error.
-void pin_output_settings() {
+// The settings hold until the caller's nesting level ends, or until an error.
+void pin_output_settings(MayRaise) {
   for (const auto& [name, value] : kOutputSettings) {
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   }
@@ -32,7 +32,7 @@ void pin_output_settings() {
 
 // The text must cast back to the other types of its family too: 1.0 to an integer, and a real to
 // a double precision.
-const char* text_of_value(const ItemType& type, FmgrInfo& output, Datum value) {
+const char* text_of_value(MayRaise, const ItemType& type, FmgrInfo& output, Datum value) {
   if (type.layout == Layout::kNumeric) {
     return numeric_normalize(DatumGetNumeric(value));
   }
@@ -52,8 +52,8 @@ Label ItemPrinter::unprinted(const Datum& value) const {
           this};
 }
 
-// A copy, because labels are not aligned.
-Datum ItemPrinter::restore(Bytes item) const {
+// Makes a Datum of a kept item. It has to be copied, because labels are not aligned.
+Datum ItemPrinter::restore(MayRaise, Bytes item) const {
   if (type_.by_value) {
     return load_as<Datum>(item.data());
   }
@@ -67,7 +67,7 @@ Datum ItemPrinter::restore(Bytes item) const {
 }
 
 void ItemPrinter::print(std::span<Bytes> items) const {
-  server([&] {
+  server([&](MayRaise raise) {
     Oid output_function = InvalidOid;
     bool is_varlena = false;
     getTypeOutputInfo(type_.base, &output_function, &is_varlena);
@@ -76,12 +76,12 @@ void ItemPrinter::print(std::span<Bytes> items) const {
 
     const int nesting = NewGUCNestLevel();
     if (type_.family != Family::kNumber) {
-      pin_output_settings();
+      pin_output_settings(raise);
     }
     for (Bytes& item : items) {
       CHECK_FOR_INTERRUPTS();
-      const char* text = text_of_value(type_, output, restore(item));
-      item = to_utf8(text, strlen(text));
+      const char* text = text_of_value(raise, type_, output, restore(raise, item));
+      item = to_utf8(raise, text, strlen(text));
     }
     AtEOXact_GUC(true, nesting);
   });

@@ -15,7 +15,7 @@ class ItemPrinter final : public LabelPrinter {
   void print(std::span<Bytes> items) const override;
 
  private:
-  Datum restore(Bytes item) const;
+  Datum restore(MayRaise, Bytes item) const;
 
   const ItemType& type_;
 };

@@ -11,12 +11,12 @@ namespace sketch::pg {
 // into the server.
 class ItemReader {
  public:
-  // What the function's second argument is.
-  enum Argument { kItem, kItemOrHll, kArrayOfItems };
+  // The arena must last as long as the reader, and as any sketch that keeps its labels.
+  ItemReader(Arena* arena, Oid type, Oid collation);
+  // Reads the second argument of a function.
+  explicit ItemReader(Call call)
+      : ItemReader(call.site_arena(), call.type_of(1), call.info()->fncollation) {}
 
-  explicit ItemReader(Call call, Argument argument = kItem);
-
-  bool is_hll() const { return path_ == Path::kHll; }
   const ItemType& type() const { return type_; }
 
   [[gnu::always_inline]] Item read(Datum value) {
@@ -32,7 +32,7 @@ class ItemReader {
     return read_other(value);
   }
 
-  // Of the value that was read last. It lasts until the next is read.
+  // Gives the label of the value that was read last. It lasts until the next is read.
   Label label(const Datum& value) const {
     if (family_ != Family::kText) {
       return printer_.unprinted(value);
@@ -40,30 +40,15 @@ class ItemReader {
     return {has_own_bytes(value) ? payload_of(varlena_of(value)) : canonical_};
   }
 
-  // Calls visit(value) for each element that isn't NULL.
-  template <class Visit>
-  void for_each_in(Datum array_value, Visit visit) {
-    const ArrayType* array = server([&] { return DatumGetArrayTypeP(array_value); });
-    size_t step = 0;
-    for_each_element(array, type_, server([&] { return element_count(array); }),
-                     [&](NullableDatum element) {
-                       poll_at(step++);
-                       if (!element.isnull) {
-                         visit(element.value);
-                       }
-                     });
-  }
-
  private:
-  enum class Path : uint8_t { kInteger, kVarlena, kHashed, kOther, kHll };
+  enum class Path : uint8_t { kInteger, kVarlena, kHashed, kOther };
 
   bool has_own_bytes(Datum value) const {
     return path_ == Path::kVarlena && is_plain(varlena_of(value));
   }
 
-  const ItemType& find_type(Call call, Argument argument);
   Item read_other(Datum value);
-  void find_family_of(Datum value);
+  void find_family_of(MayRaise raise, Datum value);
 
   Path path_ = Path::kOther;
   uint8_t unused_bits_ = 0;
@@ -77,9 +62,29 @@ class ItemReader {
   bool has_anonymous_rows_ = false;
   int32 row_typmod_ = -1;
 
-  Arena* site_arena_;
+  Arena* arena_;
   Arena* scratch_ = nullptr;
   Bytes canonical_;
+};
+
+// Reads the items of the array that is a function's second argument.
+class ArrayReader : public ItemReader {
+ public:
+  explicit ArrayReader(Call call);
+
+  // Calls visit(value) for each element that isn't NULL.
+  template <class Visit>
+  void for_each_in(Datum array, Visit visit) const {
+    const Elements elements =
+        server([&](MayRaise raise) { return Elements(raise, DatumGetArrayTypeP(array), type()); });
+    size_t step = 0;
+    elements.for_each([&](NullableDatum element) {
+      poll_at(step++);
+      if (!element.isnull) {
+        visit(element.value);
+      }
+    });
+  }
 };
 
 }  // namespace sketch::pg

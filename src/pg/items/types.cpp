@@ -54,26 +54,13 @@ constexpr std::array<BuiltIn, 24> kBuiltIns = {{
     {JSONBOID, {Layout::kJsonb, Family::kJsonb}},
 }};
 
-PGFunction io_function(Oid type, IOFuncSelector which) {
-  int16 length = 0;
-  bool by_value = false;
-  char alignment = 0;
-  char delimiter = 0;
-  Oid parameter = InvalidOid;
-  Oid function = InvalidOid;
-  get_type_io_data(type, which, &length, &by_value, &alignment, &delimiter, &parameter, &function);
-  FmgrInfo info;
-  fmgr_info(function, &info);
-  return info.fn_addr;
-}
-
-bool is_citext(Oid type) {
+bool is_citext(MayRaise, Oid type) {
   const Oid extension = getExtensionOfObject(TypeRelationId, type);
   return OidIsValid(extension) && extension == get_extension_oid("citext", true) &&
          get_typlen(type) == -1;
 }
 
-Reading reading_of(Oid type) {
+Reading reading_of(MayRaise raise, Oid type) {
   for (const BuiltIn& built_in : kBuiltIns) {
     if (built_in.type == type) {
       return built_in.reading;
@@ -88,15 +75,14 @@ Reading reading_of(Oid type) {
   if (type_is_rowtype(type)) {
     return {Layout::kRow, Family::kRowStart};
   }
-  if (is_citext(type)) {
+  if (is_citext(raise, type)) {
     return {Layout::kCitext, Family::kCitext};
   }
-  const PGFunction input = io_function(type, IOFunc_input);
-  if (input == sketch_hll_hashval_in) {
+  if (io_function(raise, type, IOFunc_input) == sketch_hll_hashval_in) {
     return {Layout::kSigned, Family::kHashval};
   }
-  if (io_function(type, IOFunc_output) == sketch_out) {
-    return {input == sketch_hll_in ? Layout::kHll : Layout::kOtherSketch, Family::kNone};
+  if (io_function(raise, type, IOFunc_output) == sketch_out) {
+    return {Layout::kSketch, Family::kNone};
   }
   ereport(
       ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
@@ -106,7 +92,8 @@ Reading reading_of(Oid type) {
 
 class FamilyFinder {
  public:
-  FamilyFinder(ItemTypes& types, bool has_sample) : types_(types), has_sample_(has_sample) {
+  FamilyFinder(MayRaise raise, ItemTypes& types, bool has_sample)
+      : raise_(raise), types_(types), has_sample_(has_sample) {
     initStringInfo(&codes_);
   }
 
@@ -116,7 +103,7 @@ class FamilyFinder {
 
   void add(Oid oid, Oid collation, NullableDatum sample) {
     check_stack_depth();
-    const ItemType& type = types_[oid];
+    const ItemType& type = types_.find(raise_, oid);
     if (type.family == Family::kNone) {
       const char* name = format_type_be(type.base);
       ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
@@ -143,9 +130,8 @@ class FamilyFinder {
   NullableDatum first_element(const ItemType& type, NullableDatum sample) {
     NullableDatum first{0, true};
     if (!sample.isnull) {
-      const ArrayType* array = DatumGetArrayTypeP(sample.value);
-      for_each_element(array, types_[type.element], element_count(array),
-                       [&](NullableDatum element) { first = first.isnull ? element : first; });
+      Elements(raise_, DatumGetArrayTypeP(sample.value), types_.find(raise_, type.element))
+          .for_each([&](NullableDatum element) { first = first.isnull ? element : first; });
     }
     return first;
   }
@@ -153,9 +139,10 @@ class FamilyFinder {
   void add_row(const ItemType& type, NullableDatum sample) {
     anonymous_rows_ += type.base == RECORDOID ? 1 : 0;
     if (type.base != RECORDOID || !sample.isnull) {
-      RowColumns(type.base, sample).for_each([&](const auto& attribute, NullableDatum column) {
-        add(attribute.atttypid, attribute.attcollation, column);
-      });
+      RowColumns(raise_, type.base, sample)
+          .for_each([&](const auto& attribute, NullableDatum column) {
+            add(attribute.atttypid, attribute.attcollation, column);
+          });
     } else if (has_sample_) {
       ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
               errmsg("could not determine the columns of a row within the item"),
@@ -165,6 +152,7 @@ class FamilyFinder {
     appendStringInfoChar(&codes_, static_cast<char>(Family::kRowEnd));
   }
 
+  MayRaise raise_;
   ItemTypes& types_;
   bool has_sample_;
   StringInfoData codes_{};
@@ -173,14 +161,27 @@ class FamilyFinder {
 
 }  // namespace
 
-const ItemType& ItemTypes::operator[](Oid type) {
+PGFunction io_function(MayRaise, Oid type, IOFuncSelector which) {
+  int16 length = 0;
+  bool by_value = false;
+  char alignment = 0;
+  char delimiter = 0;
+  Oid parameter = InvalidOid;
+  Oid function = InvalidOid;
+  get_type_io_data(type, which, &length, &by_value, &alignment, &delimiter, &parameter, &function);
+  FmgrInfo info;
+  fmgr_info(function, &info);
+  return info.fn_addr;
+}
+
+const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
   for (int i = 0; i < list_length(known_); ++i) {
     if (const auto* known = static_cast<ItemType*>(list_nth(known_, i)); known->declared == type) {
       return *known;
     }
   }
   const Oid base = getBaseType(type);
-  const Reading reading = reading_of(base);
+  const Reading reading = reading_of(raise, base);
   ItemType found{type, base, get_element_type(base), reading.layout, reading.family, 0, false, 0};
   get_typlenbyvalalign(base, &found.length, &found.by_value, &found.alignment);
 
@@ -191,13 +192,23 @@ const ItemType& ItemTypes::operator[](Oid type) {
   return *kept;
 }
 
-FoundFamily find_family(ItemTypes& types, Oid type, Oid collation, NullableDatum sample) {
-  FamilyFinder finder(types, !sample.isnull);
+FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,
+                        NullableDatum sample) {
+  FamilyFinder finder(raise, types, !sample.isnull);
   finder.add(type, collation, sample);
   return finder.found();
 }
 
-RowColumns::RowColumns(Oid type, NullableDatum row) {
+Elements::Elements(MayRaise, ArrayType* array, const ItemType& element) {
+  ArrayMetaState storage{};
+  storage.element_type = ARR_ELEMTYPE(array);
+  storage.typlen = element.length;
+  storage.typbyval = element.by_value;
+  storage.typalign = element.alignment;
+  iterator_ = array_create_iterator(array, 0, &storage);
+}
+
+RowColumns::RowColumns(MayRaise, Oid type, NullableDatum row) {
   if (row.isnull) {
     descriptor = lookup_rowtype_tupdesc(type, -1);
     return;

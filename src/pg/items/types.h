@@ -1,4 +1,4 @@
-// Which SQL types can be items, and of what family. All of this runs inside server().
+// Which SQL types can be items, and of what family.
 #pragma once
 
 #include "core/items/family.h"
@@ -6,14 +6,13 @@
 
 extern "C" {
 #include <access/tupdesc.h>
-#include <access/tupmacs.h>
 #include <nodes/pg_list.h>
 #include <utils/array.h>
+#include <utils/lsyscache.h>
 
 // Our own types are known by these addresses. Their names could be anyone's, in any schema.
 #pragma GCC visibility push(default)
 Datum sketch_out(PG_FUNCTION_ARGS);
-Datum sketch_hll_in(PG_FUNCTION_ARGS);
 Datum sketch_hll_hashval_in(PG_FUNCTION_ARGS);
 #pragma GCC visibility pop
 }
@@ -38,8 +37,7 @@ enum class Layout {
   kJsonb,
   kArray,
   kRow,
-  kHll,
-  kOtherSketch,
+  kSketch,
 };
 
 struct ItemType {
@@ -59,44 +57,45 @@ class ItemTypes {
   explicit ItemTypes(MemoryContext context) : context_(context) {}
 
   // Raises an error for a type that can't be an item.
-  const ItemType& operator[](Oid type);
+  const ItemType& find(MayRaise raise, Oid type);
 
  private:
   MemoryContext context_;
   List* known_ = NIL;
 };
 
-// An anonymous row has its columns' types only in its values.
+// The family of an anonymous row is known only from a value, so those rows are counted.
 struct FoundFamily {
   Family family;
   int anonymous_rows;
 };
 
-FoundFamily find_family(ItemTypes& types, Oid type, Oid collation, NullableDatum sample);
+FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,
+                        NullableDatum sample);
 
-// Calls visit(element), with NULLs, in storage order. Any error passes straight through.
-template <class Visit>
-void for_each_element(const ArrayType* array, const ItemType& element, size_t count, Visit visit) {
-  const char* next = ARR_DATA_PTR(array);
-  const bits8* present = ARR_NULLBITMAP(array);
-  for (size_t i = 0; i < count; ++i) {
-    if (present != nullptr && (present[i / 8] >> i % 8 & 1) == 0) {
-      visit(NullableDatum{0, true});
-      continue;
+// The C function behind a type's input or output.
+PGFunction io_function(MayRaise, Oid type, IOFuncSelector which);
+
+// The elements of an array in storage order, with its NULLs. Only starting can raise an error.
+class Elements {
+ public:
+  Elements() = default;
+  Elements(MayRaise, ArrayType* array, const ItemType& element);
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (NullableDatum next{}; array_iterate(iterator_, &next.value, &next.isnull);) {
+      visit(next);
     }
-    visit(NullableDatum{fetch_att(next, element.by_value, element.length), false});
-    next = att_addlength_pointer(next, element.length, next);
-    next = reinterpret_cast<const char*>(att_align_nominal(next, element.alignment));
   }
-}
 
-inline size_t element_count(const ArrayType* array) {
-  return ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array));
-}
+ private:
+  ArrayIterator iterator_ = nullptr;
+};
 
 // A row's columns. Without a value, they are all NULL.
 struct RowColumns {
-  RowColumns(Oid type, NullableDatum row);
+  RowColumns(MayRaise, Oid type, NullableDatum row);
 
   // Calls visit(attribute, column) for each that hasn't been dropped, and ends the row's use.
   template <class Visit>

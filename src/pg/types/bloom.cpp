@@ -1,15 +1,9 @@
 #include "core/bloom/bloom.h"
 
-#include "pg/generic/binding.h"
-#include "pg/generic/probe.h"
+#include "pg/types/filter.h"
 
 namespace sketch::pg {
 namespace {
-
-std::optional<bool> contains(Call call, const Stored<Bloom>& stored, NullableDatum item) {
-  return probe(call, stored, item,
-               [](const auto& filter, uint64_t hash) { return filter.contains(hash); });
-}
 
 NullableDatum intersect(Call /*call*/, const Stored<Bloom>& a, const Stored<Bloom>& b) {
   if (a.is_null() || b.is_null()) {
@@ -42,7 +36,7 @@ NullableDatum info(Call call, const Stored<Bloom>& stored) {
 }  // namespace
 
 SKETCH_TYPE(bloom, Bloom, filter_parameters<BloomParameters>, accept_valid<Bloom>)
-SKETCH_FUNCTION(bloom_contains, contains)
+SKETCH_FUNCTION(bloom_contains, contains<Bloom>)
 SKETCH_FUNCTION(bloom_intersect, intersect)
 SKETCH_FUNCTION(bloom_cardinality, cardinality)
 SKETCH_FUNCTION(bloom_info, info)

@@ -1,15 +1,9 @@
 #include "core/cuckoo/cuckoo.h"
 
-#include "pg/generic/binding.h"
-#include "pg/generic/probe.h"
+#include "pg/types/filter.h"
 
 namespace sketch::pg {
 namespace {
-
-std::optional<bool> contains(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
-  return probe(call, stored, item,
-               [](const auto& filter, uint64_t hash) { return filter.contains(hash); });
-}
 
 std::optional<uint64_t> copies(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
   return probe(call, stored, item,
@@ -25,7 +19,7 @@ NullableDatum remove(Call call, const Stored<Cuckoo>& stored, NullableDatum item
 }
 
 NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum array) {
-  auto& items = call.site<ItemReader>(ItemReader::kArrayOfItems);
+  auto& items = call.site<ArrayReader>();
   if (array.isnull) {
     return stored.unchanged();
   }
@@ -49,7 +43,7 @@ NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
 }  // namespace
 
 SKETCH_TYPE(cuckoo, Cuckoo, filter_parameters<CuckooParameters>, accept_valid<Cuckoo>)
-SKETCH_FUNCTION(cuckoo_contains, contains)
+SKETCH_FUNCTION(cuckoo_contains, contains<Cuckoo>)
 SKETCH_FUNCTION(cuckoo_copies, copies)
 SKETCH_FUNCTION(cuckoo_remove, remove)
 SKETCH_FUNCTION(cuckoo_remove_all, remove_all)

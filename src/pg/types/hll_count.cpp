@@ -5,12 +5,36 @@
 #include "pg/generic/aggregates.h"
 #include "pg/types/hll.h"
 
+extern "C" [[gnu::visibility("default")]] Datum sketch_hll_in(PG_FUNCTION_ARGS);
+
 namespace sketch::pg {
 namespace {
 
-using Counter = Adder<Hll, hll_parameters>;
+// The type is known by the address of its input function, since its name could be anyone's.
+bool is_hll(Oid type) {
+  return server([&](MayRaise raise) {
+    return io_function(raise, getBaseType(type), IOFunc_input) == sketch_hll_in;
+  });
+}
 
-Counter& counter_of(Call call) { return call.site<Counter>(ItemReader::kItemOrHll); }
+struct Counter {
+  explicit Counter(Call call) {
+    if (!is_hll(call.type_of(1))) {
+      items.emplace(call);
+    }
+  }
+
+  HllParameters parameters(Call call) {
+    cache.update(call.from(2));
+    return cache.current();
+  }
+
+  // There is no adder for a column of hll.
+  std::optional<Adder<Hll, hll_parameters>> items;
+  ParameterCache<hll_parameters> cache;
+};
+
+Counter& counter_of(Call call) { return call.site<Counter>(); }
 
 // The row's sketch, folded if its group has a log2m that is smaller.
 std::optional<Hll> load_sketch(Call call, HllParameters wanted, Arena* arena) {
@@ -45,7 +69,7 @@ struct FoldingState : State<Hll> {
 
 [[gnu::always_inline]] inline State<Hll>* step(Call call, State<Hll>* state) {
   Counter& counter = counter_of(call);
-  return counter.items().is_hll() ? merge_sketch(call, state) : counter.add(call, state);
+  return counter.items ? counter.items->add(call, state) : merge_sketch(call, state);
 }
 
 int64 count_of(std::optional<Hll>& sketch) {
@@ -71,15 +95,15 @@ Frame* count_in(Call call, Frame* frame) {
   Arena* arena = call.aggregate_arena();
   Counter& counter = counter_of(call);
   frame = frame != nullptr ? frame : create<Frame>(arena, arena, counter.parameters(call));
-  if (counter.items().is_hll()) {
+  if (!counter.items) {
     frame->sketches.push(load_sketch(call, frame->wanted, arena));
   } else {
-    frame->items = counter.add(call, frame->items);
+    frame->items = counter.items->add(call, frame->items);
   }
   return frame;
 }
 
-// NULL has the executor start the frame again.
+// Returning NULL makes the executor aggregate the whole frame again.
 Frame* count_out(Call /*call*/, Frame* frame) {
   if (frame == nullptr || frame->items != nullptr) {
     return nullptr;

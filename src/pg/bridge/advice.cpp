@@ -1,0 +1,76 @@
+#include "pg/bridge/advice.h"
+
+#include <cinttypes>
+
+#include "core/items/family.h"
+
+namespace sketch::pg {
+namespace {
+
+const char* hash_functions_for(Family family) {
+  switch (family) {
+    case Family::kNumber:
+      return "hll_hash_smallint(), hll_hash_integer() or hll_hash_bigint()";
+    case Family::kText:
+      return "hll_hash_text()";
+    case Family::kBoolean:
+      return "hll_hash_boolean()";
+    case Family::kBytea:
+      return "hll_hash_bytea()";
+    default:
+      return "hll_hash_any()";
+  }
+}
+
+constexpr const char* kDriverAdvice = "A driver may send 42 as text: write $1::bigint.";
+
+Error advise_on_item(const Error& error, Family held, Family offered) {
+  if (held == Family::kHashval) {
+    return error.with_hint("Hash the item as the earlier ones were, with %s.",
+                           hash_functions_for(offered));
+  }
+  if (offered == Family::kHashval) {
+    return error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
+  }
+  return error.with_hint("Cast the item to the type that the sketch was built from. %s",
+                         kDriverAdvice);
+}
+
+Error advise_on_families(const Error& error, Family a, Family b) {
+  if (a == Family::kHashval || b == Family::kHashval) {
+    return error.with_hint("Build both from items hashed with %s.",
+                           hash_functions_for(a == Family::kHashval ? b : a));
+  }
+  return error.with_hint("Cast the items to one type when building them. %s", kDriverAdvice);
+}
+
+}  // namespace
+
+Error with_advice(const Error& error) {
+  const auto [action, first, second] = error.remedy();
+  switch (action) {
+    case Remedy::kMatchItem:
+      return advise_on_item(error, Family{first}, Family{second});
+    case Remedy::kMatchFamilies:
+      return advise_on_families(error, Family{first}, Family{second});
+    case Remedy::kBuildFiner:
+      return error.with_hint("Build it with hll_add_agg(item, %" PRIu64
+                             "), or declare the column hll(%" PRIu64 ").",
+                             first, second);
+    case Remedy::kKeepCandidates:
+      return error.with_hint(
+          "Build it with cms_topk_agg(item, k), or cms_add() the items to cms_empty(k => 10).");
+    case Remedy::kHashForExport:
+      return error.with_hint("Build it from items hashed with the hll_hash_* functions.");
+    case Remedy::kFoldForExport:
+      return error.with_hint("Fold it first, with a cast to hll(%" PRIu64 ").", first);
+    case Remedy::kNameItemType:
+      return error.with_hint(
+          "With Citus, turn citus.allow_aggregate_worker_combine_on_internal_types off.");
+    case Remedy::kNone:
+      break;
+  }
+  return error;
+}
+
+}  // namespace sketch::pg
