@@ -33,6 +33,9 @@ all install installcheck clean:
 	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or set PG_CONFIG)
 endif
 
+# A server that meson built without LLVM names no C++ compiler.
+override CXX := $(or $(strip $(CXX)),c++)
+
 # A build in another directory takes sources from this one, but never objects.
 override VPATH =
 srcdir = $(SOURCE_DIR)

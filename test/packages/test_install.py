@@ -16,8 +16,8 @@ def run(*command, cwd=CHECKOUT):
     return subprocess.check_output(command, cwd=cwd, text=True)
 
 
-def make_install(source, root):
-    run("make", f"--jobs={len(os.sched_getaffinity(0))}", cwd=source)
+def make_install(source, root, *variables):
+    run("make", f"--jobs={len(os.sched_getaffinity(0))}", *variables, cwd=source)
     run("make", "install", f"DESTDIR={root}", cwd=source)
 
 
@@ -40,12 +40,19 @@ def test_source_archive(tmp_path, root):
     assert_extension_runs(root)
 
 
-def test_git_clone(tmp_path, root):
+def test_git_clone_where_pgxs_names_no_compiler(tmp_path, root):
     clone = tmp_path / "clone"
     run("git", "clone", "--quiet", CHECKOUT.as_uri(), clone)
-    make_install(clone, root)
+    make_install(clone, root, "CXX=")
     assert_extension_runs(root)
     assert run("git", "status", "--porcelain", cwd=clone) == ""
+
+
+def test_an_old_xxhash_is_refused(tmp_path):
+    (tmp_path / "xxhash.h").write_text("#define XXH_VERSION_NUMBER 704\n")
+    check = ["g++", "-std=c++20", "-fsyntax-only", "-Isrc", f"-I{tmp_path}", "src/core/items/hash.h"]
+    result = subprocess.run(check, cwd=CHECKOUT, capture_output=True, text=True, check=False)
+    assert "sketch needs xxHash 0.8 or later" in result.stderr
 
 
 def test_debian_package(tmp_path, root):

@@ -4,6 +4,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+// XXH3 was not final until then: earlier releases give other hashes for short and long items.
+#if XXH_VERSION_NUMBER < 800
+#error "sketch needs xxHash 0.8 or later"
+#endif
+
 #include <cstdint>
 #include <utility>
 
