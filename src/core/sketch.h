@@ -80,7 +80,7 @@ concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std:
   T(arena, header.parameters());
   // A view finds the parts of a stored value that isn't empty, without decoding them.
   T(arena, typename T::View(header, reader));
-  // Neither is empty, and their families agree.
+  // The caller has checked that neither is empty, and that their families agree.
   sketch.merge(other);
   sketch.settle();
   other.write(writer);

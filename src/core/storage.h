@@ -7,7 +7,7 @@
 
 namespace sketch {
 
-// Nothing for a blank sketch.
+// A blank sketch has no header.
 template <Sketch T, class P = typename T::Parameters>
 std::optional<Header<P>> read_header(Reader& reader) {
   const Version version = read_kind(reader, kKindOf<T>);
@@ -18,7 +18,7 @@ std::optional<Header<P>> read_header(Reader& reader) {
   return Header<P>(P::read(reader, version), family, version);
 }
 
-// Nothing for a sketch that is blank or empty.
+// A blank or empty sketch has no view.
 template <Sketch T>
 std::optional<typename T::View> open_view(Region value) {
   Reader reader(value);
@@ -29,7 +29,7 @@ std::optional<typename T::View> open_view(Region value) {
   return std::optional<typename T::View>(std::in_place, *header, reader);
 }
 
-// Safe on any bytes, but takes their word for what they hold: see validate().
+// Decoding is memory-safe on any bytes, but only validate() checks that they make sense.
 template <Sketch T>
 std::optional<T> decode(Arena* arena, Bytes value) {
   Reader reader(value);
@@ -83,7 +83,7 @@ void validate(Arena* arena, Bytes value) {
   }
 }
 
-// unite() with a stored value. Temporary data goes to `scratch`.
+// Merges a stored value as unite() would. Temporary data goes to `scratch`.
 template <Sketch T>
 void unite_stored(Arena* arena, std::optional<T>& into, Bytes value, Arena* scratch) {
   if constexpr (MergesViews<T>) {

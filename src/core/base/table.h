@@ -77,7 +77,7 @@ class Table {
     });
   }
 
-  // GCC would drop a call to this, as having no effect.
+  // Unless it is inlined, GCC finds that the call has no effect and drops it.
   [[gnu::always_inline]] void prefetch(Key key) const {
     if (!index_.empty()) {
       __builtin_prefetch(&index_[scatter(key) & (index_.size() - 1)]);
@@ -86,7 +86,7 @@ class Table {
 
   void reserve(size_t count) { entries_.reserve(count); }
 
-  // For an entry whose key is known to be new.
+  // The entry's key must be new.
   Entry& append(const Entry& entry) {
     if (entries_.capacity() == 0) {
       entries_.reserve(std::max<size_t>(kFirstBytes / sizeof(Entry), 1));

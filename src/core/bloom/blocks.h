@@ -20,7 +20,7 @@ inline bool has_bits(const BloomParameters& parameters, const Region& bits, uint
   return all != 0;
 }
 
-// One pass through the words, which pays when there is a fingerprint for each cache line of them.
+// Passes through all the words once, so it is quickest with a fingerprint for each cache line.
 void set_bits(const BloomParameters& parameters, Vector<uint64_t>& words,
               const Vector<uint64_t>& fingerprints);
 

@@ -1,4 +1,9 @@
-// Has this item been seen: a blocked Bloom filter, which starts as a list of fingerprints.
+// Tells whether an item was seen, with Bloom's filter ("Space/Time Trade-offs in Hash Coding with
+// Allowable Errors", 1970). An item sets k bits, and is taken to be there if all of them are set.
+//
+// We depart from the paper in two ways. An item's bits all lie in one block, as Putze, Sanders and
+// Singler proposed, so a probe of a stored filter fetches only that block. And the bits follow from
+// a fingerprint of the item, so a filter with few items is just a list of their fingerprints.
 #pragma once
 
 #include <optional>
@@ -47,7 +52,7 @@ class Bloom : public Summary<BloomParameters> {
 
   bool contains(uint64_t hash) const { return holds(parameters_.fingerprint_of(hash)); }
   Load load() const;
-  // Nothing once bits are left over from an intersection, since they would count as items.
+  // There is no count after an intersection of dense filters, whose stray bits look like items.
   std::optional<double> cardinality() const;
 
   void write(Writer& writer) const;

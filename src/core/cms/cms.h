@@ -1,7 +1,10 @@
-// How often has this item been seen: a count-min sketch, with candidates for the most frequent.
+// Tells how often an item was seen, with the count-min sketch of Cormode and Muthukrishnan ("An
+// Improved Data Stream Summary", 2005). An item adds its weight to one counter in each row, and the
+// least of those counters is its frequency.
 //
-// Updates are plain sums. Conservative ones would err less, but depend on order and can't be
-// subtracted.
+// We depart from the paper in two ways. A sketch with few items is an exact list. And widths are
+// powers of two, so a sketch folds to any smaller one. Updates stay plain sums: conservative ones
+// would err less, but they depend on order and cannot be subtracted.
 #pragma once
 
 #include <optional>

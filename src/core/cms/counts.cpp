@@ -70,7 +70,7 @@ void Counts::become_dense() {
   }
 }
 
-// A position is the high bits of a number, so neighbours share a counter at half the width.
+// A position is the high bits of a draw, so halving the width adds each pair of neighbours.
 void Counts::fold(Shape shape) {
   settle();
   const unsigned dropped = shape_.log2_width - shape.log2_width;
@@ -157,7 +157,7 @@ void Counts::subtract(const Counts& other) {
     become_dense();
   }
 
-  // Sketches that were scaled apart have been rounded apart.
+  // Sketches that were scaled separately were rounded separately, so allow them half a count.
   const auto take = [tolerance = total_.half()](uint64_t& from, uint64_t units,
                                                 const char* reason) {
     if (units > from + tolerance) {
@@ -181,7 +181,7 @@ uint64_t Counts::max_error() const {
   return is_small() ? 0 : static_cast<uint64_t>(epsilon * static_cast<double>(total_.units));
 }
 
-// Keys that nothing hashed to show the noise alone.
+// Small numbers are almost surely no item's keys, so their counts are collision noise alone.
 uint64_t Counts::typical_error() const {
   std::array<uint64_t, 255> noise{};
   for (size_t key = 0; key < noise.size(); ++key) {

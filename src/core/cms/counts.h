@@ -84,13 +84,13 @@ class Counts {
 
   void settle();
 
-  // Never below the truth.
+  // Gives the key's count, which is never below the truth.
   uint64_t units(uint64_t key) const {
     return is_small() ? count_of(list_, key)
                       : shape_.least(key, [&](size_t index) { return counters_[index]; });
   }
 
-  // To a shape that is no larger either way.
+  // The new shape must be no wider and no deeper.
   void fold(Shape shape);
   // The other's shape is no smaller.
   void merge(const Counts& other);
@@ -99,7 +99,7 @@ class Counts {
 
   // The most by which units() is too high, but for a chance of exp(-depth).
   uint64_t max_error() const;
-  // What it is too high by for half of all keys.
+  // The median amount by which units() is too high.
   uint64_t typical_error() const;
   double inner_product(Arena* scratch, const Counts& other) const;
 

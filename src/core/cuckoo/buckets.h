@@ -57,7 +57,7 @@ class Buckets {
     }
   }
 
-  // GCC would drop a call to this, as having no effect.
+  // Unless it is inlined, GCC finds that the call has no effect and drops it.
   [[gnu::always_inline]] void prefetch(const Place& place) const {
     for (const size_t bucket : {place.first, place.second}) {
       // Both ends of the word that will be read, which may lie in two cache lines.
@@ -78,7 +78,7 @@ class Buckets {
     return std::min(in_first, in_second) < kSlots ? slot : kNoSlot;
   }
 
-  // For checking a table that came from outside.
+  // These two check a table that came from outside.
   unsigned occurrences(const Place& place) const;
   bool is_padded_with_zeros() const { return window(slots_) == 0; }
 
@@ -101,7 +101,7 @@ class Buckets {
 
  private:
   static constexpr size_t kSlots = CuckooParameters::kBucketSlots;
-  // So that a word can be read or written at any slot.
+  // The padding lets a whole word be read or written at the last slot.
   static constexpr size_t kPadding = sizeof(uint64_t);
   static constexpr uint8_t kCarry = 128;
 
@@ -147,7 +147,7 @@ class Buckets {
   size_t slots_ = 0;
   // The low bit of each slot of a bucket, or 0 if a bucket doesn't fit in a window.
   uint64_t lane_ones_ = 0;
-  // 2^16 / width_, which saves a division.
+  // This is 2^16 / width_, so that a multiplication and a shift can replace a division.
   unsigned lanes_per_bit_ = 0;
   unsigned width_ = 0;
 };

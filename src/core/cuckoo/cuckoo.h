@@ -1,8 +1,11 @@
-// Has this item been seen, with removal: a cuckoo filter that counts copies.
+// Tells whether an item was seen and not removed, with the filter of Fan, Andersen, Kaminsky and
+// Mitzenmacher ("Cuckoo Filter: Practically Better Than Bloom", 2014). An item's fingerprint lies
+// in one of two buckets, and moves to the other when its slot is needed.
 //
-// It is a multiset of keys. They start in a list and move to buckets, and the list then holds only
-// those for which no slot was found. So what it answers, and when it is full, depend on the keys
-// alone and never on their order.
+// We depart from the paper in three ways. The number of buckets need not be a power of two. A
+// repeated item takes no further slot, but counts its copies. And keys start in a list, which later
+// holds any that found no slot. So the answers, and the point at which the filter is full, depend
+// on the keys alone and never on their order.
 #pragma once
 
 #include "core/cuckoo/buckets.h"

@@ -40,7 +40,8 @@ size_t CuckooParameters::list_limit() const {
   return std::max(target.list_limit(8 * table_bytes()), kLeast);
 }
 
-// Each key answers for one fingerprint in two of the buckets.
+// A stranger matches a key if it has the same fingerprint and starts in either of the key's
+// buckets.
 double CuckooParameters::error_rate_with(size_t keys) const {
   return 2 * static_cast<double>(keys) / buckets / static_cast<double>(fingerprints());
 }

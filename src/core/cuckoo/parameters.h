@@ -28,7 +28,7 @@ struct CuckooParameters {
   size_t list_limit() const;
   double error_rate_with(size_t keys) const;
 
-  // An offset less the bucket, which is its own inverse for any number of buckets.
+  // Reflecting a bucket about an offset twice gives it back, whatever the number of buckets.
   size_t other_bucket(size_t bucket, uint64_t fingerprint) const {
     const size_t offset = Positions(fingerprint).next(buckets);
     return offset - bucket + (offset < bucket ? buckets : 0);

@@ -81,9 +81,10 @@ void FilterTarget::refuse_full(Kind kind, double needed) const {
 }
 
 size_t FilterTarget::list_limit(size_t bits) const {
-  // Up to here the list is stored smaller than the dense form.
+  // A listed item takes under 24 stored bits, so up to here the list is the smaller form.
   const size_t smaller = std::min<size_t>(capacity / 2, bits / 24);
-  // In memory it is several times larger, and slower, so a long one must pay there too.
+  // In memory a listed item takes about 256 bits, so a long list must beat the dense form there
+  // too.
   constexpr size_t kLong = size_t{3} << 17;
   return std::min(smaller, std::max(kLong, bits / 256));
 }

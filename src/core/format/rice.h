@@ -11,7 +11,9 @@
 
 namespace sketch {
 
-// The best number of low bits for the gaps between `count` positions out of `range`.
+// The best number of low bits for the gaps between `count` positions out of `range`. For a density
+// p, that is the floor of log2(2 ln(phi) / -ln(1 - p)), where phi is the golden ratio. Here
+// 2 ln(phi) = 0.9624 is taken as 123 / 128, and 1 / -ln(1 - p) as 1 / p - 1 / 2.
 constexpr unsigned rice_width(size_t count, size_t range) {
   return width_of(((range - count / 2) * 123 / (128 * count)) | 1) - 1;
 }

@@ -12,7 +12,7 @@ struct Coding {
       : minority(std::min(ones, rows - ones)), rows(rows), ones(ones) {}
 
   bool is_absent() const { return minority == 0; }
-  // Above 30%, gaps would save less than a ninth, and cost far more time.
+  // With over 30% of either bit, coding gaps would save under a ninth and be far slower to read.
   bool is_raw() const { return 10 * minority > 3 * rows; }
   bool lists_zeros() const { return minority < ones; }
   unsigned width() const { return rice_width(minority, rows); }
@@ -37,8 +37,8 @@ void write_gaps(Writer& writer, std::span<const uint64_t> column, uint64_t flip,
   });
 }
 
-// By bytes, since each change to a word would wait for the one before. A row past the end wraps
-// round, and validation then finds that the bytes differ.
+// Sets bits a byte at a time, because changes to one word would wait for each other. In a damaged
+// value a row past the end wraps round, and validation then finds that the bytes differ.
 void set_listed_rows(std::span<uint64_t> column, Bytes gaps, Coding coding) {
   auto* bytes = reinterpret_cast<uint8_t*>(column.data());
   read_rice_sums(gaps, coding.minority, coding.width(),

@@ -8,6 +8,12 @@
 namespace sketch::hll {
 namespace {
 
+// The likeliest number of items is too high by a factor of 1 + bias / rows. Cox and Snell's formula
+// for the first-order bias gives ln 2 * zeta(3) / zeta(2)^2 for a whole matrix, and
+// 3 ln 2 * (zeta(3) - 1) / (zeta(2) - 1)^2 for its registers alone.
+constexpr double kMatrixBias = 0.308;
+constexpr double kRegisterBias = 1.01;
+
 // With x items to a row, a cell of weight w = 2^-exponent is zero with probability exp(-x w). So
 // the log-likelihood is  sum(ones[e] * log(1 - exp(-x 2^-e))) - x * zero_weight.
 class Likelihood {
@@ -19,7 +25,7 @@ class Likelihood {
       const unsigned exponent = exponent_of(j, columns);
       const double weight = 1 / static_cast<double>(uint64_t{1} << exponent);
       zero_weight_ += (rows - counts[j]) * weight;
-      // Where a higher bit is set, this one was only filled in.
+      // With registers alone, a bit below a higher one was filled in and is no evidence of an item.
       const bool filled = resolution.highest_rank_only && j + 1 < columns;
       const uint32_t ones = counts[j] - (filled ? std::min(counts[j], counts[j + 1]) : 0);
       if (ones > 0) {
@@ -28,7 +34,7 @@ class Likelihood {
         last_ = exponent;
       }
     }
-    // With no zero left the likelihood has no peak. Suppose that half of one was.
+    // If every cell is set, the likelihood rises for ever. Counting half a zero gives it a peak.
     zero_weight_ = std::max(zero_weight_, std::ldexp(0.5, 1 - static_cast<int>(columns)));
     // Far to the right of the peak the curve is flat, and Newton's method would have no slope.
     first_guess_ = std::min(std::min(total_ones_, rows / std::numbers::ln2) / zero_weight_,
@@ -82,13 +88,13 @@ double Estimate::whole() const { return std::round(items); }
 
 Bounds Estimate::bounds(double confidence) const {
   const double z = deviations_for(confidence);
-  // The error is a factor rather than a sum, which shows when there are few rows.
+  // The logarithm of the estimate is nearer to normal than the estimate, so the bounds are factors.
   const double factor = items > 0 ? std::exp(z * deviation / items) : 1;
   return {std::max(std::round(items / factor), at_least), whole(), std::round(items * factor)};
 }
 
 Estimate estimate_coupons(size_t coupons) {
-  // Two items share a coupon with probability 1 / (3 * 2^26).
+  // Two items share a row with probability 2^-26, and a column with 1/4 + 1/16 + ... = 1/3.
   const auto seen = static_cast<double>(coupons);
   const double collisions = seen * (seen - 1) / (6 << kCouponLog2m);
   constexpr double kNegligible = 0.01;
@@ -105,9 +111,10 @@ Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution 
   }
   const auto [x, information] = likelihood.peak();
   const double rows = size_t{1} << log2m;
-  const double bias = (resolution.highest_rank_only ? 1.01 : 0.308) / rows;
+  const double bias = (resolution.highest_rank_only ? kRegisterBias : kMatrixBias) / rows;
   const double items = std::max(x * rows / (1 + bias), likelihood.total_ones());
-  // The model lets the number of items vary as a Poisson one would. It is fixed, so take that off.
+  // The model treats the number of items as a Poisson variable. It is really fixed, so the Poisson
+  // variance is subtracted.
   const double relative_variance = std::clamp(1 / information - 1 / items, 0.0, 1.0);
   return {items, items * std::sqrt(relative_variance), likelihood.total_ones()};
 }

@@ -8,7 +8,7 @@ namespace sketch::hll {
 // A small sketch lists the cells that it has set in a matrix with this many row bits.
 constexpr unsigned kCouponLog2m = 26;
 
-// How much a matrix can tell.
+// What an imported matrix has lost: the bits below each row's highest, and perhaps its top columns.
 struct Resolution {
   bool highest_rank_only = false;
   // If not 0, no hash was looked at beyond this many bits, so the last column takes all the rest.
@@ -19,7 +19,7 @@ struct Resolution {
   }
 };
 
-// What is left of two resolutions in a union.
+// A union has lost whatever either of its parts had lost.
 constexpr Resolution coarser(Resolution a, Resolution b) {
   const bool both_capped = a.ceiling != 0 && b.ceiling != 0;
   return {a.highest_rank_only || b.highest_rank_only,

@@ -160,7 +160,8 @@ void Hll::write(Writer& writer) const {
   hll::CodedMatrix::write(writer, matrix_);
 }
 
-// The gaps between rows, and then the columns, whose odds make unary their best code.
+// Writes the gaps between rows, then the columns. Each column is half as likely as the one before,
+// so unary is their shortest code.
 void Hll::write_coupons(Writer& writer) const {
   const Vector<Coupon> sorted = coupons_.sorted(writer.arena());
   Vector<uint32_t> gaps(sorted.size(), writer.arena());

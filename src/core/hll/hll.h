@@ -1,7 +1,12 @@
-// How many different items.
+// Counts different items with the bit matrix of Flajolet and Martin ("Probabilistic Counting
+// Algorithms for Data Base Applications", 1985). A hash chooses a row, its trailing zeros choose a
+// column, and that cell is set. HyperLogLog keeps only the highest cell of each row; we keep them
+// all, which needs 2.5 times fewer rows for the same error.
 //
-// A small sketch is a list of coupons: the cells that its items would set in a matrix of 2^26
-// rows, so large that they hardly ever collide. Past m / 8 of those it becomes the matrix itself.
+// We depart from the paper in three ways. The estimate is by maximum likelihood (estimate.h). The
+// stored matrix is compressed, as in Lang's CPC sketch (coded_matrix.h). And a small sketch is a
+// list of coupons: the cells that its items would set in a matrix of 2^26 rows, where they hardly
+// ever collide. It becomes the matrix once it has more coupons than an eighth of the rows.
 #pragma once
 
 #include <optional>
@@ -81,21 +86,21 @@ class Hll : public Summary<HllParameters> {
   void merge(const Hll& other);
   // Merges without a decoded copy, if both are matrices of one size.
   bool try_merge(const View& other, Arena* scratch);
-  // To fewer rows, or to more while the sketch is small.
+  // Any sketch can change to fewer rows, but only a small one to more.
   void resize(HllParameters parameters);
   void settle();
 
   hll::Estimate estimate() const;
   // The sketch as a matrix. Only a small one can give more rows than its own.
   hll::Matrix as_matrix(Arena* arena, unsigned log2m) const;
-  // Both are small.
+  // Both sketches must be small.
   size_t coupons_in_union(const Hll& other) const;
 
   void write(Writer& writer) const;
   void verify() const;
 
  private:
-  // The row above, and the column in the low bits.
+  // A coupon has its column in the low bits, and its row above them.
   using Coupon = Keyed<uint32_t>;
   static constexpr unsigned kColumnBits = 6;
 

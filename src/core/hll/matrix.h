@@ -1,8 +1,8 @@
-// One bit for each (row, rank) seen.
+// The bit matrix, which has a one for each row and rank that an item has had.
 //
 // The low log2m bits of a hash choose its row, and the trailing zeros of the rest its column. A
 // row's highest bit is the classic HyperLogLog register; the bits below it cut the error from
-// 1.04 / sqrt(m) to 0.65 / sqrt(m).
+// 1.04 / sqrt(m) to sqrt(6 ln 2) / pi / sqrt(m), which is 0.65 / sqrt(m).
 #pragma once
 
 #include <algorithm>
@@ -25,7 +25,7 @@ constexpr unsigned column_of(uint64_t hash, unsigned log2m) {
   return std::countr_zero(hash >> log2m | uint64_t{1} << top_column(log2m));
 }
 
-// One of the hashes that fall on this cell. Any of them would do for a coarser matrix too.
+// Gives a hash that falls on this cell. All such hashes share a cell in any coarser matrix too.
 constexpr uint64_t hash_at(uint64_t row, unsigned column, unsigned log2m) {
   return row | (uint64_t{1} << column) << log2m;
 }

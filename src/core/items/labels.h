@@ -8,7 +8,8 @@
 
 namespace sketch {
 
-// Most items are dropped again, so they are kept as the host has them and printed only if stored.
+// Most listed items are soon dropped again. So an item is kept in the host's own form, and is
+// turned into text only if it is still listed when the sketch is stored.
 class LabelPrinter {
  public:
   // Replaces each with its text in UTF-8, which lasts until the sketch has been written.

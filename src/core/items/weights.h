@@ -37,7 +37,7 @@ class Rescale {
 
   uint64_t operator()(uint64_t units) const {
     const auto scaled = static_cast<uint64_t>((uint128{units} * mantissa_ + half_) >> shift_);
-    // Rounding would keep a tiny count for ever.
+    // A count below a half that rounding would leave unchanged loses a unit, so that it ends.
     return scaled == units && units - 1 < dust_ ? units - 1 : scaled;
   }
 

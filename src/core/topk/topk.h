@@ -1,9 +1,14 @@
-// Which items are the most frequent: Misra and Gries's summary, with Space-Saving's upper bounds.
+// Finds the most frequent items, with the summary of Misra and Gries ("Finding Repeated Elements",
+// 1982), merged as by Agarwal and others ("Mergeable Summaries", 2012).
 //
 // When the table is too full, the same amount is taken off every entry's excess and added to the
-// floor, and entries with none left go. An absent item has then occurred at most `floor` times,
-// and a listed one at least `observed` and at most `floor + excess` times. Every rise of the floor
-// takes that much from more than `capacity` entries, so it stays below total / capacity.
+// floor, and entries with no excess left go. An absent item has then occurred at most `floor`
+// times, and a listed one at least `observed` and at most `floor + excess` times. Every rise of the
+// floor takes that much from more than `capacity` entries, so it stays below total / capacity.
+//
+// We depart from the papers in two ways. The table grows to several times its capacity before it is
+// pruned, which makes pruning rare. And each entry also keeps the count observed since it was
+// listed, which is exact for an item that was never dropped.
 #pragma once
 
 #include "core/base/table.h"

@@ -19,7 +19,7 @@ void run_in_server(void (*work)(void*) noexcept, void* argument) {
   PG_CATCH();
   { failed = true; }
   PG_END_TRY();
-  // Only now: an exception out of PG_TRY would leave the server's handler dangling.
+  // The throw must come after PG_END_TRY, or the server's handler would be left dangling.
   if (failed) {
     MemoryContextSwitchTo(caller);
     throw ServerError();

@@ -4,7 +4,7 @@
 // one goes through server(), which turns the jump into an exception. entry.h turns it back.
 #pragma once
 
-// Before the server's macros, which rename functions that these declare.
+// These come first, because the server's macros rename functions that they declare.
 #include <cstdio>
 #include <string>
 #include <type_traits>
@@ -54,7 +54,7 @@ auto server(Work work) {
 
 inline Arena* arena_of(MemoryContext context) { return reinterpret_cast<Arena*>(context); }
 inline MemoryContext context_of(Arena* arena) { return reinterpret_cast<MemoryContext>(arena); }
-// What the executor frees soon after the call.
+// The executor frees this arena soon after the call returns.
 inline Arena* call_arena() { return arena_of(CurrentMemoryContext); }
 
 // The object is never destroyed: it goes with its context, and so must all that it owns.

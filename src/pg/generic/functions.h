@@ -8,11 +8,11 @@
 
 namespace sketch::pg {
 
-// Null after a soft error.
+// Returns null if the text is bad and the caller asked for a soft error.
 varlena* parse_bytea(Call call);
 varlena* receive_bytea(Call call);
 
-// Every way in goes through a function of this shape.
+// Text input, binary input and the cast from bytea all check a value with a function like this.
 template <Sketch T>
 NullableDatum accept_valid(varlena* value, int32 /*typmod*/) {
   validate<T>(call_arena(), payload_of(value));

@@ -28,8 +28,8 @@ class DecodedCache {
   bool is_constant() const { return is_constant_; }
   Arena* arena() const { return arena_; }
 
-  // Where the value is decoded, or is to be. Null until it has been probed often enough to pay for
-  // that, so a lone probe costs what it reads, and many cost at most twice the best.
+  // Returns the slot for the decoded value, or null until probing it in place has cost as much as
+  // decoding would. So a lone probe pays only for what it reads, and many pay at most double.
   Slot* slot_for(const StoredValue& value, bool reads_slices) {
     const Bytes identity = identity_of(value);
     if (last_ != nullptr && text_of(last_->identity) == text_of(identity)) [[likely]] {
