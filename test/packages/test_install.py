@@ -50,7 +50,14 @@ def test_git_clone_where_pgxs_names_no_compiler(tmp_path, root):
 
 def test_an_old_xxhash_is_refused(tmp_path):
     (tmp_path / "xxhash.h").write_text("#define XXH_VERSION_NUMBER 704\n")
-    check = ["g++", "-std=c++20", "-fsyntax-only", "-Isrc", f"-I{tmp_path}", "src/core/items/hash.h"]
+    check = [
+        "g++",
+        "-std=c++20",
+        "-fsyntax-only",
+        "-Isrc",
+        f"-I{tmp_path}",
+        "src/core/items/hash.h",
+    ]
     result = subprocess.run(check, cwd=CHECKOUT, capture_output=True, text=True, check=False)
     assert "sketch needs xxHash 0.8 or later" in result.stderr
 

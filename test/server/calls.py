@@ -71,11 +71,15 @@ def all_calls(database):
             {"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {}
         )
         pairs = zip(names or [""] * len(types), types, strict=False)
-        yield Call(name, [known.get(parameter) or known[kind] for parameter, kind in pairs], *traits)
+        yield Call(
+            name, [known.get(parameter) or known[kind] for parameter, kind in pairs], *traits
+        )
 
 
 def scalar_calls(database):
     """Each as an expression with a {} for every argument, and those arguments."""
-    yield from ((call.template, call.arguments) for call in all_calls(database) if call.is_in_library)
+    yield from (
+        (call.template, call.arguments) for call in all_calls(database) if call.is_in_library
+    )
     for kind in TYPES:
         yield f"{{}}::text::{kind}::bytea::{kind}", [ARGUMENTS[kind]]
