@@ -7,7 +7,7 @@ CALL for_each_type($$
   SELECT part, $T_add_agg(item, $P) AS s FROM events GROUP BY part;
   CREATE TABLE $T_whole AS SELECT $T_add_agg(item, $P) AS s FROM events $$);
 CREATE TABLE serial AS SELECT hll_count(item), cms_weighted_agg(item, part) AS cms,
-  topk_weighted_agg(item, part, 10, 8000) AS topk FROM events;
+  topk_weighted_agg(item, part, 10, 8000) AS topk, cms_topk_agg(item, 2000) AS listed FROM events;
 
 -- Every way of getting the rows together gives the sketch of one pass.
 SELECT holds_for($$
@@ -23,38 +23,49 @@ SELECT holds_for($$
   FROM (SELECT part, $T_add_agg(item, $P) AS s FROM events GROUP BY ROLLUP (part)) r
     LEFT JOIN $T_parts p USING (part) $$);
 
--- Parallel plans.
-SET parallel_setup_cost = 0;
-SET parallel_tuple_cost = 0;
-SET max_parallel_workers_per_gather = 3;
-EXPLAIN (COSTS OFF)
-SELECT hll_count(item), hll_add_agg(item), bloom_add_agg(item, 8000), cuckoo_add_agg(item, 8000),
-  cms_add_agg(item), cms_topk_agg(item, 5), topk_add_agg(item)
-FROM events;
-EXPLAIN (COSTS OFF) SELECT topk_union_agg(s) FROM topk_parts;
-SELECT holds_for($$ SELECT same($T_add_agg(item, $P), (TABLE $T_whole)) FROM events $$);
-SELECT holds_for($$ SELECT same($T_union_agg(s), (TABLE $T_whole)) FROM $T_parts $$);
-CREATE TABLE parallel AS SELECT hll_count(item), cms_weighted_agg(item, part) AS cms,
-  topk_weighted_agg(item, part, 10, 8000) AS topk FROM events;
+-- Parallel plans. The comparisons come afterwards, because same() would make a plan serial.
+CALL for_each_type($$
+  CALL in_parallel('$T_added', 'SELECT $T_add_agg(item, $P) AS s FROM events');
+  CALL in_parallel('$T_united', 'SELECT $T_union_agg(s) AS s FROM $T_parts') $$);
+SELECT holds_for($$
+  SELECT same((TABLE $T_added), s) AS added, same((TABLE $T_united), s) AS united FROM $T_whole $$);
+CALL in_parallel('parallel', $$
+  SELECT hll_count(item), cms_weighted_agg(item, part) AS cms,
+    topk_weighted_agg(item, part, 10, 8000) AS topk, cms_topk_agg(item, 2000) AS listed
+  FROM events $$);
 SELECT parallel::text = serial::text AS same FROM parallel, serial;
-SELECT hll_count(s) = (SELECT hll_count FROM serial) AS same FROM hll_parts;
+CALL in_parallel('counted', 'SELECT hll_count(s), hll_count(s, 6) AS folded FROM hll_parts');
+SELECT hll_count = #s AS same, folded = #s::hll(6) AS folded FROM counted, hll_whole;
 
 -- FILTER leaves half of the groups with no partial state.
-EXPLAIN (COSTS OFF)
-SELECT part, hll_add_agg(item) FILTER (WHERE part < 5) FROM events GROUP BY part ORDER BY part;
+CALL for_each_type($$ CALL in_parallel('$T_filtered',
+  'SELECT part, $T_add_agg(item, $P) FILTER (WHERE part < 5) AS s FROM events GROUP BY part') $$);
 SELECT holds_for($$
-  SELECT bool_and(CASE WHEN part < 5 THEN same(f.s, p.s) ELSE ($T_info(f.s)).form = 'blank' END)
-  FROM (SELECT part, $T_add_agg(item, $P) FILTER (WHERE part < 5) AS s FROM events GROUP BY part) f
-    JOIN $T_parts p USING (part) $$);
+  SELECT bool_and(CASE WHEN part < 5 THEN same(f.s, p.s) ELSE ($T_info(f.s)).form = 'blank' END),
+    count(*) = 10
+  FROM $T_filtered f JOIN $T_parts p USING (part) $$);
 
--- Partial states whose parameters differ are refused too.
-CREATE TABLE halves (i int) PARTITION BY LIST (i);
+-- One worker may take every row, but each partition is sure to have its own partial state.
+CREATE TABLE halves (half int, item int) PARTITION BY LIST (half);
 CREATE TABLE half_1 PARTITION OF halves FOR VALUES IN (10);
 CREATE TABLE half_2 PARTITION OF halves FOR VALUES IN (11);
-INSERT INTO halves VALUES (10), (11);
+INSERT INTO halves SELECT 10 + i / 15001, item FROM events;
+ANALYZE halves;
 SET enable_partitionwise_aggregate = on;
-SELECT hll_add_agg(i, i) FROM halves;
-SET max_parallel_workers_per_gather = 0;
+CREATE FUNCTION by_halves(aggregates text) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  query text = format('SELECT %s FROM halves', aggregates);
+  plan json;
+BEGIN
+  EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
+  ASSERT jsonb_array_length(jsonb_path_query_array(
+    plan::jsonb, 'strict $.** ? (@."Partial Mode" == "Partial")')) = 2, plan;
+  RETURN outcome(query);
+END $$;
+SELECT holds_for($$ SELECT same(by_halves('$T_add_agg(item, $P)')::$T, (TABLE $T_whole)) $$);
+
+-- Partial states whose parameters differ are refused too.
+SELECT by_halves('hll_add_agg(item, half)');
 
 -- Windows: growing, sliding, shrinking, with gaps, and with rows taken out.
 CALL for_each_type('UPDATE $T_parts SET s = NULL WHERE part IN (4, 5, 6)');

@@ -63,3 +63,7 @@ FROM hll_values;
 SELECT (bloom_info(bloom_empty(5) || s)).capacity AS yields,
   (bloom_info(bloom_empty(5) || bloom_empty(50))).capacity AS finer
 FROM bloom_values;
+
+-- holds_for must not say "all" when it has asked nothing, or has skipped a type.
+SELECT holds_for('SELECT true', '{}') AS none, holds_for('SELECT true', '{hll,blom}') AS misspelt,
+  holds_for('SELECT true WHERE false', '{hll}') AS no_rows;

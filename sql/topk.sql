@@ -33,11 +33,8 @@ CREATE VIEW top_fifty AS SELECT ARRAY(SELECT generate_series(200, 151, -1))::tex
 SELECT topk_list(topk_add_agg(v, 50)) = (TABLE top_fifty) AS serial FROM staircase;
 SELECT topk_list(topk_union_agg(s::text::topk)) = (TABLE top_fifty) AS stored
 FROM (SELECT topk_add_agg(v, 50) AS s FROM staircase GROUP BY n % 7) parts;
-SET parallel_setup_cost = 0;
-SET parallel_tuple_cost = 0;
-EXPLAIN (COSTS OFF) SELECT topk_list(topk_add_agg(v, 50)) FROM staircase;
-SELECT topk_list(topk_add_agg(v, 50))::text = (TABLE top_fifty)::text AS parallel FROM staircase;
-RESET parallel_setup_cost;
+CALL in_parallel('by_workers', 'SELECT topk_list(topk_add_agg(v, 50)) FROM staircase');
+SELECT (TABLE by_workers) = (TABLE top_fifty) AS parallel;
 SELECT k, capacity FROM topk_info(topk_add(topk_empty(50, 60), 1) || topk_add(topk_empty(5, 700), 1));
 
 -- An item that is 101st on each of 50 shards is first overall.

@@ -8,6 +8,8 @@ SET DateStyle = ISO;
 SET IntervalStyle = postgres;
 SET TimeZone = UTC;
 SET jit = off;
+-- Plans are serial, except in in_parallel().
+SET max_parallel_workers_per_gather = 0;
 \pset null NULL
 \pset footer off
 
@@ -36,8 +38,10 @@ $$;
 -- For a query that must give true, whatever the type: says "all", or else what went wrong.
 CREATE FUNCTION holds_for(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk}')
 RETURNS text LANGUAGE sql AS $$
-  SELECT coalesce(string_agg(format('%s: %s', type, answer), '; '), 'all')
-  FROM each_type(query, types) WHERE answer IS NULL OR answer !~ '^true(, true)*$'
+  SELECT coalesce(string_agg(format('%s: %s', type, coalesce(answer, 'no answer')), '; ')
+                    FILTER (WHERE answer IS NULL OR answer !~ '^true(, true)*$'),
+                  CASE WHEN count(*) > 0 THEN 'all' ELSE 'no types' END)
+  FROM unnest(types) asked (type) LEFT JOIN each_type(query, types) USING (type)
 $$;
 
 CREATE PROCEDURE for_each_type(statement text) LANGUAGE plpgsql AS $$
@@ -47,6 +51,26 @@ BEGIN
   FOR expanded IN SELECT answer FROM each_type(format('SELECT %L::text', statement)) LOOP
     EXECUTE expanded;
   END LOOP;
+END $$;
+
+-- Stores a query's rows in a new table, and fails unless workers made the partial aggregates.
+-- The leader takes no rows, so every state has to cross between processes.
+CREATE PROCEDURE in_parallel(new_table text, query text) LANGUAGE plpgsql
+SET max_parallel_workers_per_gather = 3
+SET parallel_leader_participation = off
+SET parallel_setup_cost = 0
+SET parallel_tuple_cost = 0
+AS $$
+DECLARE
+  plan json;
+BEGIN
+  EXECUTE format('EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) CREATE TABLE %I AS %s', new_table, query)
+    INTO plan;
+  IF NOT jsonb_path_exists(plan::jsonb, 'strict $.** ? (@."Partial Mode" == "Finalize")
+      .** ? (@."Workers Launched" > 0).** ? (@."Partial Mode" == "Partial" && @."Actual Rows" > 0)')
+  THEN
+    RAISE 'no worker aggregated rows for %', new_table USING DETAIL = plan;
+  END IF;
 END $$;
 
 -- Equal bytes. The places in a cuckoo filter depend on order, so there it is equal answers.
