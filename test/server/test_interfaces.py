@@ -1,7 +1,6 @@
 """What the server, the linker and a driver see of the extension."""
 
 import subprocess
-from contextlib import suppress
 
 import pytest
 from cluster import Installation
@@ -20,15 +19,60 @@ def test_only_prefixed_symbols_are_exported(db):
     assert set(exported) == {"Pg_magic_func", *used, *(f"pg_finfo_{name}" for name in used)}
 
 
-def test_support_functions_called_from_sql_do_no_harm(db):
-    functions = db.rows("""
-        SELECT proname::text, pronargs FROM pg_proc
-        WHERE probin = '$libdir/sketch' AND 'internal'::regtype = ANY (proargtypes)""")
-    assert len(functions) > 50
-    for name, count in functions:
-        with suppress(errors.DatabaseError):
-            db.run(f"SELECT {name}({', '.join(['NULL'] * count)})")
-        assert not db.connection.broken, name
+def null_state_calls(db, suffixes):
+    """Calls with NULL states of the C functions whose names end so, as (symbol, SQL) pairs.
+
+    The parser refuses a call that takes or returns `internal`, so each goes through an alias that
+    has a bigint in its place.
+    """
+    functions = db.rows(
+        """SELECT DISTINCT ON (prosrc) prosrc, proargtypes::regtype[]::text[],
+             prorettype::regtype::text
+           FROM pg_proc
+           WHERE probin = '$libdir/sketch' AND 'internal'::regtype = ANY (proargtypes)
+             AND NOT proisstrict AND prosrc ~ %s
+           ORDER BY prosrc, pronargs""",
+        [f"_({suffixes})$"],
+    )
+    stand_ins = {"internal": "bigint", "anycompatible": "integer"}
+    calls = []
+    for symbol, takes, gives in functions:
+        types = ", ".join(stand_ins.get(each, each) for each in takes)
+        db.run(f"""CREATE FUNCTION {symbol}({types}) RETURNS {stand_ins.get(gives, gives)}
+                   LANGUAGE C AS '$libdir/sketch'""")
+        values = ", ".join("NULL" if each in ("internal", *TYPES) else "'1'" for each in takes)
+        calls.append((symbol, f"{symbol}({values})"))
+    assert len(calls) >= len(TYPES)
+    return calls
+
+
+def test_a_null_state_finishes_as_no_rows_do(db):
+    for symbol, call in null_state_calls(db, "finish|finish_slide"):
+        if symbol.startswith("sketch_hll_count"):
+            assert db.value(f"SELECT {call}") == 0, symbol
+        else:
+            kind = symbol.split("_")[1]
+            assert db.value(f"SELECT form FROM {kind}_info({call})") == "blank", symbol
+
+
+def test_null_states_stay_null_when_combined_or_slid_out(db):
+    for symbol, call in null_state_calls(db, "combine|slide_out"):
+        assert db.value(f"SELECT {call}") is None, symbol
+
+
+def test_no_state_begins_outside_an_aggregate(db):
+    for _, call in null_state_calls(db, "step|slide_in"):
+        with pytest.raises(errors.InternalError_, match="called outside an aggregate"):
+            db.run(f"SELECT {call}")
+
+
+def test_every_other_function_that_takes_internal_is_strict(db):
+    lenient = db.column("""
+        SELECT prosrc FROM pg_proc
+        WHERE probin = '$libdir/sketch' AND 'internal'::regtype = ANY (proargtypes)
+          AND NOT proisstrict
+          AND prosrc !~ '_(finish|finish_slide|combine|slide_out|step|slide_in)$'""")
+    assert lenient == []
 
 
 @pytest.mark.skipif(VERSION < 16, reason="soft errors came with PostgreSQL 16")
