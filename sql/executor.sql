@@ -67,6 +67,23 @@ SELECT holds_for($$ SELECT same(by_halves('$T_add_agg(item, $P)')::$T, (TABLE $T
 -- Partial states whose parameters differ are refused too.
 SELECT by_halves('hll_add_agg(item, half)');
 
+-- Stored sketches of different sizes merge, even when each size has its own partial state.
+SELECT by_halves('hll_union_agg(hll_add(hll_empty(half), item))')::hll = hll_resize(s, 10) AS folded
+FROM hll_whole;
+
+-- A partial state that saw only NULL items has no size yet, and yields to the other.
+SELECT half, by_halves(format('hll_add_agg(CASE half WHEN %s THEN item END)', half))::hll = s AS same
+FROM generate_series(10, 11) half, hll_whole;
+
+-- A partial topk is not cut to its capacity: 0 is third in each half, and first overall.
+TRUNCATE halves;
+INSERT INTO halves
+SELECT half, item FROM (VALUES (10, 1, 300), (10, 2, 300), (10, 0, 200),
+                               (11, 3, 300), (11, 4, 300), (11, 0, 200)) counts (half, item, n),
+  generate_series(1, n);
+ANALYZE halves;
+SELECT item, estimate FROM topk_items(by_halves('topk_add_agg(item, 1, 2)')::topk);
+
 -- Windows: growing, sliding, shrinking, with gaps, and with rows taken out.
 CALL for_each_type('UPDATE $T_parts SET s = NULL WHERE part IN (4, 5, 6)');
 SELECT frame, holds_for(format($$
