@@ -52,3 +52,7 @@ SELECT cms_subtract(s, s || s) FROM built;
 SELECT cms_subtract(s, cms_add(NULL, -1, 5000)) FROM built;
 SELECT cms_subtract(s, cms_add(cms_empty(0.1), 1)) FROM built;
 SELECT cms_subtract(cms_empty(), cms_add(NULL, 1));
+
+-- A union keeps the larger k, on whichever side it is.
+SELECT (cms_info(a || b)).k, a || b = b || a AS commutes
+FROM cms_add(cms_empty(k => 2), 1) a, cms_add(cms_empty(k => 7), 2) b;

@@ -59,3 +59,23 @@ SELECT same(cuckoo_remove_all(cuckoo, ARRAY(SELECT generate_series(1, 2000))) ||
             cuckoo_of(2001, 8000) || cuckoo_of(-1999, 0)) AS refilled,
   cuckoo_remove_all(cuckoo, ARRAY(SELECT generate_series(11, 8000))) = cuckoo_of(1, 10) AS shrunk
 FROM seen;
+
+-- A union with an intersection that can't be counted can't be counted either.
+SELECT bloom_cardinality(dense || shared) AS on_the_right, bloom_cardinality(shared || dense) AS on_the_left
+FROM bloom_of(1, 5000) dense, bloom_intersect(bloom_of(1, 6000), bloom_of(3001, 8000)) shared;
+
+-- Its intersection with a list is a list, which can be counted again.
+SELECT bloom_cardinality(bloom_intersect(shared, bloom_of(4001, 4010))) AS ten
+FROM bloom_intersect(bloom_of(1, 6000), bloom_of(3001, 8000)) shared;
+
+-- An intersection needs equal parameters, as a union does.
+SELECT bloom_intersect(bloom_of(1, 5), bloom_add(bloom_empty(9000), 1));
+
+-- Copies double up to 2^62, and then a bigint can't count them.
+CREATE FUNCTION doubled(times int) RETURNS cuckoo LANGUAGE sql AS $$
+  WITH RECURSIVE steps (n, f) AS (
+    SELECT 0, cuckoo_of(1, 1) UNION ALL SELECT n + 1, f || f FROM steps WHERE n < times)
+  SELECT f FROM steps WHERE n = times
+$$;
+SELECT cuckoo_copies(f, 1) = 1::bigint << 62 AS counted FROM doubled(62) f;
+SELECT f || f FROM doubled(62) f;

@@ -66,3 +66,6 @@ FROM unnest(hll_registers(hll_of(1, 20, 8)), hll_registers(hll_of(21, 900, 8)),
 SELECT round(log(2, (#s)::numeric)) AS log2_count, (hll_registers(s))[1] AS register,
   (SELECT hll_count(part) > 0 FROM (VALUES (s)) parts (part)) AS positive
 FROM unnest(ARRAY['\x4801010c011e1e', '\x4801010c013535']::hll[]) s;
+
+-- hll_count's log2m only folds: a coarser sketch is counted as it is.
+SELECT hll_count(s, 14) = max(#s) AS as_it_is FROM hll_of(1, 5000, 8) s;

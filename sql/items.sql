@@ -157,3 +157,6 @@ SELECT query, outcome('SELECT ' || query) FROM unnest(ARRAY[
   'cms_subtract(cms_add(NULL, 1), cms_add(NULL, true))'
 ]) query;
 SELECT hll_count(CASE i WHEN 1 THEN ROW(1) ELSE ROW('a'::text) END) FROM generate_series(1, 2) i;
+
+-- The outer rows have one type here, and only the rows within them differ.
+SELECT hll_count(ROW(CASE i WHEN 1 THEN ROW(1) ELSE ROW('a'::text) END)) FROM generate_series(1, 2) i;

@@ -48,3 +48,12 @@ SELECT frame, outcome(format($$
   SELECT max(count) FROM (
     SELECT hll_count(hll_add(NULL, i), 8 + i) %s AS count FROM generate_series(1, 3) i) counts $$, frame))
 FROM unnest(ARRAY['', 'OVER (ROWS 1 PRECEDING)']) frame;
+
+-- A NULL parameter is refused after a zero too, although the server passes both as the same word.
+SELECT hll_add_agg(1, 11, 5, -1, sparseon) FROM (VALUES (0), (NULL)) given (sparseon);
+
+-- Each argument of cms_topk_agg reaches its own parameter.
+SELECT k, epsilon, delta FROM cms_info((SELECT cms_topk_agg(1, 3, 0.1, 0.2)));
+
+-- A capacity is rounded up.
+SELECT holds_for($$ SELECT $T_empty(10.1) = $T_empty(11) $$, '{bloom,cuckoo}');

@@ -35,3 +35,9 @@ SELECT '\x108b7f'::bytea::hll;
 SELECT '\x11837f'::bytea::hll;
 SELECT '\x14847f0842'::bytea::hll;
 SELECT '\x138b7f5fc10021'::bytea::hll;
+
+-- A union with imported registers knows only the highest ranks, on whichever side they are.
+SELECT (hll_info(own)).highest_rank_only AS own, (hll_info(own || imported)).highest_rank_only AS united,
+  own || imported = imported || own AS commutes
+FROM (SELECT hll_add_agg(hll_hash_integer(i)) FROM generate_series(1, 5000) i) built (own),
+  CAST('\x138b7f5fc1' AS hll) imported;

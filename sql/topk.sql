@@ -46,3 +46,11 @@ SELECT (topk_items(topk_union_agg(s), 1)).* FROM (
 -- Keys are never cut short.
 SELECT length(item), right(item, 2), estimate FROM topk_items(
   topk_add_all(NULL, ARRAY[repeat('x', 9999) || 'a', repeat('x', 9999) || 'b'])::text::topk);
+
+-- A union with a decayed sketch keeps the error of the other, which counts in a larger unit.
+SELECT bool_and(count BETWEEN lower_bound AND upper_bound) AS bounded
+FROM (SELECT topk_scale(topk_add(NULL, 'other'::text, 2), 0.5) || s AS s FROM built OFFSET 0) united,
+  exact, topk_bounds(s, url);
+
+-- A value that lists an item twice is refused.
+SELECT replace(topk_add_all(NULL, '{aaa,bbb}'::text[])::text, '626262', '616161')::topk;
