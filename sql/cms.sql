@@ -31,9 +31,9 @@ SELECT * FROM cms_items(
   cms_add(cms_add(cms_empty(k => 2), 'a', 5), 'b', 4) || cms_add(cms_empty(), 'b', 3));
 
 -- Any two sizes merge, at the smaller width and depth.
-SELECT cms_add_agg(page, 0.0001, 0.1) FILTER (WHERE i % 2 = 0)
-  || cms_add_agg(page, 0.01, 0.001) FILTER (WHERE i % 2 = 1) = cms_add_agg(page, 0.01, 0.1) AS as_built
-FROM views;
+SELECT cms_union_agg(s) = (SELECT cms_add_agg(page, 0.01, 0.1) FROM views) AS as_built FROM (
+  SELECT cms_add_agg(page, 0.0001, 0.1) FROM views WHERE i % 2 = 0
+  UNION ALL SELECT cms_add_agg(page, 0.01, 0.001) FROM views WHERE i % 2 = 1) halves (s);
 
 -- The size of a join.
 SELECT cms_inner_product(s, other) AS estimate,

@@ -23,8 +23,6 @@ SELECT * FROM each_type($$
   UPDATE seen SET $T = $T_add_all($T, ARRAY(SELECT generate_series(8001, 12000))) RETURNING 1
   $$, '{bloom,cuckoo}');
 SELECT * FROM each_type('SELECT $T_of(1, 1000000)', '{bloom,cuckoo}');
-SELECT holds_for($$ SELECT $T_add_agg(i, 17000) IS NOT NULL FROM generate_series(1, 16000) i $$,
-  '{bloom,cuckoo}') AS advice_works;
 SELECT bloom = bloom_of(1, 8000) AND cuckoo = cuckoo_of(1, 8000) AS unchanged FROM seen;
 
 -- Repeats take no room.

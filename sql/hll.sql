@@ -32,8 +32,9 @@ FROM (SELECT to_char(day, 'MM') AS month, hll_count(users) AS merged FROM daily 
 ORDER BY 1;
 
 -- Sizes merge at the smaller, and a known item changes nothing.
-SELECT hll_of(1, 3000, 14) || hll_of(2000, 5000, 9) = hll_of(1, 5000, 9) AS folded,
-  hll_add(hll_of(1, 5000), 77) = hll_of(1, 5000) AS unchanged;
+SELECT hll_union_agg(s) = hll_of(1, 5000, 9) AS folded,
+  hll_add(hll_of(1, 5000), 77) = hll_of(1, 5000) AS unchanged
+FROM unnest(ARRAY[hll_of(1, 3000, 14), hll_of(2000, 5000, 9)]) s;
 
 -- A column's size folds what is finer, and refuses what is coarser unless it is exact.
 CREATE TABLE sized (s hll(10));

@@ -20,7 +20,6 @@ SELECT holds_for($$
 SELECT cuckoo_remove(s, NULL::int) = s AS item, cuckoo_remove_all(s, NULL::int[]) = s AS "array"
 FROM cuckoo_values;
 SELECT cms_subtract(s, NULL) = s AS subtract FROM cms_values;
-SELECT bloom_intersect(s, NULL) = s AND bloom_intersect(NULL, s) = s AS "intersect" FROM bloom_values;
 
 -- An update with no new rows keeps what is stored.
 CREATE TABLE rollup AS SELECT s AS users FROM hll_values;
@@ -56,6 +55,7 @@ SELECT topk_list(blank), topk_total(blank), topk_list(empty) FROM topk_values;
 SELECT hll_cardinality(NULL), hll_jaccard(NULL, s), bloom_cardinality(NULL), cms_total(NULL),
   topk_list(NULL), cuckoo_info(NULL)
 FROM hll_values;
+SELECT bloom_intersect(s, NULL) AS "right", bloom_intersect(NULL, s) AS "left" FROM bloom_values;
 
 -- An empty sketch yields to one that holds something. Two empty ones keep the finer parameters.
 SELECT hll_log2m(hll_empty(4) || s) AS yields, hll_log2m(hll_empty(4) || hll_empty(9)) AS finer

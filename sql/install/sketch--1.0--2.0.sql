@@ -26,3 +26,51 @@ CREATE FUNCTION topk_hash_extended(topk, bigint) RETURNS bigint
   STRICT IMMUTABLE PARALLEL SAFE LANGUAGE internal AS 'hashvarlenaextended';
 COMMENT ON FUNCTION topk_hash_extended(topk, bigint) IS 'hash support';
 ALTER OPERATOR FAMILY topk_ops USING hash ADD FUNCTION 2 topk_hash_extended(topk, bigint);
+
+-- Resizing. A parameter that is left out stays as it is.
+
+COMMENT ON FUNCTION hll_resize(hll, integer) IS 'the sketch at another size';
+
+CREATE FUNCTION bloom_resize(bloom, capacity double precision) RETURNS bloom COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_resize';
+COMMENT ON FUNCTION bloom_resize(bloom, double precision) IS 'the sketch at another size';
+
+CREATE FUNCTION bloom_resize(bloom, capacity double precision, error_rate double precision) RETURNS
+  bloom COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_resize';
+COMMENT ON FUNCTION bloom_resize(bloom, double precision, double precision)
+  IS 'the sketch at another size';
+
+CREATE FUNCTION cuckoo_resize(cuckoo, capacity double precision) RETURNS cuckoo COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_resize';
+COMMENT ON FUNCTION cuckoo_resize(cuckoo, double precision) IS 'the sketch at another size';
+
+CREATE FUNCTION cuckoo_resize(cuckoo, capacity double precision, error_rate double precision)
+  RETURNS cuckoo COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_resize';
+COMMENT ON FUNCTION cuckoo_resize(cuckoo, double precision, double precision)
+  IS 'the sketch at another size';
+
+CREATE FUNCTION cms_resize(cms, epsilon double precision) RETURNS cms COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_resize';
+COMMENT ON FUNCTION cms_resize(cms, double precision) IS 'the sketch at another size';
+
+CREATE FUNCTION cms_resize(cms, epsilon double precision, delta double precision) RETURNS cms COST
+  1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_resize';
+COMMENT ON FUNCTION cms_resize(cms, double precision, double precision)
+  IS 'the sketch at another size';
+
+CREATE FUNCTION cms_resize(cms, epsilon double precision, delta double precision, k integer) RETURNS
+  cms COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_resize';
+COMMENT ON FUNCTION cms_resize(cms, double precision, double precision, integer)
+  IS 'the sketch at another size';
+
+CREATE FUNCTION topk_resize(topk, k integer) RETURNS topk COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_resize';
+COMMENT ON FUNCTION topk_resize(topk, integer) IS 'the sketch at another size';
+
+CREATE FUNCTION topk_resize(topk, k integer, capacity integer) RETURNS topk COST 1000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_resize';
+COMMENT ON FUNCTION topk_resize(topk, integer, integer) IS 'the sketch at another size';

@@ -29,6 +29,8 @@ class Summary {
     }
   }
 
+  void join_family(Family other) { check_same_family(P::kKind.name, family_, other); }
+
  protected:
   explicit Summary(const P& parameters, Family family = Family::kNone)
       : family_(family), parameters_(parameters) {}
@@ -68,6 +70,10 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   parameters.verify();
   parameters.write(writer);
   { finer(parameters, parameters) } -> std::same_as<P>;
+  // True if a sketch would lose no accuracy by taking these parameters in place of the others.
+  { parameters.is_as_fine_as(parameters) } -> std::same_as<bool>;
+  // The error for two sketches whose parameters may not meet.
+  { parameters.mismatch_with(parameters) } -> std::same_as<Error>;
   requires std::equality_comparable<P>;
 };
 
@@ -82,6 +88,8 @@ concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std:
   T(arena, typename T::View(header, reader));
   // The caller has checked that neither is empty, and that their families agree.
   sketch.merge(other);
+  // Throws if the sketch no longer knows enough for these parameters.
+  sketch.resize(header.parameters());
   sketch.settle();
   other.write(writer);
   // Refuses contents that decode safely, but that no adds could have made.
@@ -110,19 +118,55 @@ concept CutsWhenStored = Sketch<T> && requires(const T sketch, Writer& writer) {
   sketch.write(writer, Extent::kPartial);
 };
 
+// A sketch that lists items. In a union its lists take the larger length, even from an empty
+// sketch.
+template <class T>
+concept Ranking = Sketch<T> && requires(T sketch) {
+  sketch.lengthen_lists(sketch.parameters());
+};
+
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
 
+// Merges two sketches at the coarser of their sizes, where the type allows that.
 template <Sketch T>
 void unite(T& into, const T& other) {
+  const typename T::Parameters before = into.parameters();
   if (into.empty() && other.empty()) {
-    into = T(into.arena(), finer(into.parameters(), other.parameters()));
+    into = T(into.arena(), finer(before, other.parameters()));
   } else if (into.empty()) {
     into = other;
   } else if (!other.empty()) {
-    check_same_family(kKindOf<T>.name, into.family(), other.family());
+    into.join_family(other.family());
     into.merge(other);
   }
+  if constexpr (Ranking<T>) {
+    into.lengthen_lists(before);
+    into.lengthen_lists(other.parameters());
+  }
+}
+
+// Refuses a union that would be less accurate than either sketch was made to be.
+template <class P>
+void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
+  // No resizing would let different families merge, so that error comes first.
+  if (!a.empty() && !b.empty()) {
+    check_same_family(P::kKind.name, a.family(), b.family());
+  }
+  const bool a_would_lose = !b.parameters().is_as_fine_as(a.parameters());
+  const bool b_would_lose = !a.parameters().is_as_fine_as(b.parameters());
+  // A finer sketch loses nothing to a coarser one that is empty.
+  if ((a_would_lose && (b_would_lose || !b.empty())) || (b_would_lose && !a.empty())) {
+    throw a.parameters().mismatch_with(b.parameters());
+  }
+}
+
+// The usual words for mismatch_with().
+inline Error mismatch(Kind kind, const Phrase& a, const Phrase& b, Remedy::Action action) {
+  return Error(Fault::kBadParameter, "cannot combine %s sketches with different parameters",
+               kind.name)
+      .with_detail("One has %s, and the other %s.", a.data(), b.data())
+      .with_remedy({.action = action, .type = kind.name});
 }
 
 // A blank `into` takes its memory from the arena.

@@ -145,9 +145,9 @@ TYPED_TEST(Laws, MergingStoredBytesEqualsMerging) {
 TYPED_TEST(Laws, EmptyYieldsAndTwoEmptiesKeepTheFiner) {
   const TypeParam fine(arena(), Case<TypeParam>::kFine);
   const TypeParam coarse = this->of(0, 0);
-  const TypeParam full = this->of(0, 500);
-  EXPECT_EQ(stored(united(fine, full)), stored(full));
-  EXPECT_EQ(stored(united(full, fine)), stored(full));
+  const auto finer_full = build<TypeParam>(Case<TypeParam>::kFine, 0, 500);
+  EXPECT_EQ(stored(united(coarse, finer_full)), stored(finer_full));
+  EXPECT_EQ(stored(united(finer_full, coarse)), stored(finer_full));
   EXPECT_EQ(stored(united(fine, coarse)), stored(fine));
   EXPECT_EQ(stored(united(coarse, fine)), stored(fine));
 }

@@ -36,6 +36,15 @@ Error Error::with_remedy(Remedy remedy) const {
   return error;
 }
 
+Phrase phrase(const char* format, ...) {
+  Phrase words{};
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(words.data(), words.size(), format, arguments);
+  va_end(arguments);
+  return words;
+}
+
 void check_range(const char* name, double value, double low, double high) {
   const bool in_range = value >= low && value <= high;
   if (!in_range) {

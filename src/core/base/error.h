@@ -30,11 +30,15 @@ struct Remedy {
     kHashForExport,
     kFoldForExport,  // The first number is the largest log2m that can be exported.
     kNameItemType,
+    kResize,
+    kResizeFilter,
+    kRaiseCapacity,
   };
 
   Action action = kNone;
   uint64_t first = 0;
   uint64_t second = 0;
+  const char* type = nullptr;
 };
 
 // An error in PostgreSQL's three parts. It owns no heap memory, so it can report the lack of any.
@@ -61,6 +65,10 @@ class Error : public std::exception {
   Text hint_{};
   Remedy remedy_;
 };
+
+// A few words for a message, formatted as by printf.
+using Phrase = std::array<char, 120>;
+Phrase phrase(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
 // Refuses a parameter outside low to high, or NaN.
 void check_range(const char* name, double value, double low, double high);

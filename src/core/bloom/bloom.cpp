@@ -127,6 +127,29 @@ void Bloom::merge(const Bloom& other) {
   }
 }
 
+void Bloom::resize(const BloomParameters& parameters) {
+  if (empty()) {
+    *this = Bloom(arena(), parameters);
+  }
+  if (parameters == parameters_) {
+    return;
+  }
+  const FilterTarget& target = parameters_.target;
+  if (!is_small()) {
+    target.refuse_resize(Parameters::kKind, parameters.target,
+                         "It is no longer a list, and its bits cannot be told apart by item.");
+  }
+  if (parameters.fingerprint_bits > parameters_.fingerprint_bits) {
+    target.refuse_resize(Parameters::kKind, parameters.target,
+                         "It kept too few bits of each item for that.");
+  }
+  Bloom resized(arena(), parameters);
+  list_.for_each([&](Fingerprint each) {
+    resized.add({family_, each.key << (64 - parameters_.fingerprint_bits)});
+  });
+  *this = std::move(resized);
+}
+
 void Bloom::intersect(const Bloom& other) {
   if (empty()) {
     return;

@@ -47,6 +47,7 @@ class Bloom : public Summary<BloomParameters> {
   }
 
   void merge(const Bloom& other);
+  void resize(const BloomParameters& parameters);
   void intersect(const Bloom& other);
   void settle();
 

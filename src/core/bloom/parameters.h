@@ -25,6 +25,13 @@ struct BloomParameters {
 
   uint64_t fingerprint_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
 
+  bool is_as_fine_as(const BloomParameters& other) const {
+    return target.is_as_fine_as(other.target);
+  }
+  Error mismatch_with(const BloomParameters& other) const {
+    return target.mismatch_with(kKind, other.target);
+  }
+
   bool operator==(const BloomParameters&) const = default;
   friend BloomParameters finer(const BloomParameters& a, const BloomParameters& b) {
     return a.target.is_finer_than(b.target) ? a : b;

@@ -62,6 +62,24 @@ void Cms::merge(const Cms& other) {
   prune_if_full();
 }
 
+void Cms::resize(const CmsParameters& parameters) {
+  const bool needs_more_counters =
+      parameters.log2_width > parameters_.log2_width || parameters.depth > parameters_.depth;
+  if (needs_more_counters && !is_small()) {
+    throw Error(Fault::kBadParameter, "cannot make this cms finer")
+        .with_detail("It has %s, and is no longer a list of exact counts.",
+                     parameters_.description().data())
+        .with_hint("Build it again from its rows, or resize the finer sketch instead.");
+  }
+  parameters_ = parameters;
+  counts_.fold(cms::Shape(parameters_));
+  if (parameters_.k == 0) {
+    candidates_.clear();
+  }
+  typical_error_.reset();
+  bar_ = 0;
+}
+
 void Cms::subtract(const Cms& other) {
   if (other.empty()) {
     return;

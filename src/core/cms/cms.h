@@ -63,6 +63,10 @@ class Cms : public Summary<CmsParameters> {
   }
 
   void merge(const Cms& other);
+  void lengthen_lists(const CmsParameters& other) {
+    parameters_.k = std::max(parameters_.k, other.k);
+  }
+  void resize(const CmsParameters& parameters);
   void subtract(const Cms& other);
   void scale(double factor);
   void settle() { counts_.settle(); }

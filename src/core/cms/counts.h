@@ -90,7 +90,7 @@ class Counts {
                       : shape_.least(key, [&](size_t index) { return counters_[index]; });
   }
 
-  // The new shape must be no wider and no deeper.
+  // Only a list can take a shape that is wider or deeper.
   void fold(Shape shape);
   // The other's shape is no smaller.
   void merge(const Counts& other);

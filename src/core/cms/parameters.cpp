@@ -64,6 +64,10 @@ void CmsParameters::write(Writer& writer) const {
   writer.varint(depth);
 }
 
+Error CmsParameters::mismatch_with(const CmsParameters& other) const {
+  return mismatch(kKind, description(), other.description(), Remedy::kResize);
+}
+
 CmsParameters CmsParameters::common_with(const CmsParameters& other) const {
   CmsParameters common = *this;
   common.epsilon = std::max(epsilon, other.epsilon);

@@ -28,11 +28,15 @@ struct CmsParameters {
   // The parameters of a union.
   CmsParameters common_with(const CmsParameters& other) const;
 
+  bool is_as_fine_as(const CmsParameters& other) const {
+    return epsilon <= other.epsilon && delta <= other.delta;
+  }
+  Error mismatch_with(const CmsParameters& other) const;
+  Phrase description() const { return phrase("epsilon %.15g and delta %.15g", epsilon, delta); }
+
   bool operator==(const CmsParameters&) const = default;
   friend CmsParameters finer(const CmsParameters& a, const CmsParameters& b) {
-    CmsParameters result = std::tie(a.epsilon, a.delta) < std::tie(b.epsilon, b.delta) ? a : b;
-    result.k = std::max(a.k, b.k);
-    return result;
+    return std::tie(a.epsilon, a.delta) < std::tie(b.epsilon, b.delta) ? a : b;
   }
 
   double epsilon;

@@ -185,6 +185,17 @@ void Cuckoo::merge(const Cuckoo& other) {
   other.for_each([&](const Place& place, uint64_t copies) { enqueue(place, copies); });
 }
 
+void Cuckoo::resize(const CuckooParameters& parameters) {
+  if (!empty() && (parameters.buckets != parameters_.buckets ||
+                   parameters.fingerprint_bits != parameters_.fingerprint_bits)) {
+    parameters_.target.refuse_resize(
+        Parameters::kKind, parameters.target,
+        "Its fingerprints were made for its own table, and mean nothing in another.");
+  }
+  parameters_ = parameters;
+  check_capacity(keys_);
+}
+
 void Cuckoo::settle() {
   add_batch();
   if (std::exchange(removed_, false)) {

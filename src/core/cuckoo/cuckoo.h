@@ -47,6 +47,7 @@ class Cuckoo : public Summary<CuckooParameters> {
 
   void remove(const Item& item);
   void merge(const Cuckoo& other);
+  void resize(const CuckooParameters& parameters);
   void settle();
 
   bool contains(uint64_t hash) const { return holds(parameters_.place_of_hash(hash)); }

@@ -56,6 +56,13 @@ struct CuckooParameters {
 
   uint64_t fingerprints() const { return (uint64_t{1} << fingerprint_bits) - 1; }
 
+  bool is_as_fine_as(const CuckooParameters& other) const {
+    return target.is_as_fine_as(other.target);
+  }
+  Error mismatch_with(const CuckooParameters& other) const {
+    return target.mismatch_with(kKind, other.target);
+  }
+
   bool operator==(const CuckooParameters&) const = default;
   friend CuckooParameters finer(const CuckooParameters& a, const CuckooParameters& b) {
     return a.target.is_finer_than(b.target) ? a : b;

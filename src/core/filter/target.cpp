@@ -51,33 +51,36 @@ void FilterTarget::verify_rate(double rate_at_capacity) const {
   require(rate_at_capacity <= error_rate, "Its layout cannot keep its error rate.");
 }
 
-void refuse_different_filters(Kind kind, const FilterTarget& a, const FilterTarget& b) {
-  if (a == b) {
-    throw Error(Fault::kBadParameter, "cannot combine %s filters with different layouts", kind.name)
-        .with_detail(
-            "They have the same capacity and error rate, but different writers sized them.")
-        .with_hint("Build one of them again, or probe them one by one.");
-  }
-  throw Error(Fault::kBadParameter, "cannot combine %s filters with different parameters",
-              kind.name)
-      .with_detail("One was made for %" PRIu64
-                   " items at an error rate of %.15g, and the other for %" PRIu64 " at %.15g.",
-                   a.capacity, a.error_rate, b.capacity, b.error_rate)
-      .with_hint("Build them with the same capacity and error rate, or probe them one by one.");
+Phrase FilterTarget::description() const {
+  return phrase("capacity %" PRIu64 " and error rate %.15g", capacity, error_rate);
 }
 
-void FilterTarget::refuse_full(Kind kind, double needed) const {
-  // The count is an estimate, so the advice is a little more, rounded up to two digits.
-  const double unit = std::pow(10, std::max(std::floor(std::log10(needed)) - 1, 0.0));
-  const double advised = std::ceil(1.02 * needed / unit) * unit;
+Error FilterTarget::mismatch_with(Kind kind, const FilterTarget& other) const {
+  if (*this == other) {
+    return Error(Fault::kBadParameter, "cannot combine %s filters with different layouts",
+                 kind.name)
+        .with_detail("Both have %s, but different writers sized them.", description().data())
+        .with_hint("Build one of them again, or probe them one by one.");
+  }
+  return mismatch(kind, description(), other.description(), Remedy::kResizeFilter);
+}
+
+// The hint names no capacity, because nothing is known of the items that were still to come.
+void FilterTarget::refuse_full(Kind kind, double items) const {
   throw Error(Fault::kTooLarge, "%s filter is full", kind.name)
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
-                   capacity, error_rate, needed)
+                   capacity, error_rate, items)
       .with_hint(
-          "Build it again with a capacity of at least %.0f. "
-          "The parts of a union can still be probed one by one.",
-          advised);
+          "Count all the different items, and build it again with a capacity above that. "
+          "The parts of a union can still be probed one by one.");
+}
+
+void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const {
+  throw Error(Fault::kBadParameter, "cannot resize this %s filter to %s", kind.name,
+              wanted.description().data())
+      .with_detail("It has %s. %s", description().data(), reason)
+      .with_hint("Build it again from its items.");
 }
 
 size_t FilterTarget::list_limit(size_t bits) const {

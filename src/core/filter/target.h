@@ -21,6 +21,11 @@ struct FilterTarget {
   bool is_finer_than(const FilterTarget& other) const {
     return std::tie(capacity, other.error_rate) > std::tie(other.capacity, error_rate);
   }
+  bool is_as_fine_as(const FilterTarget& other) const {
+    return capacity >= other.capacity && error_rate <= other.error_rate;
+  }
+  Error mismatch_with(Kind kind, const FilterTarget& other) const;
+  Phrase description() const;
   bool operator==(const FilterTarget&) const = default;
 
   uint64_t room_with(uint64_t items) const { return items < capacity ? capacity - items : 0; }
@@ -30,13 +35,14 @@ struct FilterTarget {
   void check_stored_size(double bits) const;
   // Refuses a stored layout that would err at this rate once it is full.
   void verify_rate(double rate_at_capacity) const;
-  [[noreturn, gnu::cold]] void refuse_full(Kind kind, double needed) const;
+  [[noreturn, gnu::cold]] void refuse_full(Kind kind, double items) const;
+  [[noreturn]] void refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const;
 
   // The most fingerprints to keep as a list, for a filter whose dense form has so many bits.
   size_t list_limit(size_t bits) const;
 
-  uint64_t capacity;
-  double error_rate;
+  uint64_t capacity = 0;
+  double error_rate = kDefaultErrorRate;
 };
 
 template <class P>
@@ -44,13 +50,11 @@ concept FilterParameters = requires(const P parameters) {
   { parameters.target } -> std::convertible_to<FilterTarget>;
 };
 
-[[noreturn]] void refuse_different_filters(Kind kind, const FilterTarget& a, const FilterTarget& b);
-
 // Two releases may lay out one target differently, so equal targets are not enough.
 template <FilterParameters P>
 void check_same_layout(const P& a, const P& b) {
   if (a != b) {
-    refuse_different_filters(P::kKind, a.target, b.target);
+    throw a.mismatch_with(b);
   }
 }
 

@@ -26,6 +26,11 @@ HllParameters HllParameters::chosen_for(Family family) const {
   return HllParameters(!is_chosen() && family == Family::kHashval ? kHashvalLog2m : log2m());
 }
 
+Error HllParameters::mismatch_with(HllParameters other) const {
+  return mismatch(kKind, phrase("log2m %u", log2m()), phrase("log2m %u", other.log2m()),
+                  Remedy::kResize);
+}
+
 Hll::View::View(const Header<HllParameters>& header, Reader& reader) : Header(header) {
   require(parameters_.is_chosen(), "It has items but no size.");
   const uint64_t form = reader.varint_in(kCoupons, kRegisters);

@@ -37,6 +37,10 @@ class HllParameters {
   // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
 
+  // A size that is not yet chosen yields to any other.
+  bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }
+  Error mismatch_with(HllParameters other) const;
+
   bool operator==(const HllParameters&) const = default;
   friend HllParameters finer(HllParameters a, HllParameters b) {
     return a.log2m_ > b.log2m_ ? a : b;

@@ -1,5 +1,6 @@
 #include "core/topk/topk.h"
 
+#include <cinttypes>
 #include <functional>
 #include <tuple>
 
@@ -91,6 +92,18 @@ void Topk::merge(const Topk& other) {
     }
   });
   prune_if_full();
+}
+
+void Topk::resize(const TopkParameters& parameters) {
+  if (parameters.capacity > parameters_.capacity && floor_ > total_.units / parameters.capacity) {
+    throw Error(Fault::kBadParameter, "cannot raise the capacity of this topk from %u to %u",
+                parameters_.capacity, parameters.capacity)
+        .with_detail("It has forgotten items that may have occurred %" PRId64
+                     " times, which that capacity would have kept.",
+                     max_error())
+        .with_remedy({Remedy::kRaiseCapacity, parameters.k, parameters.capacity});
+  }
+  parameters_ = parameters;
 }
 
 // What was taken off is scaled, rather than the excess, so that rounding keeps it below the floor.

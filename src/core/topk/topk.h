@@ -28,6 +28,12 @@ struct TopkParameters {
   void verify() const {}
   void write(Writer& writer) const;
 
+  // A union takes the larger k and the larger capacity, so no parameters can lower another's.
+  static bool is_as_fine_as(const TopkParameters& /*other*/) { return true; }
+  static Error mismatch_with(const TopkParameters& /*other*/) {
+    return {Fault::kInternal, "any two topk sketches can be combined"};
+  }
+
   bool operator==(const TopkParameters&) const = default;
   friend TopkParameters finer(const TopkParameters& a, const TopkParameters& b) {
     return TopkParameters(std::max(a.k, b.k), std::max(a.capacity, b.capacity));
@@ -84,6 +90,8 @@ class Topk : public Summary<TopkParameters> {
   }
 
   void merge(const Topk& other);
+  void lengthen_lists(const TopkParameters& other) { parameters_ = finer(parameters_, other); }
+  void resize(const TopkParameters& parameters);
   void scale(double factor);
   void settle() {}
 

@@ -47,7 +47,7 @@ Error advise_on_families(const Error& error, Family a, Family b) {
 }  // namespace
 
 Error with_advice(const Error& error) {
-  const auto [action, first, second] = error.remedy();
+  const auto [action, first, second, type] = error.remedy();
   switch (action) {
     case Remedy::kMatchItem:
       return advise_on_item(error, Family{first}, Family{second});
@@ -67,6 +67,20 @@ Error with_advice(const Error& error) {
     case Remedy::kNameItemType:
       return error.with_hint(
           "With Citus, turn citus.allow_aggregate_worker_combine_on_internal_types off.");
+    case Remedy::kResize:
+      return error.with_hint(
+          "Build both with the same parameters, or convert one with %s_resize(). "
+          "%s_union_agg() merges at the coarser size.",
+          type, type);
+    case Remedy::kResizeFilter:
+      return error.with_hint(
+          "Build both with the same parameters, convert one with %s_resize(), "
+          "or probe them one by one.",
+          type);
+    case Remedy::kRaiseCapacity:
+      return error.with_hint("To keep more items from now on, merge it with topk_empty(%" PRIu64
+                             ", %" PRIu64 ").",
+                             first, second);
     case Remedy::kNone:
       break;
   }

@@ -46,9 +46,28 @@ template <Sketch T>
 NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
   std::optional<T> sketch = a.load();
   if (!b.is_null()) {
-    unite_stored(call_arena(), sketch, b.bytes(), call_arena());
+    const Bytes other = b.bytes();
+    if (const auto header = b.header(); sketch && header) {
+      check_accuracy_is_kept(*sketch, *header);
+    }
+    unite_stored(call_arena(), sketch, other, call_arena());
   }
-  return store(sketch);
+  return store_if_changed(sketch, a);
+}
+
+// T_resize(sketch, parameters). kParse gets the sketch's own parameters, for those that are left
+// out.
+template <Sketch T, auto kParse>
+NullableDatum resize(Call call, const Stored<T>& stored) {
+  const ParameterList given(call.from(1));
+  const auto header = stored.header();
+  const auto wanted = kParse(given, header ? header->parameters() : typename T::Parameters());
+  if (stored.is_null() || (header && header->parameters() == wanted)) {
+    return stored.unchanged();
+  }
+  T sketch = header ? *stored.load() : T(call_arena(), wanted);
+  sketch.resize(wanted);
+  return store(std::move(sketch));
 }
 
 template <Sketch T>
@@ -85,7 +104,7 @@ NullableDatum add(Call call, const Stored<T>& stored, NullableDatum item) {
   if (weight && !item.isnull) {
     add_item(ready_for_items(sketch), items, item.value, checked_weight(*weight));
   }
-  return store(sketch);
+  return store_if_changed(sketch, stored);
 }
 
 template <Sketch T>
@@ -96,7 +115,7 @@ NullableDatum add_all(Call call, const Stored<T>& stored, NullableDatum array) {
     items.for_each_in(array.value,
                       [&](Datum item) { add_item(ready_for_items(sketch), items, item, 1); });
   }
-  return store(sketch);
+  return store_if_changed(sketch, stored);
 }
 
 // T_scale(sketch, factor)

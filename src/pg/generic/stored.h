@@ -20,17 +20,23 @@ class StoredValue : private Slicer {
   NullableDatum unchanged() const { return argument_; }
   const varlena* raw() const { return varlena_of(argument_.value); }
 
-  Bytes bytes() const { return bytes_of_datum(argument_.value); }
+  Bytes bytes() const {
+    if (whole_.empty()) {
+      whole_ = bytes_of_datum(argument_.value);
+    }
+    return whole_;
+  }
   // The size of the bytes if they can be read in slices, or else 0.
   size_t sliceable_size() const;
   // It lasts as long as this object.
-  Region region() const { return is_plain(raw()) ? payload_of(raw()) : fetched_region(); }
+  Region region() const { return is_plain(raw()) || !whole_.empty() ? bytes() : fetched_region(); }
 
  private:
   Region fetched_region() const;
   Bytes slice(size_t offset, size_t size) const final;
 
   NullableDatum argument_;
+  mutable Bytes whole_;
 };
 
 // NULL reads as the blank sketch.
@@ -49,16 +55,34 @@ class Stored final : public StoredValue {
     return sketch ? std::move(*sketch) : T(call_arena(), typename T::Parameters());
   }
 
+  std::optional<Header<typename T::Parameters>> header() const {
+    if (is_null()) {
+      return std::nullopt;
+    }
+    Reader reader(region());
+    return read_header<T>(reader);
+  }
+
   std::optional<typename T::View> view() const {
     return is_null() ? std::nullopt : open_view<T>(region());
   }
 };
 
+// If the sketch equals the value that it was made from, this returns that very value. An UPDATE
+// then finds the old TOAST pointer, and writes nothing again.
 template <Sketch T>
-NullableDatum store(std::optional<T>& sketch) {
+NullableDatum store_if_changed(std::optional<T>& sketch, const StoredValue& original) {
   Writer writer(call_arena());
   encode(writer, sketch);
+  if (!original.is_null() && text_of(original.bytes()) == text_of(writer.written())) {
+    return original.unchanged();
+  }
   return to_datum(make_varlena(writer.written()));
+}
+
+template <Sketch T>
+NullableDatum store(std::optional<T>& sketch) {
+  return store_if_changed(sketch, StoredValue({0, true}));
 }
 
 template <Sketch T>
@@ -75,7 +99,7 @@ NullableDatum changed(const Stored<T>& stored, Change change) {
     return stored.unchanged();
   }
   change(*sketch);
-  return store(sketch);
+  return store_if_changed(sketch, stored);
 }
 
 }  // namespace sketch::pg

@@ -7,7 +7,7 @@ namespace {
 
 NullableDatum intersect(Call /*call*/, const Stored<Bloom>& a, const Stored<Bloom>& b) {
   if (a.is_null() || b.is_null()) {
-    return a.is_null() ? b.unchanged() : a.unchanged();
+    return to_datum(std::nullopt);
   }
   const std::optional<Bloom> other = b.load();
   return changed(a, [&](Bloom& filter) {
@@ -36,6 +36,7 @@ NullableDatum info(Call call, const Stored<Bloom>& stored) {
 }  // namespace
 
 SKETCH_TYPE(bloom, Bloom, filter_parameters<BloomParameters>, accept_valid<Bloom>)
+SKETCH_FUNCTION(bloom_resize, resize<Bloom, changed_parameters<BloomParameters>>)
 SKETCH_FUNCTION(bloom_contains, contains<Bloom>)
 SKETCH_FUNCTION(bloom_intersect, intersect)
 SKETCH_FUNCTION(bloom_cardinality, cardinality)

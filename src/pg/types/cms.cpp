@@ -7,11 +7,13 @@ namespace sketch::pg {
 namespace {
 
 // [epsilon [, delta [, k]]]
-CmsParameters parameters(ParameterList list) {
-  const double epsilon = list.get<double>(0, "epsilon").value_or(CmsParameters::kDefaultEpsilon);
-  const double delta = list.get<double>(1, "delta").value_or(CmsParameters::kDefaultDelta);
-  return CmsParameters(epsilon, delta, list.get<int32>(2, "k").value_or(0));
+CmsParameters changed_parameters(ParameterList list, const CmsParameters& own) {
+  const double epsilon = list.get<double>(0, "epsilon").value_or(own.epsilon);
+  const double delta = list.get<double>(1, "delta").value_or(own.delta);
+  return CmsParameters(epsilon, delta, list.get<int32>(2, "k").value_or(own.k));
 }
+
+CmsParameters parameters(ParameterList list) { return changed_parameters(list, CmsParameters()); }
 
 // k [, epsilon [, delta]]
 CmsParameters topk_parameters(ParameterList list) {
@@ -64,6 +66,7 @@ NullableDatum info(Call call, const Stored<Cms>& stored) {
 SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)
 SKETCH_FUNCTION(cms_weighted_agg_step, Adder<Cms, parameters, Weights::kGiven>::step)
 SKETCH_FUNCTION(cms_topk_agg_step, Adder<Cms, topk_parameters>::step)
+SKETCH_FUNCTION(cms_resize, resize<Cms, changed_parameters>)
 SKETCH_FUNCTION(cms_frequency, frequency)
 SKETCH_FUNCTION(cms_bounds, probe_bounds<Cms>)
 SKETCH_FUNCTION(cms_total, total<Cms>)

@@ -43,6 +43,7 @@ NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
 }  // namespace
 
 SKETCH_TYPE(cuckoo, Cuckoo, filter_parameters<CuckooParameters>, accept_valid<Cuckoo>)
+SKETCH_FUNCTION(cuckoo_resize, resize<Cuckoo, changed_parameters<CuckooParameters>>)
 SKETCH_FUNCTION(cuckoo_contains, contains<Cuckoo>)
 SKETCH_FUNCTION(cuckoo_copies, copies)
 SKETCH_FUNCTION(cuckoo_remove, remove)

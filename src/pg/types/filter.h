@@ -9,10 +9,14 @@ namespace sketch::pg {
 
 // capacity [, error_rate]
 template <FilterParameters Parameters>
-Parameters filter_parameters(ParameterList list) {
+Parameters changed_parameters(ParameterList list, const Parameters& own) {
   const double capacity = list.get<double>(0, "capacity").value_or(0);
-  return Parameters(capacity,
-                    list.get<double>(1, "error_rate").value_or(FilterTarget::kDefaultErrorRate));
+  return Parameters(capacity, list.get<double>(1, "error_rate").value_or(own.target.error_rate));
+}
+
+template <FilterParameters Parameters>
+Parameters filter_parameters(ParameterList list) {
+  return changed_parameters(list, Parameters());
 }
 
 template <FilterParameters Parameters>

@@ -24,8 +24,7 @@ namespace {
 // A blank sketch takes the size too, so that its first add fits its column.
 NullableDatum resized(const Stored<Hll>& stored, int32 log2m) {
   const HllParameters wanted(log2m);
-  Reader reader(stored.region());
-  if (const auto header = read_header<Hll>(reader); header && header->parameters() == wanted) {
+  if (const auto header = stored.header(); header && header->parameters() == wanted) {
     return stored.unchanged();
   }
   Hll sketch = stored.load_or_empty();
@@ -33,7 +32,7 @@ NullableDatum resized(const Stored<Hll>& stored, int32 log2m) {
   return store(std::move(sketch));
 }
 
-NullableDatum resize(Call /*call*/, const Stored<Hll>& stored, int32 log2m) {
+NullableDatum resize_to(Call /*call*/, const Stored<Hll>& stored, int32 log2m) {
   return resized(stored, log2m);
 }
 
@@ -99,8 +98,7 @@ NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {
 }
 
 std::optional<int32> log2m_of(Call /*call*/, const Stored<Hll>& stored) {
-  Reader reader(stored.region());
-  const auto header = read_header<Hll>(reader);
+  const auto header = stored.header();
   return header ? std::optional<int32>(header->parameters().log2m()) : std::nullopt;
 }
 
@@ -122,7 +120,7 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
-SKETCH_FUNCTION(hll_resize, resize)
+SKETCH_FUNCTION(hll_resize, resize_to)
 SKETCH_FUNCTION(hll_cardinality, cardinality)
 SKETCH_FUNCTION(hll_bounds, bounds)
 SKETCH_FUNCTION(hll_intersection_cardinality, overlap<&hll::Overlap::intersection>)

@@ -73,7 +73,7 @@ NullableDatum with_hashval(const Stored<Hll>& stored, std::optional<uint64_t> ha
   if (hash) {
     ready_for_items(sketch).add({Family::kHashval, *hash});
   }
-  return store(sketch);
+  return store_if_changed(sketch, stored);
 }
 
 NullableDatum add_hashval(Call /*call*/, const Stored<Hll>& stored, std::optional<uint64_t> hash) {

@@ -16,6 +16,13 @@ TopkParameters parameters(ParameterList list) {
   return TopkParameters(k, list.get<int32>(1, "capacity"));
 }
 
+// k [, capacity]
+TopkParameters changed_parameters(ParameterList list, const TopkParameters& own) {
+  const int32 k = list.get<int32>(0, "k").value_or(0);
+  return TopkParameters(k,
+                        list.get<int32>(1, "capacity").value_or(std::max<int64>(own.capacity, k)));
+}
+
 std::nullopt_t items(Call call, const Stored<Topk>& stored) {
   const Topk sketch = stored.load_or_empty();
   RowSet rows(call);
@@ -47,6 +54,7 @@ NullableDatum info(Call call, const Stored<Topk>& stored) {
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
 SKETCH_FUNCTION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>::step)
+SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
 SKETCH_FUNCTION(topk_items, items)
 SKETCH_FUNCTION(topk_list, list)
 SKETCH_FUNCTION(topk_bounds, probe_bounds<Topk>)
