@@ -65,7 +65,8 @@ END $$;
 SELECT holds_for($$ SELECT same(by_halves('$T_add_agg(item, $P)')::$T, (TABLE $T_whole)) $$);
 
 -- Partial states whose parameters differ are refused too.
-SELECT by_halves('hll_add_agg(item, half)');
+SELECT by_halves(call) FROM unnest(ARRAY['hll_add_agg(item, half)', 'hll_add_agg(NULL::int, half)',
+  'hll_count(hll_add(NULL, item), half)', 'topk_add_agg(item, half)']) call;
 
 -- Stored sketches of different sizes merge, even when each size has its own partial state.
 SELECT by_halves('hll_union_agg(hll_add(hll_empty(half), item))')::hll = hll_resize(s, 10) AS folded

@@ -81,8 +81,8 @@ class Laws : public testing::Test {
     std::optional<T> sum = of(0, 40);
     unite_stored(arena(), sum, bytes_of(stored(of(20, 900))), arena());
     SlidingUnion<T> frame(arena());
-    frame.push(reopened(*sum));
-    frame.push(of(0, 5));
+    frame.push(bytes_of(stored(reopened(*sum))));
+    frame.push(bytes_of(stored(of(0, 5))));
     frame.pop_oldest();
     stored(frame.result(arena()));
   }
@@ -163,17 +163,18 @@ TYPED_TEST(Laws, FamiliesDoNotMix) {
 }
 
 TYPED_TEST(Laws, SlidingEqualsADirectBuild) {
-  constexpr int64_t kWidth = 4;
-  constexpr int64_t kEach = 90;
-  SlidingUnion<TypeParam> frame(arena());
-  for (int64_t row = 0; row < 14; ++row) {
-    if (row >= kWidth) {
-      frame.pop_oldest();
+  // The widest frame needs three levels of checkpoints.
+  for (const auto& [width, each] : {std::pair(4, 90), {90, 3}}) {
+    SlidingUnion<TypeParam> frame(arena());
+    for (int64_t row = 0; row < 2 * width + 6; ++row) {
+      if (row >= width) {
+        frame.pop_oldest();
+      }
+      frame.push(bytes_of(stored(this->of(row * each, (row + 1) * each))));
+      const int64_t oldest = std::max<int64_t>(row - width + 1, 0);
+      ASSERT_EQ(meaning(*frame.result(arena())),
+                meaning(this->of(oldest * each, (row + 1) * each)));
     }
-    frame.push(this->of(row * kEach, (row + 1) * kEach));
-    const int64_t oldest = std::max<int64_t>(row - kWidth + 1, 0);
-    ASSERT_EQ(meaning(*frame.result(arena())),
-              meaning(this->of(oldest * kEach, (row + 1) * kEach)));
   }
 }
 

@@ -44,6 +44,17 @@ def test_a_million_small_groups_stay_near_work_mem(db, kind):
     assert peak_growth(db.connect(), query, f"{settings}; {LOAD_LIBRARY}") < 2 * 16 * MB
 
 
+@pytest.mark.parametrize("frame", ["1000 PRECEDING", "BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"])
+@pytest.mark.parametrize("kind", TYPES)
+def test_a_wide_frame_keeps_no_full_sketch_for_each_row(db, kind, frame):
+    build = "hll_add_agg(i, 17)" if kind == "hll" else aggregate(kind, "i", 1e6)
+    db.run(f"""CREATE TABLE parts AS
+               SELECT i / 10 AS n, {build} AS s FROM generate_series(0, 12999) i GROUP BY 1""")
+    union = f"{kind}_union_agg(s) OVER (ORDER BY n ROWS {frame})"
+    query = f"SELECT count(s) FROM (SELECT {union} AS s FROM parts) frames"
+    assert peak_growth(db.connect(), query) < 20 * MB
+
+
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_cancel_within_a_call_keeps_its_code(db, kind):
     """How soon it comes is in the benchmark."""

@@ -8,8 +8,8 @@ namespace sketch::pg {
 
 template <Sketch T>
 struct State {
-  // The ParameterCache's version when items were last added. It is 0 in a union of sketches.
-  uint64_t parameters_version = 0;
+  // The digest of the parameters that the aggregate was given, or 0 if it takes none.
+  uint64_t parameters_digest = 0;
   std::optional<T> sketch;
 };
 
@@ -29,7 +29,7 @@ class Adder {
     if (call.count() > kFirstParameter) {
       parameters_.update(call.from(kFirstParameter));
     }
-    if (state == nullptr || state->parameters_version != parameters_.version()) [[unlikely]] {
+    if (state == nullptr || state->parameters_digest != parameters_.digest()) [[unlikely]] {
       state = begin_or_check(call, state);
     }
     const auto weight = kWeights == Weights::kGiven ? from_datum<std::optional<int64>>(call[2]) : 1;
@@ -48,10 +48,8 @@ class Adder {
       Arena* arena = call.aggregate_arena();
       state = create<State<T>>(arena);
       state->sketch.emplace(arena, parameters_.current());
-    } else if (state->sketch->parameters() != parameters_.current()) {
-      refuse_changed_parameters(kKindOf<T>);
     }
-    state->parameters_version = parameters_.version();
+    agree_on_parameters(kKindOf<T>, state->parameters_digest, parameters_.digest());
     return state;
   }
 
@@ -77,13 +75,7 @@ State<T>* combine(Call call, State<T>* left, State<T>* right) {
   }
   Arena* arena = call.aggregate_arena();
   left = left != nullptr ? left : create<State<T>>(arena);
-  const auto has_items = [](const State<T>* state) {
-    return state->sketch && !state->sketch->empty();
-  };
-  if (right->parameters_version != 0 && has_items(left) && has_items(right) &&
-      left->sketch->parameters() != right->sketch->parameters()) {
-    refuse_changed_parameters(kKindOf<T>);
-  }
+  agree_on_parameters(kKindOf<T>, left->parameters_digest, right->parameters_digest);
   settle(right->sketch);
   unite(arena, left->sketch, right->sketch);
   return left;
@@ -92,7 +84,7 @@ State<T>* combine(Call call, State<T>* left, State<T>* right) {
 template <Sketch T>
 varlena* serialize(Call /*call*/, State<T>* state) {
   Writer writer(call_arena());
-  writer.varint(state->parameters_version);
+  writer.varint(state->parameters_digest);
   encode(writer, state->sketch, Extent::kPartial);
   return make_varlena(writer.written());
 }
@@ -101,7 +93,7 @@ template <Sketch T>
 State<T>* deserialize(Call /*call*/, Bytes bytes) {
   Reader reader(bytes);
   auto* state = create<State<T>>(call_arena());
-  state->parameters_version = reader.varint();
+  state->parameters_digest = reader.varint();
   state->sketch = decode<T>(call_arena(), reader.rest().load());
   return state;
 }
@@ -116,7 +108,7 @@ template <Sketch T>
 SlidingUnion<T>* slide_in(Call call, SlidingUnion<T>* frame, const Stored<T>& stored) {
   Arena* arena = call.aggregate_arena();
   frame = frame != nullptr ? frame : create<SlidingUnion<T>>(arena, arena);
-  frame->push(stored.load(arena));
+  frame->push(stored.is_null() ? Bytes() : stored.bytes());
   return frame;
 }
 

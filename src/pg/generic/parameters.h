@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/format/frame.h"
+#include "core/items/hash.h"
 #include "pg/bridge/datum.h"
 
 namespace sketch::pg {
@@ -33,9 +34,14 @@ class ParameterList {
   std::span<const NullableDatum> given_;
 };
 
-[[noreturn]] inline void refuse_changed_parameters(Kind kind) {
-  throw Error(Fault::kBadParameter, "%s parameters must not change within a group", kind.name)
-      .with_hint("Pass constants, or add the parameters to GROUP BY.");
+// Takes note of the digest of a group's parameters, and refuses one that differs. 0 stands for
+// none.
+inline void agree_on_parameters(Kind kind, uint64_t& known, uint64_t digest) {
+  if (known != 0 && digest != 0 && known != digest) {
+    throw Error(Fault::kBadParameter, "%s parameters must not change within a group", kind.name)
+        .with_hint("Pass constants, or add the parameters to GROUP BY.");
+  }
+  known = std::max(known, digest);
 }
 
 // An aggregate gets its parameters again with every row, and they hardly ever change.
@@ -45,11 +51,11 @@ class ParameterCache {
   using Parameters = decltype(kParse(std::declval<ParameterList>()));
 
   const Parameters& current() const { return current_; }
-  // Differs from every earlier one if the arguments do.
-  uint64_t version() const { return version_; }
+  // Equal parameters have the same digest in every process. It is never 0.
+  uint64_t digest() const { return digest_; }
 
   void update(std::span<const NullableDatum> given) {
-    if (version_ == 0) [[unlikely]] {
+    if (digest_ == 0) [[unlikely]] {
       return parse(given);
     }
     for (size_t i = 0; i < given.size(); ++i) {
@@ -63,10 +69,12 @@ class ParameterCache {
   [[gnu::noinline]] void parse(std::span<const NullableDatum> given) {
     current_ = kParse(ParameterList(given));
     std::transform(given.begin(), given.end(), last_.begin(), [](auto each) { return each.value; });
-    ++version_;
+    Writer writer(call_arena());
+    current_.write(writer);
+    digest_ = hash_bytes(writer.written()) | 1;
   }
 
-  uint64_t version_ = 0;
+  uint64_t digest_ = 0;
   std::array<Datum, 4> last_{};
   Parameters current_;
 };

@@ -24,8 +24,10 @@ struct Counter {
     }
   }
 
-  HllParameters parameters(Call call) {
+  // Gives the log2m that the call asks for, which must be that of the group's earlier rows.
+  HllParameters wanted_size(Call call, uint64_t& digest) {
     cache.update(call.from(2));
+    agree_on_parameters(kKindOf<Hll>, digest, cache.digest());
     return cache.current();
   }
 
@@ -36,35 +38,16 @@ struct Counter {
 
 Counter& counter_of(Call call) { return call.site<Counter>(); }
 
-// The row's sketch, folded if its group has a log2m that is smaller.
-std::optional<Hll> load_sketch(Call call, HllParameters wanted, Arena* arena) {
-  if (counter_of(call).parameters(call) != wanted) {
-    refuse_changed_parameters(kKindOf<Hll>);
-  }
-  std::optional<Hll> sketch = Stored<Hll>(call[1]).load(arena);
+void fold(std::optional<Hll>& sketch, HllParameters wanted) {
   if (sketch && wanted.is_chosen() && wanted.log2m() < sketch->log2m()) {
     sketch->resize(wanted);
-    sketch->settle();
   }
-  return sketch;
 }
 
-struct FoldingState : State<Hll> {
-  explicit FoldingState(HllParameters wanted) : wanted(wanted) {}
-
-  HllParameters wanted;
-};
-
 [[gnu::noinline]] State<Hll>* merge_sketch(Call call, State<Hll>* state) {
-  const HllParameters given = counter_of(call).parameters(call);
-  if (!given.is_chosen()) {
-    return union_step(call, state, Stored<Hll>(call[1]));
-  }
-  Arena* arena = call.aggregate_arena();
-  auto* group =
-      state != nullptr ? static_cast<FoldingState*>(state) : create<FoldingState>(arena, given);
-  unite(arena, group->sketch, load_sketch(call, group->wanted, call_arena()));
-  return group;
+  state = union_step(call, state, Stored<Hll>(call[1]));
+  fold(state->sketch, counter_of(call).wanted_size(call, state->parameters_digest));
+  return state;
 }
 
 [[gnu::always_inline]] inline State<Hll>* step(Call call, State<Hll>* state) {
@@ -84,8 +67,9 @@ int64 finish_count(Call /*call*/, State<Hll>* state) {
 
 // Sketches slide. Items don't: that would keep a whole matrix for every row of the frame.
 struct Frame {
-  Frame(Arena* arena, HllParameters wanted) : wanted(wanted), sketches(arena) {}
+  explicit Frame(Arena* arena) : sketches(arena) {}
 
+  uint64_t parameters_digest = 0;
   HllParameters wanted;
   State<Hll>* items = nullptr;
   SlidingUnion<Hll> sketches;
@@ -94,9 +78,10 @@ struct Frame {
 Frame* count_in(Call call, Frame* frame) {
   Arena* arena = call.aggregate_arena();
   Counter& counter = counter_of(call);
-  frame = frame != nullptr ? frame : create<Frame>(arena, arena, counter.parameters(call));
+  frame = frame != nullptr ? frame : create<Frame>(arena, arena);
   if (!counter.items) {
-    frame->sketches.push(load_sketch(call, frame->wanted, arena));
+    frame->wanted = counter.wanted_size(call, frame->parameters_digest);
+    frame->sketches.push(call[1].isnull ? Bytes() : bytes_of_datum(call[1].value));
   } else {
     frame->items = counter.items->add(call, frame->items);
   }
@@ -117,6 +102,7 @@ int64 finish_frame(Call call, Frame* frame) {
     return finish_count(call, frame != nullptr ? frame->items : nullptr);
   }
   std::optional<Hll> sketch = frame->sketches.result(call_arena());
+  fold(sketch, frame->wanted);
   return count_of(sketch);
 }
 
