@@ -7,7 +7,7 @@ FROM (SELECT i % 50 AS shard, topk_add_agg(url ORDER BY i) AS s FROM views GROUP
 
 SELECT (topk_info(s)).* FROM built;
 SELECT items.*, count AS exact FROM built, topk_items(s) items JOIN exact ON url = item ORDER BY rank;
-SELECT topk_list(s, 3), topk_list(s, 0), cardinality(topk_list(s, 1000)) AS all_kept FROM built;
+SELECT topk_list(s, 3), topk_list(s, 0), (SELECT count(*) FROM topk_items(s, 1000)) AS all_kept FROM built;
 
 -- The bounds hold for every item, listed or not, and are at most total / capacity apart.
 SELECT bool_and(count BETWEEN lower_bound AND upper_bound) AS bounded,
@@ -54,3 +54,8 @@ FROM (SELECT topk_scale(topk_add(NULL, 'other'::text, 2), 0.5) || s AS s FROM bu
 
 -- A value that lists an item twice is refused.
 SELECT replace(topk_add_all(NULL, '{aaa,bbb}'::text[])::text, '626262', '616161')::topk;
+
+-- The bare list leaves out what a forgotten item could outnumber.
+SELECT topk_list(topk_add_agg(i)) AS all_different,
+  topk_list(topk_add_agg(CASE WHEN i % 1000 = 0 THEN 0 ELSE i END)) AS one_stands_out
+FROM generate_series(1, 1000000) i;

@@ -12,7 +12,6 @@ namespace {
 
 // This bounds how much larger than its stored bytes a list of labels can be.
 constexpr size_t kMaxSharedPrefix = 255;
-constexpr size_t kMaxPoolBytes = 4 * kMaxSketchBytes;
 
 // The label of a number or a text gives its canonical bytes, so its hash needn't be stored.
 bool implies_hash(Family family) { return family == Family::kText || family == Family::kNumber; }
@@ -31,14 +30,14 @@ size_t shared_prefix(Bytes a, Bytes b) {
 }  // namespace
 
 void Labels::grow(size_t more) {
-  if (more > kMaxSketchBytes || pool_.size() + more > kMaxPoolBytes) {
+  if (more > kMaxSketchBytes || pool_.size() + more > kMaxBytes) {
     throw Error(Fault::kTooLarge, "items are too long to list")
         .with_detail("One may take 256 MB, and all that a sketch tracks at a time 1 GB.")
         .with_hint("Use a smaller capacity or k, or shorter items.");
   }
   Vector<uint8_t> larger(pool_.get_allocator());
   larger.reserve(
-      std::clamp<size_t>(std::max(pool_.size() + more, 2 * pool_.size()), 64, kMaxPoolBytes));
+      std::clamp<size_t>(std::max(pool_.size() + more, 2 * pool_.size()), 64, kMaxBytes));
   append(larger, pool_);
   pool_.swap(larger);
 }
@@ -109,7 +108,7 @@ Vector<Labels::Named> Labels::read(Reader& reader, Family family, size_t max_cou
     all_bytes += shared[i] + own[i];
   }
   Bytes rest = reader.take(own_bytes).load();
-  require(all_bytes <= kMaxPoolBytes, "Its items are too long.");
+  require(all_bytes <= kMaxBytes, "Its items are too long.");
   pool_.resize(all_bytes);
 
   Vector<Named> entries(count, arena);

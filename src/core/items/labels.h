@@ -39,7 +39,11 @@ class Labels {
     Handle label;
   };
 
+  static constexpr size_t kMaxBytes = 4 * kMaxSketchBytes;
+
   explicit Labels(Arena* arena) : pool_(arena) {}
+
+  size_t bytes() const { return pool_.size(); }
 
   Handle add(const Label& label) {
     const size_t offset = pool_.size();

@@ -11,12 +11,17 @@ namespace {
 
 constexpr int64_t kMaxK = 100'000;
 constexpr int64_t kMaxCapacity = 1'000'000;
+// Enough that a day's sketch keeps what is among a month's top ten, and still takes under 1 kB.
+constexpr int64_t kLeastDefaultCapacity = 200;
+// A partial aggregate with more bytes of labels is cut to its capacity, as a stored value is.
+// Labels can double when they are printed, and no value may pass 256 MB.
+constexpr size_t kMostPartialLabelBytes = kMaxSketchBytes / 4;
 
 }  // namespace
 
 TopkParameters::TopkParameters(int64_t k, std::optional<int64_t> capacity) : k(k) {
   check_range("k", static_cast<double>(k), 1, kMaxK);
-  const int64_t entries = capacity.value_or(std::max<int64_t>(10 * k, 100));
+  const int64_t entries = capacity.value_or(std::max(10 * k, kLeastDefaultCapacity));
   check_range("capacity", static_cast<double>(entries), static_cast<double>(k), kMaxCapacity);
   this->capacity = entries;
 }
@@ -45,7 +50,7 @@ Topk::Topk(Arena* arena, const View& view) : Topk(arena, view.parameters()) {
   total_ = view.total_;
   floor_ = view.floor_;
   Reader reader(view.entries_);
-  const Vector<Labels::Named> named = labels_.read(reader, family_, kSlack * parameters_.capacity);
+  const Vector<Labels::Named> named = labels_.read(reader, family_, parameters_.working_size());
   const Vector<uint64_t> observed = Packed(reader, named.size()).unpack(arena);
   const Vector<uint64_t> taken = Packed(reader, named.size()).unpack(arena);
   entries_.reserve(named.size());
@@ -62,7 +67,7 @@ void Topk::prune() {
   Vector<uint64_t> excesses(entries_.size(), arena());
   std::transform(entries_.begin(), entries_.end(), excesses.begin(),
                  [](const Entry& entry) { return entry.excess; });
-  const uint64_t rise = select(excesses, kSlack / 2 * parameters_.capacity, std::greater());
+  const uint64_t rise = select(excesses, entries_.size() / 2, std::greater());
   const size_t above =
       std::count_if(excesses.begin(), excesses.end(), [&](uint64_t each) { return each > rise; });
   size_t ties = parameters_.capacity - std::min<size_t>(above, parameters_.capacity);
@@ -168,7 +173,7 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
   ranked.reserve(best.size());
   for (const Entry& entry : best) {
     ranked.push_back({labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess),
-                      entry.observed > bar});
+                      entry.observed > bar, entry.observed >= floor_});
   }
   return ranked;
 }
@@ -176,7 +181,8 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
 void Topk::write(Writer& writer, Extent extent) const {
   Vector<Entry> kept(entries_.begin(), entries_.end(), writer.arena());
   uint64_t rise = 0;
-  if (extent == Extent::kStored && kept.size() > parameters_.capacity) {
+  const bool is_cut = extent == Extent::kStored || labels_.bytes() > kMostPartialLabelBytes;
+  if (is_cut && kept.size() > parameters_.capacity) {
     // Between equals, the shorter label is the cheaper to keep.
     rise = select(kept, parameters_.capacity, [](const Entry& a, const Entry& b) {
              return std::tuple(b.excess, b.observed, +a.label.size, a.key) <

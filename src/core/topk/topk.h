@@ -28,6 +28,10 @@ struct TopkParameters {
   void verify() const {}
   void write(Writer& writer) const;
 
+  // The entries in memory before pruning. An item that has 0.05% of the rows gains 4 or more
+  // between two prunings of the least size, so it is seldom dropped even once.
+  size_t working_size() const { return std::max<size_t>(size_t{8} * capacity, 16384); }
+
   // A union takes the larger k and the larger capacity, so no parameters can lower another's.
   static bool is_as_fine_as(const TopkParameters& /*other*/) { return true; }
   static Error mismatch_with(const TopkParameters& /*other*/) {
@@ -63,6 +67,8 @@ class Topk : public Summary<TopkParameters> {
     CountBounds count;
     // Fewer than n other items can have occurred as often.
     bool guaranteed;
+    // No item that the sketch has forgotten can have occurred more often.
+    bool beats_forgotten;
   };
 
   Topk(Arena* arena, const TopkParameters& parameters);
@@ -111,9 +117,6 @@ class Topk : public Summary<TopkParameters> {
     uint64_t excess;
   };
 
-  // The table grows to this many times the capacity, which makes pruning rare and loses less.
-  static constexpr size_t kSlack = 8;
-
   template <class GetLabel>
   void count(uint64_t hash, uint64_t observed, uint64_t excess, GetLabel label) {
     Entry& entry = entries_.find_or_add(hash, [&] {
@@ -124,7 +127,10 @@ class Topk : public Summary<TopkParameters> {
   }
 
   void prune_if_full() {
-    if (entries_.size() > kSlack * parameters_.capacity) [[unlikely]] {
+    // Long labels would fill their pool before the table is full.
+    const bool labels_are_long = labels_.bytes() > Labels::kMaxBytes / 2 &&
+                                 entries_.size() > size_t{2} * parameters_.capacity;
+    if (entries_.size() > parameters_.working_size() || labels_are_long) [[unlikely]] {
       prune();
     }
   }

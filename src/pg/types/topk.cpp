@@ -27,8 +27,10 @@ std::nullopt_t items(Call call, const Stored<Topk>& stored) {
   const Topk sketch = stored.load_or_empty();
   RowSet rows(call);
   int32 rank = 0;
-  for (const auto& [label, count, guaranteed] : best_items(call, sketch)) {
-    rows.add(++rank, make_text(label), count.estimate, count.lower, count.upper, guaranteed);
+  for (const Topk::Ranked& each : best_items(call, sketch)) {
+    const CountBounds& count = each.count;
+    rows.add(++rank, make_text(each.label), count.estimate, count.lower, count.upper,
+             each.guaranteed);
   }
   return std::nullopt;
 }
@@ -37,7 +39,10 @@ NullableDatum list(Call call, const Stored<Topk>& stored) {
   const Topk sketch = stored.load_or_empty();
   Vector<Datum> labels(call_arena());
   for (const Topk::Ranked& each : best_items(call, sketch)) {
-    labels.push_back(PointerGetDatum(make_text(each.label)));
+    // The list shows no bounds, so it must not pass off noise as an answer.
+    if (each.beats_forgotten) {
+      labels.push_back(PointerGetDatum(make_text(each.label)));
+    }
   }
   return make_array(labels, TEXTOID);
 }
