@@ -26,6 +26,14 @@ SELECT * FROM each_type($$
     SELECT 0, $E UNION ALL SELECT n + 1, $T_scale($T_add(s, 'a'), 0.99) FROM ticks WHERE n < 2000)
   SELECT $T_bounds(s, 'a')::text FROM ticks WHERE n = 2000 $$, '{cms,topk}');
 
+-- A sketch with a multiplier adds many items without rounding each.
+SELECT * FROM each_type($$
+  SELECT $T_total($T_add_all($T_scale($T_add($E, 1, 10), 0.7), array_fill(1, ARRAY[1000000]))) $$, '{cms,topk}');
+
+-- A tie that rounding might have broken is not guaranteed, but a real lead is.
+SELECT item, guaranteed FROM unnest(ARRAY['{a}', '{a,a}']) more, topk_items(
+  topk_scale(topk_add_all(NULL, '{a,b,b}'::text[]), 0.1) || topk_scale(topk_add_all(NULL, more::text[]), 0.1), 1);
+
 -- The last 60 minutes, from a row for each minute.
 CREATE TABLE views AS SELECT i / 500 AS minute, zipf(i, 1e5) AS page FROM generate_series(0, 49999) i;
 CREATE TABLE minutes AS

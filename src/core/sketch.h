@@ -118,6 +118,13 @@ concept CutsWhenStored = Sketch<T> && requires(const T sketch, Writer& writer) {
   sketch.write(writer, Extent::kPartial);
 };
 
+// A sketch whose counts can be scaled. Once they have a multiplier, each add is rounded.
+template <class T>
+concept Decaying = Sketch<T> && requires(T sketch) {
+  sketch.scale(1.0);
+  { sketch.has_multiplier() } -> std::same_as<bool>;
+};
+
 // A sketch that lists items. In a union its lists take the larger length, even from an empty
 // sketch.
 template <class T>

@@ -206,6 +206,44 @@ TYPED_TEST(Weighted, DecayedBoundsHoldAgainstExactDecay) {
   }
 }
 
+// A half-life of a week in steps of a second, for three weeks, with a batch merged in now and then.
+TYPED_TEST(Weighted, SlowDecayDoesNotStick) {
+  const double factor = std::pow(0.5, 1 / 604'800.0);
+  TypeParam sketch(arena(), typename TypeParam::Parameters());
+  add(sketch, 1, 6);
+  add(sketch, 2, 6000);
+  for (int step = 0; step < 1'814'400; ++step) {
+    sketch.scale(factor);
+    if (step % 1000 == 0) {
+      sketch = united(reopened(sketch), build<TypeParam>(sketch.parameters(), 3, 4));
+    }
+  }
+  EXPECT_EQ(sketch.bounds(item(1).hash).upper, 1);
+  EXPECT_EQ(sketch.bounds(item(2).hash).upper, 750);
+}
+
+TEST(Topk, RoundingNeverBreaksATieIntoAGuarantee) {
+  Random random(7);
+  for (int trial = 0; trial < 200; ++trial) {
+    Topk sum(arena(), TopkParameters());
+    // Item 1 gets each share from one part, and item 2 gets it from `parts` equal ones.
+    for (int share = 0; share < 2; ++share) {
+      const double factor = std::pow(10, -4 * random.uniform());
+      const int64_t parts = 1 + random.below(300);
+      Topk one(arena(), TopkParameters());
+      add(one, 1, parts);
+      one.scale(factor);
+      Topk other = build<Topk>(TopkParameters(), 2, 3);
+      other.scale(factor);
+      unite(sum, one);
+      for (int64_t part = 0; part < parts; ++part) {
+        unite(sum, other);
+      }
+    }
+    ASSERT_FALSE(reopened(sum).top(arena(), 1).at(0).guaranteed) << trial;
+  }
+}
+
 TYPED_TEST(Weighted, DecayEndsInAnEmptySketch) {
   auto sketch = build<TypeParam>(typename TypeParam::Parameters(), 0, 3);
   for (int tick = 0; tick < 3000; ++tick) {

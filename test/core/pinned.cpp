@@ -29,7 +29,7 @@ TEST(Pinned, SmallForms) {
   EXPECT_EQ(digest<Bloom>(BloomParameters(1e6), 100), 0x3fd7b89f8aa002d1);
   EXPECT_EQ(digest<Cuckoo>(CuckooParameters(1e6), 100), 0xecbb297b554f6e67);
   EXPECT_EQ(digest<Cms>(CmsParameters(), 100), 0x1461686e1293f5f2);
-  EXPECT_EQ(digest<Topk>(TopkParameters(), 100), 0xc526c92508815910);
+  EXPECT_EQ(digest<Topk>(TopkParameters(10, 100), 100), 0xc526c92508815910);
 }
 
 TEST(Pinned, DenseForms) {
@@ -37,7 +37,7 @@ TEST(Pinned, DenseForms) {
   EXPECT_EQ(digest<Bloom>(BloomParameters(50'000), 50'000), 0x28cf8aae5a3c78ef);
   EXPECT_EQ(digest<Cuckoo>(CuckooParameters(50'000), 50'000), 0x7f115edd71514eb5);
   EXPECT_EQ(digest<Cms>(CmsParameters(0.001, 0.01, 3), 50'000), 0xdf23e53479a1d174);
-  EXPECT_EQ(digest<Topk>(TopkParameters(), 50'000), 0xfd0ddec40177fe9d);
+  EXPECT_EQ(digest<Topk>(TopkParameters(), 50'000), 0x94ae008cc80a520d);
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
 }
 
 void Cms::write(Writer& writer) const {
-  counts_.write(writer);
+  counts_.write(writer, version_needed());
   if (parameters_.k > 0) {
     Vector<Candidate> kept = estimated_candidates(writer.arena());
     if (kept.size() > parameters_.candidates()) {

@@ -19,7 +19,7 @@ class Cms : public Summary<CmsParameters> {
   class View : public Header<CmsParameters> {
    public:
     View(const Header<CmsParameters>& header, Reader& reader)
-        : Header(header), counts_(reader, cms::Shape(parameters_)), candidates_(reader.rest()) {}
+        : Header(header), counts_(reader, cms::Shape(parameters_), version()), candidates_(reader.rest()) {}
 
     int64_t total() const { return counts_.total().whole(); }
     int64_t frequency(uint64_t hash) const {
@@ -43,6 +43,10 @@ class Cms : public Summary<CmsParameters> {
 
   Arena* arena() const { return counts_.arena(); }
   bool is_small() const { return counts_.is_small(); }
+  bool has_multiplier() const { return counts_.total().has_multiplier(); }
+  Version version_needed() const {
+    return has_multiplier() ? Total::kMultiplierVersion : Summary::version_needed();
+  }
 
   // label() is called only for a new candidate.
   template <class GetLabel>

@@ -20,10 +20,10 @@ enum Form : uint8_t { kList, kCounters };
 
 }  // namespace
 
-Counts::View::View(Reader& reader, Shape shape)
+Counts::View::View(Reader& reader, Shape shape, Version version)
     : shape_(shape),
       is_small_(reader.varint_in(kList, kCounters) == kList),
-      total_(Total::read(reader)) {
+      total_(Total::read(reader, version)) {
   if (is_small_) {
     list_ = CountedList(reader, kKeyBits, shape.counters());
   } else {
@@ -103,24 +103,26 @@ void Counts::update_all(Update update) {
 
 void Counts::rescale(const Rescale& rescale) {
   settle();
-  total_ = {rescale(total_.units), rescale.fraction_bits()};
-  update_all([&](uint64_t count) { return rescale(count); });
-}
-
-void Counts::change_unit(unsigned fraction_bits) {
-  if (fraction_bits != total_.fraction_bits) {
-    rescale({total_.fraction_bits, fraction_bits});
+  total_ = {rescale(total_.units), rescale.unit()};
+  if (rescale.ratio() != 1) {
+    update_all([&](uint64_t count) { return rescale(count); });
   }
 }
 
-const Counts& Counts::converted(Shape shape, unsigned fraction_bits, bool dense,
+void Counts::change_unit(Unit unit) {
+  if (unit != total_.unit) {
+    rescale({total_.unit, unit});
+  }
+}
+
+const Counts& Counts::converted(Shape shape, Unit unit, bool dense,
                                 std::optional<Counts>& spare, Arena* arena) const {
-  if (shape == shape_ && fraction_bits == total_.fraction_bits && !(dense && is_small())) {
+  if (shape == shape_ && unit == total_.unit && !(dense && is_small())) {
     return *this;
   }
   spare.emplace(arena, shape_) = *this;
   spare->fold(shape);
-  spare->change_unit(fraction_bits);
+  spare->change_unit(unit);
   if (dense) {
     spare->become_dense();
   }
@@ -128,9 +130,9 @@ const Counts& Counts::converted(Shape shape, unsigned fraction_bits, bool dense,
 }
 
 void Counts::merge(const Counts& other) {
-  change_unit(total_.fraction_bits_for_sum(other.total_));
+  change_unit(total_.unit_for_sum(other.total_));
   std::optional<Counts> spare;
-  const Counts& theirs = other.converted(shape_, total_.fraction_bits, false, spare, arena());
+  const Counts& theirs = other.converted(shape_, total_.unit, false, spare, arena());
   total_.units += theirs.total_.units;
   theirs.list_.for_each([&](const Counted& entry) { add_units(entry.key, entry.count); });
   if (!theirs.is_small()) {
@@ -150,9 +152,9 @@ void Counts::subtract(const Counts& other) {
     refuse_subtraction("Its total is larger.");
   }
   settle();
-  change_unit(total_.fraction_bits_for_sum({0, other.total_.fraction_bits}));
+  change_unit(total_.unit_for_sum({0, other.total_.unit}));
   std::optional<Counts> spare;
-  const Counts& theirs = other.converted(shape_, total_.fraction_bits, !is_small(), spare, arena());
+  const Counts& theirs = other.converted(shape_, total_.unit, !is_small(), spare, arena());
   if (!theirs.is_small()) {
     become_dense();
   }
@@ -193,11 +195,11 @@ uint64_t Counts::typical_error() const {
 }
 
 double Counts::inner_product(Arena* scratch, const Counts& other) const {
-  const int fraction_bits = static_cast<int>(total_.fraction_bits + other.total_.fraction_bits);
+  const double unit = total_.unit.size() * other.total_.unit.size();
   if (is_small() && other.is_small()) {
     uint128 sum = 0;
     list_.for_each([&](Counted each) { sum += uint128{each.count} * other.units(each.key); });
-    return std::round(std::ldexp(static_cast<double>(sum), -fraction_bits));
+    return std::round(static_cast<double>(sum) * unit);
   }
 
   Shape shape = shape_;
@@ -205,8 +207,8 @@ double Counts::inner_product(Arena* scratch, const Counts& other) const {
   shape.depth = std::min(shape.depth, other.shape_.depth);
   std::optional<Counts> spare_a;
   std::optional<Counts> spare_b;
-  const Counts& a = converted(shape, total_.fraction_bits, true, spare_a, scratch);
-  const Counts& b = other.converted(shape, other.total_.fraction_bits, true, spare_b, scratch);
+  const Counts& a = converted(shape, total_.unit, true, spare_a, scratch);
+  const Counts& b = other.converted(shape, other.total_.unit, true, spare_b, scratch);
 
   // Different items meet in a counter with probability 1 / width. Take that off each row.
   const auto width = static_cast<double>(shape.width());
@@ -221,12 +223,12 @@ double Counts::inner_product(Arena* scratch, const Counts& other) const {
   }
   std::sort(rows.begin(), rows.end());
   const double median = (rows[(rows.size() - 1) / 2] + rows[rows.size() / 2]) / 2;
-  return median > 0 ? std::round(std::ldexp(median, -fraction_bits)) : 0;
+  return median > 0 ? std::round(median * unit) : 0;
 }
 
-void Counts::write(Writer& writer) const {
+void Counts::write(Writer& writer, Version version) const {
   writer.varint(is_small() ? kList : kCounters);
-  total_.write(writer);
+  total_.write(writer, version);
   if (is_small()) {
     CountedList::write(writer, list_.sorted(writer.arena()), kKeyBits);
   } else {

@@ -43,7 +43,7 @@ class Counts {
  public:
   class View {
    public:
-    View(Reader& reader, Shape shape);
+    View(Reader& reader, Shape shape, Version version);
     const Total& total() const { return total_; }
     uint64_t units(uint64_t key) const;
 
@@ -103,7 +103,7 @@ class Counts {
   uint64_t typical_error() const;
   double inner_product(Arena* scratch, const Counts& other) const;
 
-  void write(Writer& writer) const;
+  void write(Writer& writer, Version version) const;
   void verify() const;
 
  private:
@@ -111,10 +111,11 @@ class Counts {
 
   uint64_t add_to_total(uint64_t weight) {
     if (!total_.has_room_for(weight)) [[unlikely]] {
-      change_unit(total_.fraction_bits_for_sum({weight, 0}));
+      change_unit(total_.unit_for_sum({weight, {}}));
     }
-    total_.units += total_.units_of(weight);
-    return total_.units_of(weight);
+    const uint64_t units = total_.units_of(weight);
+    total_.units += units;
+    return units;
   }
 
   // Counts that were rounded can sum to a little over the total.
@@ -132,11 +133,11 @@ class Counts {
 
   uint64_t add_to_list(uint64_t key, uint64_t units);
   void become_dense();
-  void change_unit(unsigned fraction_bits);
+  void change_unit(Unit unit);
   template <class Update>
   void update_all(Update update);
   // These counts if they are already as asked, or else a copy in `spare` that is.
-  const Counts& converted(Shape shape, unsigned fraction_bits, bool dense,
+  const Counts& converted(Shape shape, Unit unit, bool dense,
                           std::optional<Counts>& spare, Arena* arena) const;
 
   Shape shape_;

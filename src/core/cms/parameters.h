@@ -9,7 +9,7 @@ namespace sketch {
 
 // The width is a power of two, so that any sketch folds to any smaller one.
 struct CmsParameters {
-  static constexpr Kind kKind{'M', "cms"};
+  static constexpr Kind kKind{'M', "cms", 2};
   static constexpr double kDefaultEpsilon = 0.001;
   static constexpr double kDefaultDelta = 0.01;
   static constexpr int64_t kMaxK = 100'000;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cmath>
+#include <optional>
 
 namespace sketch {
 namespace {
@@ -10,9 +11,19 @@ namespace {
 constexpr unsigned kMaxFractionBits = 16;
 constexpr int kMantissaBits = 53;
 
-// Rounded up, and in 128 bits, so that it is safe to compare with a limit.
-uint128 units_at(const Total& total, unsigned fraction_bits) {
-  return ((uint128{total.units} << fraction_bits) + total.units_of(1) - 1) >> total.fraction_bits;
+// With fewer fraction bits, dividing a weight by a multiplier would round it too coarsely.
+constexpr unsigned kLeastBitsWithMultiplier = 8;
+
+// The finest unit with this multiplier, and at most so many fraction bits, that fits(unit) accepts.
+template <class Fits>
+std::optional<Unit> finest_unit(unsigned most_bits, double multiplier, Fits fits) {
+  const unsigned least_bits = multiplier == 1 ? 0 : kLeastBitsWithMultiplier;
+  for (unsigned bits = most_bits + 1; bits-- > least_bits;) {
+    if (fits(Unit{bits, multiplier})) {
+      return Unit{bits, multiplier};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -21,33 +32,44 @@ void refuse_weight(int64_t weight) {
   throw Error(Fault::kBadParameter, "weight must be 0 or more, not %" PRId64, weight);
 }
 
-Rescale::Rescale(unsigned from_fraction_bits, unsigned to_fraction_bits, double factor)
-    : fraction_bits_(to_fraction_bits) {
+Rescale::Rescale(Unit from, Unit to, double factor)
+    : unit_(to), ratio_(factor * from.size() / to.size()) {
   int exponent = 0;
-  mantissa_ = static_cast<uint64_t>(std::ldexp(std::frexp(factor, &exponent), kMantissaBits));
-  shift_ = std::min(kMantissaBits - exponent + from_fraction_bits - to_fraction_bits, 127U);
+  mantissa_ = static_cast<uint64_t>(std::ldexp(std::frexp(ratio_, &exponent), kMantissaBits));
+  shift_ = std::min(kMantissaBits - exponent, 127);
   half_ = uint128{1} << (shift_ - 1);
-  if (factor < 1 && from_fraction_bits == to_fraction_bits) {
-    dust_ = (uint64_t{1} << to_fraction_bits) / 2;
-  }
 }
 
-Total Total::read(Reader& reader) {
+Total Total::read(Reader& reader, Version version) {
   Total total;
-  total.fraction_bits = reader.varint_in(0, kMaxFractionBits);
+  total.unit.fraction_bits = reader.varint_in(0, kMaxFractionBits);
   total.units = reader.varint_in(1, kMaxUnits);
+  if (version >= kMultiplierVersion) {
+    const double multiplier = total.unit.multiplier = reader.real();
+    require(multiplier == 1 || (multiplier > 0.5 && multiplier < 1 &&
+                                total.unit.fraction_bits >= kLeastBitsWithMultiplier),
+            "Its multiplier is out of range.");
+  }
   return total;
 }
 
-void Total::write(Writer& writer) const {
-  writer.varint(fraction_bits);
+void Total::write(Writer& writer, Version version) const {
+  writer.varint(unit.fraction_bits);
   writer.varint(units);
+  if (version >= kMultiplierVersion) {
+    writer.real(unit.multiplier);
+  }
 }
 
-unsigned Total::fraction_bits_for_sum(const Total& other) const {
-  for (unsigned bits = std::max(fraction_bits, other.fraction_bits) + 1; bits-- > 0;) {
-    if (units_at(*this, bits) + units_at(other, bits) <= kMaxUnits) {
-      return bits;
+// The smaller multiplier wins, so a sketch that decays slowly is not rounded by each fresh batch.
+Unit Total::unit_for_sum(const Total& other) const {
+  const auto fits = [&](Unit to) {
+    return Rescale(unit, to).wide(units) + Rescale(other.unit, to).wide(other.units) <= kMaxUnits;
+  };
+  const unsigned most_bits = std::max(unit.fraction_bits, other.unit.fraction_bits);
+  for (const double multiplier : {std::min(unit.multiplier, other.unit.multiplier), 1.0}) {
+    if (const std::optional<Unit> found = finest_unit(most_bits, multiplier, fits)) {
+      return *found;
     }
   }
   throw Error(Fault::kOverflow, "total weight is out of range for type bigint")
@@ -58,14 +80,14 @@ unsigned Total::fraction_bits_for_sum(const Total& other) const {
 Rescale Total::decay(double factor) const {
   check_factor(factor);
   if (factor == 1) {
-    return {fraction_bits, fraction_bits};
+    return {unit, unit};
   }
-  const Total scaled{Rescale(fraction_bits, 0, factor)(units) + 1, 0};
-  unsigned bits = kMaxFractionBits;
-  while (bits > 0 && units_at(scaled, bits) > kMaxUnits) {
-    --bits;
-  }
-  return {fraction_bits, bits, factor};
+  // Whole halvings go into the counts, and the rest into the multiplier.
+  int halvings = 0;
+  const double rest = std::frexp(factor * unit.multiplier, &halvings);
+  const auto fits = [&](Unit to) { return Rescale(unit, to, factor).wide(units) <= kMaxUnits; };
+  const std::optional<Unit> found = finest_unit(kMaxFractionBits, rest > 0.5 ? rest : 1, fits);
+  return {unit, found ? *found : finest_unit(kMaxFractionBits, 1, fits).value(), factor};
 }
 
 }  // namespace sketch

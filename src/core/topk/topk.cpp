@@ -38,7 +38,8 @@ void TopkParameters::write(Writer& writer) const {
 
 Topk::View::View(const Header<TopkParameters>& header, Reader& reader)
     : Header(header),
-      total_(Total::read(reader)),
+      total_(Total::read(reader, version())),
+      rounding_(version() >= Total::kMultiplierVersion ? reader.varint_in(0, Total::kMaxUnits) : 0),
       floor_(reader.varint_in(0, total_.units)),
       entries_(reader.rest()) {}
 
@@ -48,6 +49,7 @@ Topk::Topk(Arena* arena, const TopkParameters& parameters)
 Topk::Topk(Arena* arena, const View& view) : Topk(arena, view.parameters()) {
   family_ = view.family();
   total_ = view.total_;
+  rounding_ = view.rounding_;
   floor_ = view.floor_;
   Reader reader(view.entries_);
   const Vector<Labels::Named> named = labels_.read(reader, family_, parameters_.working_size());
@@ -85,10 +87,11 @@ void Topk::prune() {
 
 void Topk::merge(const Topk& other) {
   parameters_ = finer(parameters_, other.parameters_);
-  change_unit(total_.fraction_bits_for_sum(other.total_));
-  const Rescale in_our_unit(other.total_.fraction_bits, total_.fraction_bits);
-  const bool same_unit = other.total_.fraction_bits == total_.fraction_bits;
+  change_unit(total_.unit_for_sum(other.total_));
+  const Rescale in_our_unit(other.total_.unit, total_.unit);
+  const bool same_unit = other.total_.unit == total_.unit;
   total_.units += in_our_unit(other.total_.units);
+  rounding_ = std::min(rounding_ + other.rounding_after(in_our_unit), Total::kMaxUnits);
   floor_ += in_our_unit(other.floor_);
   other.entries_.for_each([&](const Entry& theirs) {
     const Entry entry = same_unit ? theirs : rescaled(theirs, in_our_unit);
@@ -119,8 +122,23 @@ Topk::Entry Topk::rescaled(Entry entry, const Rescale& rescale) {
   return entry;
 }
 
+// Each of a count, what was taken off it, the floor and another count may move by half a unit.
+uint64_t Topk::rounding_after(const Rescale& rescale) const {
+  constexpr uint64_t kMostInOneStep = 3;
+  return std::min<uint128>(rescale.wide(rounding_) + (rescale.is_exact() ? 0 : kMostInOneStep),
+                           Total::kMaxUnits);
+}
+
+// A count must lead by more than this to be certainly the larger. Beside the rounding that was
+// counted, there is that of the factors themselves, and that of values stored in format version 1.
+uint64_t Topk::doubt_about(uint64_t count) const {
+  constexpr uint64_t kUncountedRounding = 16;
+  return rounding_ + (total_.unit == Unit() ? 0 : kUncountedRounding + (count >> 40));
+}
+
 void Topk::rescale(const Rescale& rescale) {
-  total_ = {rescale(total_.units), rescale.fraction_bits()};
+  total_ = {rescale(total_.units), rescale.unit()};
+  rounding_ = rounding_after(rescale);
   floor_ = rescale(floor_);
   entries_.retain([&](Entry& entry) {
     entry = rescaled(entry, rescale);
@@ -129,9 +147,9 @@ void Topk::rescale(const Rescale& rescale) {
   labels_.keep_only(entries_);
 }
 
-void Topk::change_unit(unsigned fraction_bits) {
-  if (fraction_bits != total_.fraction_bits) {
-    rescale({total_.fraction_bits, fraction_bits});
+void Topk::change_unit(Unit unit) {
+  if (unit != total_.unit) {
+    rescale({total_.unit, unit});
   }
 }
 
@@ -173,7 +191,7 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
   ranked.reserve(best.size());
   for (const Entry& entry : best) {
     ranked.push_back({labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess),
-                      entry.observed > bar, entry.observed >= floor_});
+                      entry.observed > uint128{bar} + doubt_about(entry.observed), entry.observed >= floor_});
   }
   return ranked;
 }
@@ -190,7 +208,10 @@ void Topk::write(Writer& writer, Extent extent) const {
            }).excess;
     kept.resize(parameters_.capacity);
   }
-  total_.write(writer);
+  total_.write(writer, version_needed());
+  if (version_needed() >= Total::kMultiplierVersion) {
+    writer.varint(rounding_);
+  }
   writer.varint(raised_floor(rise));
   kept = labels_.write(writer, family_, kept);
   Packed::write(writer, kept, [](const Entry& entry) { return entry.observed; });

@@ -19,7 +19,7 @@
 namespace sketch {
 
 struct TopkParameters {
-  static constexpr Kind kKind{'T', "topk"};
+  static constexpr Kind kKind{'T', "topk", 2};
   static constexpr int32_t kDefaultK = 10;
 
   explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
@@ -58,6 +58,7 @@ class Topk : public Summary<TopkParameters> {
     friend Topk;
 
     Total total_;
+    uint64_t rounding_;
     uint64_t floor_;
     Region entries_;
   };
@@ -77,6 +78,10 @@ class Topk : public Summary<TopkParameters> {
   Arena* arena() const { return entries_.arena(); }
   // Nothing has been dropped, so every count is exact.
   bool is_small() const { return floor_ == 0; }
+  bool has_multiplier() const { return total_.has_multiplier(); }
+  Version version_needed() const {
+    return has_multiplier() || rounding_ > 0 ? Total::kMultiplierVersion : Summary::version_needed();
+  }
 
   // label() is called only for an item that isn't listed.
   template <class GetLabel>
@@ -87,10 +92,13 @@ class Topk : public Summary<TopkParameters> {
     }
     admit(item);
     if (!total_.has_room_for(weight)) [[unlikely]] {
-      change_unit(total_.fraction_bits_for_sum({weight, 0}));
+      change_unit(total_.unit_for_sum({weight, {}}));
     }
     const uint64_t units = total_.units_of(weight);
     total_.units += units;
+    if (has_multiplier()) [[unlikely]] {
+      rounding_ = std::min(rounding_ + 1, Total::kMaxUnits);
+    }
     count(item.hash, units, units, label);
     prune_if_full();
   }
@@ -136,13 +144,17 @@ class Topk : public Summary<TopkParameters> {
   }
 
   void prune();
-  void change_unit(unsigned fraction_bits);
+  void change_unit(Unit unit);
   void rescale(const Rescale& rescale);
   static Entry rescaled(Entry entry, const Rescale& rescale);
+  uint64_t rounding_after(const Rescale& rescale) const;
+  uint64_t doubt_about(uint64_t count) const;
   uint64_t raised_floor(uint64_t rise) const { return std::min(floor_ + rise, total_.units); }
   CountBounds bounds_of(uint64_t observed, uint64_t excess) const;
 
   Total total_;
+  // The most by which rounding can have moved the difference between two counts, in units.
+  uint64_t rounding_ = 0;
   uint64_t floor_ = 0;
   Table<Entry> entries_;
   Labels labels_;

@@ -111,10 +111,21 @@ template <Sketch T>
 NullableDatum add_all(Call call, const Stored<T>& stored, NullableDatum array) {
   auto& items = call.site<ArrayReader>();
   std::optional<T> sketch = stored.load();
-  if (!array.isnull) {
-    items.for_each_in(array.value,
-                      [&](Datum item) { add_item(ready_for_items(sketch), items, item, 1); });
+  if (array.isnull) {
+    return store_if_changed(sketch, stored);
   }
+  // Adding to a batch first means that a decayed sketch rounds once, and not for every item.
+  std::optional<T> batch;
+  if constexpr (Decaying<T>) {
+    if (sketch && sketch->has_multiplier()) {
+      batch.emplace(call_arena(), sketch->parameters());
+    }
+  }
+  items.for_each_in(array.value, [&](Datum item) {
+    add_item(ready_for_items(batch ? batch : sketch), items, item, 1);
+  });
+  settle(batch);
+  unite(call_arena(), sketch, batch);
   return store_if_changed(sketch, stored);
 }
 
