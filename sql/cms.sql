@@ -56,3 +56,13 @@ SELECT cms_subtract(cms_empty(), cms_add(NULL, 1));
 -- A union keeps the larger k, on whichever side it is.
 SELECT (cms_info(a || b)).k, a || b = b || a AS commutes
 FROM cms_add(cms_empty(k => 2), 1) a, cms_add(cms_empty(k => 7), 2) b;
+
+-- A heavy item that is no candidate shows as a row with no name, in a list and among counters.
+SELECT others, items.* FROM unnest('{0,20000}'::int[]) others, cms_items(
+  (SELECT cms_topk_agg(i % 3, 3) FROM generate_series(1, 9000) i)
+  || cms_add(cms_empty(), 99, 3300) || (SELECT cms_add_agg(-i) FROM generate_series(1, others) i)) items;
+SELECT others, items.* FROM unnest('{0,20000}'::int[]) others,
+  LATERAL (SELECT cms_topk_agg(i % 200, 3) FROM generate_series(1, 100000) i) a (a),
+  LATERAL (SELECT cms_topk_agg(CASE WHEN i > 0 THEN 1000 + i % 50 ELSE i - 1 END, 3)
+           FROM generate_series(1 - others, 5000) i) b (b),
+  cms_items(cms_subtract(a || b, a)) items;

@@ -155,7 +155,20 @@ TEST(Cms, CandidatesFindTheTopAfterMerges) {
   const Vector<Cms::Ranked> top = sketch.top(arena(), 5);
   ASSERT_EQ(top.size(), 5);
   for (int64_t rank = 0; rank < 5; ++rank) {
-    EXPECT_EQ(value_of(top[rank].label), rank);
+    EXPECT_EQ(value_of(top[rank].label.value()), rank);
+  }
+}
+
+TEST(Cms, CollisionsAreNotListedAsUnnamedItems) {
+  Random random(8);
+  for (const double exponent : {0.0, 0.5, 1.0}) {
+    for (int64_t length = 700; length < 200'000; length = length * 3 / 2) {
+      const Stream stream = zipf(exponent, 100'000, length);
+      const auto sketch = sharded<Cms>(CmsParameters(0.001, 0.01, 5), stream, 1, random);
+      for (const Cms::Ranked& each : sketch.top(arena(), 5)) {
+        ASSERT_TRUE(each.label) << exponent << " " << length;
+      }
+    }
   }
 }
 

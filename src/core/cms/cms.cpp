@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "core/cms/unnamed.h"
+
 namespace sketch {
 namespace {
 
@@ -136,10 +138,27 @@ Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
     return std::tuple(b.units, text_of(labels_[a.label].bytes)) <
            std::tuple(a.units, text_of(labels_[b.label].bytes));
   });
-  best.resize(std::min(n, best.size()));
-  Vector<Ranked> ranked(arena);
+  Vector<Counted> named(arena);
   for (const Candidate& each : best) {
-    ranked.push_back({labels_[each.label].bytes, counts_.total().whole(each.units)});
+    named.push_back({cms::key_of(each.key), each.units});
+  }
+  // Once the candidates have run out, items with no name only fill up the usual k rows.
+  const size_t most_unnamed = std::min(n, std::max<size_t>(best.size(), parameters_.k));
+  cms::Unnamed unnamed(arena, counts_, named, most_unnamed);
+  Vector<Ranked> ranked(arena);
+  for (auto next = best.begin(); ranked.size() < n;) {
+    const bool has_next = next != best.end();
+    if (!has_next && ranked.size() >= parameters_.k) {
+      break;
+    }
+    if (const std::optional<uint64_t> units = unnamed.take_if_above(has_next ? next->units : 0)) {
+      ranked.push_back({std::nullopt, counts_.total().whole(*units)});
+    } else if (has_next) {
+      ranked.push_back({labels_[next->label].bytes, counts_.total().whole(next->units)});
+      ++next;
+    } else {
+      break;
+    }
   }
   return ranked;
 }

@@ -19,7 +19,9 @@ class Cms : public Summary<CmsParameters> {
   class View : public Header<CmsParameters> {
    public:
     View(const Header<CmsParameters>& header, Reader& reader)
-        : Header(header), counts_(reader, cms::Shape(parameters_), version()), candidates_(reader.rest()) {}
+        : Header(header),
+          counts_(reader, cms::Shape(parameters_), version()),
+          candidates_(reader.rest()) {}
 
     int64_t total() const { return counts_.total().whole(); }
     int64_t frequency(uint64_t hash) const {
@@ -34,7 +36,8 @@ class Cms : public Summary<CmsParameters> {
   };
 
   struct Ranked {
-    Bytes label;
+    // An item that is no candidate has no label.
+    std::optional<Bytes> label;
     int64_t frequency;
   };
 
@@ -81,7 +84,7 @@ class Cms : public Summary<CmsParameters> {
   int64_t frequency(uint64_t hash) const { return counts_.total().whole(units_of(hash)); }
   CountBounds bounds(uint64_t hash) const;
   double inner_product(Arena* scratch, const Cms& other) const;
-  // The best n candidates, best first, of a sketch that came from stored bytes.
+  // The best n items, best first, of a sketch that came from stored bytes.
   Vector<Ranked> top(Arena* arena, size_t n) const;
 
   void write(Writer& writer) const;

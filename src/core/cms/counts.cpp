@@ -115,8 +115,8 @@ void Counts::change_unit(Unit unit) {
   }
 }
 
-const Counts& Counts::converted(Shape shape, Unit unit, bool dense,
-                                std::optional<Counts>& spare, Arena* arena) const {
+const Counts& Counts::converted(Shape shape, Unit unit, bool dense, std::optional<Counts>& spare,
+                                Arena* arena) const {
   if (shape == shape_ && unit == total_.unit && !(dense && is_small())) {
     return *this;
   }
@@ -176,6 +176,22 @@ void Counts::subtract(const Counts& other) {
     take(counters_[i], theirs.counters_[i], kLargerCount);
   }
   update_all([&](uint64_t count) { return std::min(count, total_.units); });
+}
+
+Vector<uint64_t> Counts::without(Arena* arena, const Vector<Counted>& known) const {
+  Vector<uint64_t> left(counters_.begin(), counters_.end(), arena);
+  list_.for_each([&](const Counted& entry) { left.push_back(entry.count); });
+  for (const Counted& each : known) {
+    const auto take_off = [&](size_t index) {
+      return left[index] -= std::min(left[index], each.count);
+    };
+    if (!is_small()) {
+      shape_.least(each.key, take_off);
+    } else if (const Counted* listed = list_.find(each.key)) {
+      take_off(listed - &*list_.begin());
+    }
+  }
+  return left;
 }
 
 uint64_t Counts::max_error() const {

@@ -63,6 +63,7 @@ class Counts {
 
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return counters_.empty(); }
+  Shape shape() const { return shape_; }
   const Total& total() const { return total_; }
   bool has_none() const { return total_.units == 0 || (is_small() && list_.empty()); }
 
@@ -96,6 +97,9 @@ class Counts {
   void merge(const Counts& other);
   void subtract(const Counts& other);
   void rescale(const Rescale& rescale);
+
+  // The listed counts, or else the counters, less what these keys account for.
+  Vector<uint64_t> without(Arena* arena, const Vector<Counted>& known) const;
 
   // The most by which units() is too high, but for a chance of exp(-depth).
   uint64_t max_error() const;
@@ -137,8 +141,8 @@ class Counts {
   template <class Update>
   void update_all(Update update);
   // These counts if they are already as asked, or else a copy in `spare` that is.
-  const Counts& converted(Shape shape, Unit unit, bool dense,
-                          std::optional<Counts>& spare, Arena* arena) const;
+  const Counts& converted(Shape shape, Unit unit, bool dense, std::optional<Counts>& spare,
+                          Arena* arena) const;
 
   Shape shape_;
   Total total_;

@@ -47,7 +47,7 @@ std::nullopt_t items(Call call, const Stored<Cms>& stored) {
   RowSet rows(call);
   int32 rank = 0;
   for (const Cms::Ranked& each : best_items(call, sketch)) {
-    rows.add(++rank, make_text(each.label), each.frequency);
+    rows.add(++rank, each.label ? make_text(*each.label) : nullptr, each.frequency);
   }
   return std::nullopt;
 }
