@@ -58,6 +58,11 @@ SELECT hll_intersection_cardinality(hll_of(1, 9), hll_empty()) AS "both",
   hll_difference_cardinality(hll_of(1, 9), hll_empty()) AS only_a,
   hll_jaccard(hll_of(1, 9), hll_empty()) AS one_empty, hll_jaccard(hll_empty(), hll_empty()) AS two;
 
+-- What the sketches cannot tell is NULL, though its bounds still stand.
+SELECT hll_intersection_cardinality(few, s) AS "both", hll_difference_cardinality(few, s) AS only_few,
+  hll_difference_cardinality(s, few) BETWEEN 970000 AND 1030000 AS only_many, hll_intersection_bounds(few, s)
+FROM hll_of(-100, -1) few, (SELECT s::hll(12) FROM million) folded;
+
 -- The registers of a union are the greater of each pair.
 SELECT count(*) AS registers, bool_and(u = greatest(a, b)) AS maxima
 FROM unnest(hll_registers(hll_of(1, 20, 8)), hll_registers(hll_of(21, 900, 8)),

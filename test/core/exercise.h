@@ -43,7 +43,8 @@ inline void query(const Hll& sketch, const Hll::View& view) {
     add(other, value, 1, sketch.family());
   }
   const hll::Overlap overlap(arena(), sketch, other);
-  insist(overlap.jaccard() >= 0 && overlap.jaccard() <= 1 && overlap.only_in_first() >= 0 &&
+  insist(overlap.jaccard() >= 0 && overlap.jaccard() <= 1 &&
+             overlap.only_in_first().value_or(0) >= 0 &&
              overlap.intersection_bounds(0.95).lower >= 0,
          "the overlap is out of range");
   try_change(sketch, [&](Hll& each) { unite(each, other); });

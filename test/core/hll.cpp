@@ -98,6 +98,29 @@ TEST(Hll, HasNoBumpInBiasErrorOrCoverageAsItGrows) {
   }
 }
 
+TEST(Hll, BoundsCoverAtAHighConfidenceToo) {
+  constexpr double kConfidence = 0.999;
+  Random random(3);
+  for (const auto& [log2m, size, trials] : {std::tuple(14, 2000, 4000),
+                                            {14, 2100, 4000},
+                                            {8, 36, 40'000},
+                                            {4, 20, 40'000},
+                                            {4, 300, 20'000},
+                                            {8, 1000, 10'000}}) {
+    int missed = 0;
+    for (int trial = 0; trial < trials; ++trial) {
+      Hll sketch(arena(), HllParameters(log2m));
+      for (int i = 0; i < size; ++i) {
+        sketch.add({Family::kNumber, random.next()});
+      }
+      const hll::Bounds bounds = sketch.estimate().bounds(kConfidence);
+      missed += size < bounds.lower || size > bounds.upper ? 1 : 0;
+    }
+    const double expected = (1 - kConfidence) * trials;
+    EXPECT_LE(missed, expected + 3 * std::sqrt(expected)) << size << " at log2m " << log2m;
+  }
+}
+
 // Far too many items to add: each cell is set with the chance that they would give it.
 hll::Estimate estimate_drawn(double items, unsigned log2m, Random& random) {
   hll::ColumnCounts counts{};

@@ -82,26 +82,48 @@ class Likelihood {
   unsigned last_ = 0;
 };
 
+// The least count that a Poisson variable with this mean stays within, with this probability.
+double poisson_quantile(double mean, double probability) {
+  int count = 0;
+  double term = std::exp(-mean);
+  // The sum may round to just under 1, so the loop also ends when the terms vanish.
+  for (double sum = term; sum < probability && term > 0; sum += term) {
+    term *= mean / ++count;
+  }
+  return count;
+}
+
 }  // namespace
 
 double Estimate::whole() const { return std::round(items); }
 
 Bounds Estimate::bounds(double confidence) const {
   const double z = deviations_for(confidence);
+  const double tail = (1 - confidence) / 2;
+  // Few missed items are far from normal, so their bounds come from Poisson's distribution.
+  if (is_listed) {
+    const double missed = deviation * deviation;
+    return {std::min(at_least + poisson_quantile(missed, tail), whole()), whole(),
+            std::max(at_least + poisson_quantile(missed, 1 - tail), whole())};
+  }
+  if (items == 0) {
+    return {};
+  }
   // The logarithm of the estimate is nearer to normal than the estimate, so the bounds are factors.
-  const double factor = items > 0 ? std::exp(z * deviation / items) : 1;
-  return {std::max(std::round(items / factor), at_least), whole(), std::round(items * factor)};
+  const double factor = std::exp(z * deviation / items);
+  // While few items have collided, the upper tail is skewed as Poisson's is (Cornish and Fisher).
+  const double skew = std::max(z * z - 1, 0.0) / 6;
+  return {std::max(std::round(items / factor), at_least), whole(),
+          std::round(items * factor + skew)};
 }
 
 Estimate estimate_coupons(size_t coupons) {
   // Two items share a row with probability 2^-26, and a column with 1/4 + 1/16 + ... = 1/3.
   const auto seen = static_cast<double>(coupons);
   const double collisions = seen * (seen - 1) / (6 << kCouponLog2m);
+  // Leaving out a negligible share of a collision keeps the ratios of small sets exact.
   constexpr double kNegligible = 0.01;
-  if (collisions < kNegligible) {
-    return {seen, 0, seen};
-  }
-  return {seen + collisions, std::sqrt(collisions), seen};
+  return {collisions < kNegligible ? seen : seen + collisions, std::sqrt(collisions), seen, true};
 }
 
 Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution resolution) {

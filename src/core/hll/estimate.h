@@ -41,6 +41,8 @@ struct Estimate {
   double items = 0;
   double deviation = 0;
   double at_least = 0;
+  // True for a list, which can only miss items: those that fell on the cell of another.
+  bool is_listed = false;
 
   double whole() const;
   Bounds bounds(double confidence) const;

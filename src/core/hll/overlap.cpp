@@ -6,6 +6,8 @@
 namespace sketch::hll {
 namespace {
 
+constexpr double kTellingConfidence = 0.95;
+
 // The last point on the way from `inside` to `outside` of which holds(point) is true.
 template <class Holds>
 double boundary(double inside, double outside, Holds holds) {
@@ -36,9 +38,8 @@ Overlap::Overlap(Arena* arena, const Hll& a, const Hll& b)
 void Overlap::compare_lists(const Hll& a, const Hll& b) {
   a_ = reported_a_.items;
   b_ = reported_b_.items;
-  const Estimate either = estimate_coupons(a.coupons_in_union(b));
-  shared_ = std::clamp(a_ + b_ - either.items, 0.0, most_shared());
-  deviation_ = either.deviation;
+  either_ = estimate_coupons(a.coupons_in_union(b));
+  shared_ = std::clamp(a_ + b_ - either_.items, 0.0, most_shared());
 }
 
 void Overlap::compare_matrices(Arena* arena, const Hll& a, const Hll& b) {
@@ -105,12 +106,24 @@ double Overlap::as_reported(double shared) const {
   return shared > 0 ? std::round(scaled) : 0;
 }
 
-double Overlap::intersection() const {
+double Overlap::likeliest_intersection() const {
   return std::min({as_reported(shared_), reported_a_.whole(), reported_b_.whole()});
 }
 
-double Overlap::only_in_first() const {
-  return shared_ > 0 ? std::round(reported_a_.items * (1 - shared_ / a_)) : reported_a_.whole();
+std::optional<double> Overlap::intersection() const {
+  const Bounds bounds = intersection_bounds(kTellingConfidence);
+  const double smaller = std::min(reported_a_.whole(), reported_b_.whole());
+  return bounds.upper - bounds.lower <= smaller / 2 ? std::optional(bounds.estimate) : std::nullopt;
+}
+
+std::optional<double> Overlap::only_in_first() const {
+  const double share = shared_ > 0 ? 1 - shared_ / a_ : 1;
+  const auto [below, above] = reach(kTellingConfidence);
+  const Bounds first = reported_a_.bounds(kTellingConfidence);
+  if (std::hypot(below + above, share * (first.upper - first.lower)) > first.estimate / 2) {
+    return std::nullopt;
+  }
+  return std::round(reported_a_.items * share);
 }
 
 double Overlap::jaccard() const {
@@ -123,21 +136,29 @@ double Overlap::jaccard() const {
   return either > 0 ? std::min(shared_ / either, 1.0) : 1;
 }
 
+std::pair<double, double> Overlap::reach(double confidence) const {
+  const double z = deviations_for(confidence);
+  if (columns_.empty()) {
+    // An item that the union missed was taken for a shared one, or was missed in a list as well.
+    const Bounds either = either_.bounds(confidence);
+    const double missed = either.upper - either.lower;
+    return {missed, missed};
+  }
+  const double least = fit(shared_).log_likelihood - z * z / 2;
+  const auto is_plausible = [&](double shared) { return fit(shared).log_likelihood >= least; };
+  return {shared_ - boundary(shared_, 0, is_plausible),
+          boundary(shared_, most_shared(), is_plausible) - shared_};
+}
+
 Bounds Overlap::intersection_bounds(double confidence) const {
   const double z = deviations_for(confidence);
-  double below = 0;
-  double above = 0;
-  if (!columns_.empty()) {
-    const double least = fit(shared_).log_likelihood - z * z / 2;
-    const auto is_plausible = [&](double shared) { return fit(shared).log_likelihood >= least; };
-    below = shared_ - boundary(shared_, 0, is_plausible);
-    above = boundary(shared_, most_shared(), is_plausible) - shared_;
-  }
+  const auto [below, above] = reach(confidence);
   const double lower = as_reported(shared_ - std::hypot(below, z * deviation_));
   const double upper = as_reported(shared_ + std::hypot(above, z * deviation_));
   const double most =
       std::min(reported_a_.bounds(confidence).upper, reported_b_.bounds(confidence).upper);
-  return {std::min(lower, intersection()), intersection(), std::min(upper, most)};
+  const double estimate = likeliest_intersection();
+  return {std::min(lower, estimate), estimate, std::min(upper, most)};
 }
 
 }  // namespace sketch::hll

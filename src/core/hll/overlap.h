@@ -11,8 +11,9 @@ class Overlap {
  public:
   Overlap(Arena* arena, const Hll& a, const Hll& b);
 
-  double intersection() const;
-  double only_in_first() const;
+  // These two give nothing if their 95% bounds span more than half of the set in question.
+  std::optional<double> intersection() const;
+  std::optional<double> only_in_first() const;
   // 1 for two empty sets, which are equal.
   double jaccard() const;
   Bounds intersection_bounds(double confidence) const;
@@ -35,6 +36,9 @@ class Overlap {
   void compare_lists(const Hll& a, const Hll& b);
   void compare_matrices(Arena* arena, const Hll& a, const Hll& b);
   Fit fit(double shared) const;
+  // How far below and above the likeliest number the shared items can plausibly be.
+  std::pair<double, double> reach(double confidence) const;
+  double likeliest_intersection() const;
   double most_shared() const { return std::min(a_, b_); }
   // From the sizes that were compared to those that hll_cardinality() gives.
   double as_reported(double shared) const;
@@ -46,6 +50,8 @@ class Overlap {
   double shared_ = 0;
   // The part of the error that the likelihood doesn't show.
   double deviation_ = 0;
+  // The items in either, if both sketches are lists.
+  Estimate either_;
   Vector<Column> columns_;
 };
 

@@ -78,14 +78,16 @@ hll::Overlap overlap_of(const Stored<Hll>& a, const Stored<Hll>& b) {
   return {call_arena(), a.load_or_empty(), b.load_or_empty()};
 }
 
-template <double (hll::Overlap::*kMeasure)() const>
-double overlap(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
+template <auto kMeasure>
+auto overlap(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
   return (overlap_of(a, b).*kMeasure)();
 }
 
 NullableDatum intersection_bounds(Call call, const Stored<Hll>& a, const Stored<Hll>& b,
                                   double confidence) {
-  return bounds_row(call, overlap_of(a, b).intersection_bounds(confidence));
+  const hll::Overlap overlap = overlap_of(a, b);
+  const hll::Bounds bounds = overlap.intersection_bounds(confidence);
+  return make_row(call, bounds.lower, overlap.intersection(), bounds.upper);
 }
 
 NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {
@@ -105,13 +107,14 @@ std::optional<int32> log2m_of(Call /*call*/, const Stored<Hll>& stored) {
 NullableDatum info(Call call, const Stored<Hll>& stored) {
   const Info<Hll> info(stored);
   const hll::Estimate estimate = info.content(&Hll::estimate);
+  const bool is_exact = estimate.is_listed && estimate.items == estimate.at_least;
   std::optional<const char*> scheme;
   if (const Family family = info.content(&Hll::family); family != Family::kNone) {
     scheme = family == Family::kHashval ? "postgresql-hll" : "xxh3";
   }
   return make_row(call, info.parameter(&HllParameters::log2m), info.family(), scheme, info.form(),
                   estimate.whole(), info.bytes(),
-                  estimate.deviation / std::max(estimate.items, 1.0),
+                  is_exact ? 0 : estimate.deviation / std::max(estimate.items, 1.0),
                   info.content(&Hll::resolution).highest_rank_only);
 }
 
