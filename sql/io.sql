@@ -39,7 +39,7 @@ SELECT * FROM each_type($$ SELECT 'a'::$T $$);
 SELECT ''::topk;
 SELECT '\xzz'::cms;
 SELECT s::bytea::hll FROM bloom_values;
-SELECT '\x4802'::hll;
+SELECT '\x4809'::hll;
 SELECT holds_for($$
   SELECT bool_and(outcome(format('SELECT %L::$T', substr(s::bytea, 1, length)))
                   = '22P03: invalid $T value')

@@ -41,6 +41,12 @@ INSERT INTO cases VALUES
   ('mood[]', ARRAY['{sad}', '{fine}', '{sad}']),
   ('pair', ARRAY['(1,1)', '(1,)', '(,1)', '(1,"")', '(,)', '(11,"")', '(1,1)']),
   ('pair[]', ARRAY['{"(1,a)"}', '{"(,)"}', '{NULL}', '{}', '{"(1,a)"}']),
+  ('money', '{0,1,1.00,-1,0.01,92233720368547758.07}'),
+  ('int4range', ARRAY['[1,3)', '[1,2]', '(0,3)', '[1,)', '(,1)', '(,)', 'empty', '[5,5)']),
+  ('numrange', ARRAY['[1,3)', '[1.0,3.00)', '[1,3]', '(1,3)', '[1,inf)', '[1,)', '[1,1]']),
+  ('tstzrange', ARRAY['[2020-01-02 12:00+00,)', '[2020-01-02 13:00+01,)', '[2020-01-02 12:00+01,)']),
+  ('int4multirange', ARRAY['{}', '{empty}', '{[1,3),[3,5)}', '{[1,5)}', '{[1,3),[4,5)}', '{(,)}']),
+  ('numrange[]', ARRAY['{"[1.0,2)"}', '{"[1,2)"}', '{empty}', '{}']),
   ('positive', '{1,2,1}'),
   ('positives', ARRAY['{1}', '{2}', '{1}']);
 
@@ -72,6 +78,46 @@ SET TimeZone = UTC;
 
 -- A real is listed as the double precision that it equals.
 SELECT topk_list(topk_add(NULL, 0.1::real) || topk_add(NULL, 0.1::float8));
+
+-- The members of arrays, rows and ranges are listed in that way too.
+SELECT outcome(format('SELECT (topk_list(topk_add(NULL, %s)))[1]', item)) AS label FROM unnest(ARRAY[
+  'ARRAY[1.0, NULL]', 'ARRAY[[0.1::real]]', $$ARRAY['a'::char(3)]$$, 'numrange(1.0, 2.50)',
+  'nummultirange(numrange(NULL, 1.0), numrange(2.0, NULL))', 'ROW()',
+  $$ROW(1.0, NULL::int, '', 'a "b"', ARRAY[2.0, 3], ROW(4.0))$$]) item;
+
+-- A range is the same item in any time zone.
+CREATE TABLE booked AS SELECT bloom_add(bloom_empty(10), tstzrange('2020-01-01 12:00+00', NULL)) AS f;
+SET TimeZone = 'Europe/Paris';
+SELECT bloom_contains(f, tstzrange('2020-01-01 13:00', NULL)) FROM booked;
+SET TimeZone = UTC;
+
+-- A sketch of char(n) ignores the padding of text, as a driver sends it back. Other text keeps it.
+SELECT holds_for($$
+  SELECT $T_add(s, 'ab   '::text) = $T_add(s, 'ab'::char(5)), $T_add_all(s, '{"ab "}'::text[]) = $T_add(s, 'ab')
+  FROM $T_add($E, 'ab'::char(5)) s $$);
+SELECT built, array_agg(answer ORDER BY n) AS padded_probes
+FROM unnest(ARRAY[$$$T_add($E, 'ab'::char(5))$$, $$$T_add($E, 'ab')$$,
+    $$$T_add($E, 'ab') || $T_add($E, 'cd'::char(5))$$, $$$T_add($T_add($E, 'ab   '), 'cd'::char(5))$$]) built,
+  (VALUES (1, 'bloom', 'bloom_contains(s, item)'), (2, 'cuckoo', 'cuckoo_copies(s, item)'),
+    (3, 'cms', 'cms_frequency(s, item)'), (4, 'topk', '(topk_bounds(s, item)).estimate'),
+    (5, 'cuckoo', 'cuckoo_remove(s, item) <> s')) probes (n, kind, probe),
+  each_type(format($$SELECT %s FROM (SELECT %s, 'ab   '::text) given (s, item)$$, probe, built), ARRAY[kind])
+GROUP BY 1 ORDER BY built COLLATE "C";
+
+-- A call site notices that its row type has changed.
+CREATE TYPE shifting AS (a int);
+CREATE FUNCTION add_shifting() RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  item shifting;
+BEGIN
+  item.a := '1';
+  RETURN (hll_info(hll_add(NULL, item))).family;
+END $$;
+BEGIN;
+SELECT add_shifting();
+ALTER TYPE shifting ALTER ATTRIBUTE a TYPE text;
+SELECT add_shifting();
+COMMIT;
 
 -- The types of a family share their items.
 SELECT hll_count(s) AS numbers FROM (
@@ -125,16 +171,20 @@ SELECT count(*) AS cases, array_agg(n) FILTER (WHERE NOT same) AS wrong FROM unn
   hashes_as(4294967295::oid, 'ffffffff00000000'),
   hashes_as(jsonb '{"b": 1, "aa": ["x", null]}',
     '6f 02000000 6161 0c000000 61 02000000 7378 01000000 6e 01000000 62 09000000 64 0100000000000000'),
+  hashes_as(1::money, '6400000000000000'),
+  hashes_as(int4range(1, NULL), '01 08000000 0100000000000000 00 ffffffff'),
+  hashes_as(int4multirange(int4range(NULL, 1)), '00 ffffffff 00 08000000 0100000000000000'),
   hashes_as(ARRAY['a', NULL], '01000000 02000000 01000000 01000000 61 ffffffff'),
   hashes_as(ROW(NULL::int, 'a'), 'ffffffff 01000000 61')
 ]) WITH ORDINALITY AS results (same, n);
 SELECT hashes_as(1, '0200000000000000') AS another_item;
 
--- Other types are refused.
+-- Other types are refused, and so is a range with an order of its own.
+CREATE TYPE bytewise_range AS RANGE (SUBTYPE = text, SUBTYPE_OPCLASS = text_pattern_ops);
 SELECT hll_count(point(1, 2));
 SELECT hll_count('{}'::json);
 SELECT item, outcome('SELECT hll_count(' || item || ')') FROM unnest(ARRAY[
-  $$'a'::cstring$$, '1::money', $$B'1'$$, $$'a'::"char"$$, 'int4range(1, 2)', $$'pg_class'::regclass$$,
+  $$'a'::cstring$$, $$B'1'$$, $$'a'::"char"$$, $$bytewise_range('a', 'b')$$, $$'pg_class'::regclass$$,
   'current_time', 'ARRAY[point(1, 2)]', 'ROW(1, point(1, 2))', 'pg_sleep(0)', 'ARRAY[hll_empty()]',
   'ROW(1, NULL::record)'
 ]) item;
@@ -148,6 +198,9 @@ SELECT hll_count(topk_empty());
 SELECT * FROM each_type($$ SELECT $T_add($T_add($E, 42), '42') $$);
 SELECT * FROM each_type($$ SELECT $T_add($E, current_date) || $T_add($E, now()) $$);
 SELECT bloom_contains(bloom_add(bloom_empty(10), 42), '42');
+SELECT topk_bounds(topk_add(NULL, inet '10.0.0.1'), '10.0.0.1');
+SELECT cms_frequency(cms_add(NULL, ARRAY[0.5::real]), '{0.5}');
+SELECT cms_frequency(cms_add(NULL, ROW(1)), '(1)');
 SELECT query, outcome('SELECT ' || query) FROM unnest(ARRAY[
   'cms_frequency(cms_add(NULL, 1), 1::float8)',
   'topk_bounds(topk_add(NULL, ARRAY[1]), 1)',

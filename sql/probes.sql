@@ -65,6 +65,29 @@ BEGIN
 END $$;
 SELECT holds_for('SELECT follows_changes($T) FROM slots', '{bloom,cuckoo,cms,topk}');
 
+-- A subquery's sketch is taken as fixed only where it cannot change from row to row.
+CREATE FUNCTION counts_from(source text, sketch text) RETURNS text RETURN holds_for(format($$
+  SELECT bool_and(found = (i = n)), count(*) = 16 FROM generate_series(1, 4) n, LATERAL (
+    SELECT i, ($T_bounds(%s, i)).estimate = 1 AS found FROM generate_series(1, 4) i %s OFFSET 0) probed $$,
+  sketch, source), '{cms,topk}');
+SELECT counts_from('', '(SELECT $T_add_agg(j) FROM generate_series(n, n) j)') AS correlated,
+  counts_from(', (SELECT $T_add_agg(j) AS s FROM generate_series(n, n) j) built', 's') AS in_from,
+  counts_from('', '(WITH own AS MATERIALIZED (SELECT n AS j) SELECT $T_add_agg(j) FROM own)') AS in_with;
+SELECT holds_for($$
+  SELECT bool_and(estimate = 1) FROM generate_series(1, 4) n, LATERAL (
+    SELECT * FROM $T_bounds((SELECT $T_add_agg(j) FROM generate_series(n, n) j), n)) pulled_up $$,
+  '{cms,topk}') AS in_a_function_scan;
+SELECT holds_for($$
+  SELECT bool_and((($T_bounds(s, i)).estimate = 1) = (i = n))
+  FROM (SELECT n, $T_add_agg(n) AS s FROM generate_series(1, 4) n GROUP BY n) grouped, generate_series(1, 4) i $$,
+  '{cms,topk}') AS grouped;
+SELECT holds_for($$
+  WITH RECURSIVE steps (n, found) AS (
+    SELECT 0, true UNION ALL
+    (WITH last AS (TABLE steps)
+     SELECT n + 1, ($T_bounds((SELECT $T_add_agg(n) FROM last), n)).estimate = 1 FROM last WHERE n < 5))
+  SELECT bool_and(found) FROM steps $$, '{cms,topk}') AS recursive;
+
 -- Equal in size, and at the same address each time round.
 DO $$
 DECLARE

@@ -74,3 +74,18 @@ COMMENT ON FUNCTION topk_resize(topk, integer) IS 'the sketch at another size';
 CREATE FUNCTION topk_resize(topk, k integer, capacity integer) RETURNS topk COST 1000
   IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_resize';
 COMMENT ON FUNCTION topk_resize(topk, integer, integer) IS 'the sketch at another size';
+
+-- Planner support
+
+CREATE FUNCTION sketch_probe_support(internal) RETURNS internal STRICT
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_probe_support';
+COMMENT ON FUNCTION sketch_probe_support(internal) IS 'planner support for a probe';
+
+CREATE FUNCTION sketch_list_support(internal) RETURNS internal STRICT
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_list_support';
+COMMENT ON FUNCTION sketch_list_support(internal) IS 'planner support for a list of n items';
+
+CREATE FUNCTION sketch_aggregate_support(internal) RETURNS internal STRICT
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_aggregate_support';
+COMMENT ON FUNCTION sketch_aggregate_support(internal)
+  IS 'planner support for a transition function';

@@ -21,15 +21,17 @@ class Summary {
   Family family() const { return family_; }
   bool empty() const { return family_ == Family::kNone; }
   // A type whose format has grown hides this with the earliest version that can express the sketch.
-  Version version_needed() const { return kFirstVersion; }
+  Version version_needed() const { return version_with(family_); }
 
   void check_item(const Item& item) const {
-    if (item.family != family_ && !empty()) [[unlikely]] {
+    if (!are_comparable(item.family, family_) && !empty()) [[unlikely]] {
       refuse_item(P::kKind.name, family_, item.family);
     }
   }
 
-  void join_family(Family other) { check_same_family(P::kKind.name, family_, other); }
+  void join_family(Family other) {
+    family_ = empty() ? other : common_family(P::kKind.name, family_, other);
+  }
 
  protected:
   explicit Summary(const P& parameters, Family family = Family::kNone)
@@ -39,7 +41,7 @@ class Summary {
   void admit(const Item& item) {
     if (item.family != family_) [[unlikely]] {
       check_item(item);
-      family_ = item.family;
+      join_family(item.family);
     }
   }
 
@@ -158,7 +160,7 @@ template <class P>
 void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
   // No resizing would let different families merge, so that error comes first.
   if (!a.empty() && !b.empty()) {
-    check_same_family(P::kKind.name, a.family(), b.family());
+    common_family(P::kKind.name, a.family(), b.family());
   }
   const bool a_would_lose = !b.parameters().is_as_fine_as(a.parameters());
   const bool b_would_lose = !a.parameters().is_as_fine_as(b.parameters());

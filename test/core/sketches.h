@@ -18,9 +18,8 @@ inline Item item(int64_t value) { return {Family::kNumber, hash_integer(value)};
 template <Sketch T>
 void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::kNumber) {
   // A text's label must give its hash.
-  const bool is_text = family == Family::kText;
-  const Item hashed{family,
-                    is_text ? hash_bytes(bytes_of(std::to_string(value))) : hash_integer(value)};
+  const Item hashed{
+      family, is_text(family) ? hash_bytes(bytes_of(std::to_string(value))) : hash_integer(value)};
   if constexpr (Unweighted<T>) {
     sketch.add(hashed);
   } else {

@@ -55,6 +55,39 @@ def test_a_wide_frame_keeps_no_full_sketch_for_each_row(db, kind, frame):
     assert peak_growth(db.connect(), query) < 20 * MB
 
 
+def pages_read(database, query):
+    (result,) = database.value(f"EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) {query}")
+    return result["Plan"]["Shared Hit Blocks"] + result["Plan"]["Shared Read Blocks"]
+
+
+@pytest.mark.parametrize("probe", ["cms_frequency(s, i)", "(cms_bounds(s, i)).estimate"])
+def test_a_cycle_through_many_sketches_fetches_each_only_a_few_times(db, probe):
+    db.run("""CREATE TABLE sketches AS SELECT n, cms_add_agg(i + n) AS s
+              FROM generate_series(1, 450) n, generate_series(1, 1000) i GROUP BY n""")
+    query = f"""SELECT sum(found) FROM generate_series(1, {{}}) i,
+                  LATERAL (SELECT {probe} AS found FROM sketches OFFSET 0) probed"""
+    assert pages_read(db, query.format(100)) < 2 * pages_read(db, query.format(5))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT topk_bounds((SELECT topk_add_agg(j) FROM numbers AS t (j)), i) FROM numbers AS u (i)",
+        "SELECT topk_bounds(s, i) FROM (SELECT topk_add_agg(j) AS s FROM numbers AS t (j)) t, numbers AS u (i)",
+        """WITH t AS MATERIALIZED (SELECT topk_add_agg(j) AS s FROM numbers AS t (j))
+           SELECT topk_bounds(s, i) FROM t, numbers AS u (i)""",
+    ],
+)
+def test_a_subquerys_sketch_is_marked_as_fixed(db, query):
+    """The mark spares a comparison of all its bytes for each row, which the benchmark times."""
+    db.run("CREATE TABLE numbers AS SELECT generate_series(1, 9) AS n")
+    plans = []
+    db.connection.add_notice_handler(lambda notice: plans.append(notice.message_detail))
+    db.run("SET debug_print_plan = on; SET client_min_messages = log")
+    assert db.column(query) == [("1", "1", "1")] * 9
+    assert ":funcformat 3" in plans[-1]
+
+
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_cancel_within_a_call_keeps_its_code(db, kind):
     """How soon it comes is in the benchmark."""

@@ -155,7 +155,7 @@ void Bloom::intersect(const Bloom& other) {
     return;
   }
   if (!other.empty()) {
-    check_same_family(Parameters::kKind.name, family_, other.family_);
+    join_family(other.family_);
     check_same_layout(parameters_, other.parameters_);
   }
   uint64_t any_bits = 0;

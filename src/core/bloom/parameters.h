@@ -8,7 +8,7 @@ namespace sketch {
 // An item's bits all lie in one block, so a probe of a stored filter reads that block alone. They
 // follow from a fingerprint, which is all that a small filter stores.
 struct BloomParameters {
-  static constexpr Kind kKind{'B', "bloom"};
+  static constexpr Kind kKind{'B', "bloom", 2};
 
   BloomParameters() = default;
   explicit BloomParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);

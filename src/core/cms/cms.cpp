@@ -87,7 +87,7 @@ void Cms::subtract(const Cms& other) {
     return;
   }
   if (!empty()) {
-    check_same_family(Parameters::kKind.name, family_, other.family_);
+    common_family(Parameters::kKind.name, family_, other.family_);
   }
   counts_.subtract(other.counts_);
   after_decrease();
@@ -109,22 +109,11 @@ void Cms::after_decrease() {
   bar_ = 0;
 }
 
-CountBounds Cms::bounds(uint64_t hash) const {
-  if (!typical_error_) {
-    typical_error_ = std::min(counts_.typical_error(), counts_.max_error());
-  }
-  const uint64_t units = units_of(hash);
-  const auto less = [&](uint64_t error) {
-    return counts_.total().whole(units - std::min(units, error));
-  };
-  return {less(counts_.max_error()), less(*typical_error_), less(0)};
-}
-
 double Cms::inner_product(Arena* scratch, const Cms& other) const {
   if (empty() || other.empty()) {
     return 0;
   }
-  check_same_family(Parameters::kKind.name, family_, other.family_);
+  common_family(Parameters::kKind.name, family_, other.family_);
   return counts_.inner_product(scratch, other.counts_);
 }
 

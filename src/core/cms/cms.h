@@ -27,12 +27,16 @@ class Cms : public Summary<CmsParameters> {
     int64_t frequency(uint64_t hash) const {
       return counts_.total().whole(counts_.units(cms::key_of(hash)));
     }
+    CountBounds bounds(uint64_t hash) const {
+      return cms::bounds_in(counts_, cms::key_of(hash), typical_error_);
+    }
 
    private:
     friend Cms;
 
     cms::Counts::View counts_;
     Region candidates_;
+    mutable std::optional<uint64_t> typical_error_;
   };
 
   struct Ranked {
@@ -82,7 +86,9 @@ class Cms : public Summary<CmsParameters> {
   int64_t max_error() const { return counts_.total().whole(counts_.max_error()); }
   size_t candidates() const { return candidates_.size(); }
   int64_t frequency(uint64_t hash) const { return counts_.total().whole(units_of(hash)); }
-  CountBounds bounds(uint64_t hash) const;
+  CountBounds bounds(uint64_t hash) const {
+    return cms::bounds_in(counts_, cms::key_of(hash), typical_error_);
+  }
   double inner_product(Arena* scratch, const Cms& other) const;
   // The best n items, best first, of a sketch that came from stored bytes.
   Vector<Ranked> top(Arena* arena, size_t n) const;

@@ -1,6 +1,5 @@
 #include "core/cms/counts.h"
 
-#include <array>
 #include <cmath>
 #include <functional>
 #include <numbers>
@@ -194,20 +193,9 @@ Vector<uint64_t> Counts::without(Arena* arena, const Vector<Counted>& known) con
   return left;
 }
 
-uint64_t Counts::max_error() const {
-  const double epsilon = std::numbers::e / static_cast<double>(shape_.width());
-  return is_small() ? 0 : static_cast<uint64_t>(epsilon * static_cast<double>(total_.units));
-}
-
-// Small numbers are almost surely no item's keys, so their counts are collision noise alone.
-uint64_t Counts::typical_error() const {
-  std::array<uint64_t, 255> noise{};
-  for (size_t key = 0; key < noise.size(); ++key) {
-    noise[key] = units(key);
-  }
-  auto* median = noise.begin() + noise.size() / 2;
-  std::nth_element(noise.begin(), median, noise.end());
-  return *median;
+uint64_t max_error_of(Shape shape, const Total& total) {
+  const double epsilon = std::numbers::e / static_cast<double>(shape.width());
+  return static_cast<uint64_t>(epsilon * static_cast<double>(total.units));
 }
 
 double Counts::inner_product(Arena* scratch, const Counts& other) const {

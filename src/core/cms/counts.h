@@ -1,6 +1,8 @@
 // The counts of a count-min sketch: an exact list at first, and rows of counters past its limit.
 #pragma once
 
+#include <array>
+
 #include "core/cms/parameters.h"
 #include "core/format/counted_list.h"
 #include "core/items/weights.h"
@@ -39,6 +41,29 @@ struct Shape {
   uint8_t depth;
 };
 
+// The most by which a counter is too high, but for a chance of exp(-depth).
+uint64_t max_error_of(Shape shape, const Total& total);
+
+// The bounds of a key's count, for Counts or their view. The median error is kept in `typical`.
+template <class Source>
+CountBounds bounds_in(const Source& counts, uint64_t key, std::optional<uint64_t>& typical) {
+  if (!typical) {
+    // Small numbers are almost surely no item's keys, so their counts are collision noise alone.
+    std::array<uint64_t, 255> noise{};
+    for (size_t i = 0; i < noise.size() && counts.max_error() > 0; ++i) {
+      noise[i] = counts.units(i);
+    }
+    auto* median = noise.begin() + noise.size() / 2;
+    std::nth_element(noise.begin(), median, noise.end());
+    typical = std::min(*median, counts.max_error());
+  }
+  const uint64_t units = counts.units(key);
+  const auto less = [&](uint64_t error) {
+    return counts.total().whole(units - std::min(units, error));
+  };
+  return {less(counts.max_error()), less(*typical), less(0)};
+}
+
 class Counts {
  public:
   class View {
@@ -46,6 +71,7 @@ class Counts {
     View(Reader& reader, Shape shape, Version version);
     const Total& total() const { return total_; }
     uint64_t units(uint64_t key) const;
+    uint64_t max_error() const { return is_small_ ? 0 : max_error_of(shape_, total_); }
 
    private:
     friend Counts;
@@ -101,10 +127,7 @@ class Counts {
   // The listed counts, or else the counters, less what these keys account for.
   Vector<uint64_t> without(Arena* arena, const Vector<Counted>& known) const;
 
-  // The most by which units() is too high, but for a chance of exp(-depth).
-  uint64_t max_error() const;
-  // The median amount by which units() is too high.
-  uint64_t typical_error() const;
+  uint64_t max_error() const { return is_small() ? 0 : max_error_of(shape_, total_); }
   double inner_product(Arena* scratch, const Counts& other) const;
 
   void write(Writer& writer, Version version) const;

@@ -153,7 +153,7 @@ void Cuckoo::add_batch() {
   }
 }
 
-void Cuckoo::remove(const Item& item) {
+bool Cuckoo::remove(const Item& item) {
   check_item(item);
   add_batch();
   const Place place = parameters_.place_of_hash(item.hash);
@@ -165,11 +165,12 @@ void Cuckoo::remove(const Item& item) {
              entry != nullptr && entry->count > 0) {
     left = --entry->count;
   } else {
-    return;
+    return false;
   }
   keys_ -= left == 0 ? 1 : 0;
   --total_;
   removed_ = true;
+  return true;
 }
 
 void Cuckoo::merge(const Cuckoo& other) {

@@ -45,7 +45,8 @@ class Cuckoo : public Summary<CuckooParameters> {
     enqueue(parameters_.place_of_hash(item.hash), 1);
   }
 
-  void remove(const Item& item);
+  // Returns false if the filter has no copy of the item.
+  bool remove(const Item& item);
   void merge(const Cuckoo& other);
   void resize(const CuckooParameters& parameters);
   void settle();

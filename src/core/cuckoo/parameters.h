@@ -11,7 +11,7 @@ namespace sketch {
 // An item has a fingerprint, and two buckets of which either gives the other. Its key is the
 // fingerprint with the lower bucket: all that the filter can tell of it, wherever it is placed.
 struct CuckooParameters {
-  static constexpr Kind kKind{'C', "cuckoo"};
+  static constexpr Kind kKind{'C', "cuckoo", 2};
   static constexpr size_t kBucketSlots = 4;
 
   CuckooParameters() = default;

@@ -21,7 +21,7 @@ namespace sketch {
 
 class HllParameters {
  public:
-  static constexpr Kind kKind{'H', "hll"};
+  static constexpr Kind kKind{'H', "hll", 2};
 
   // Leaves the size to the first item: postgresql-hll's hashes have a default of their own.
   HllParameters() = default;

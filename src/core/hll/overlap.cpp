@@ -27,7 +27,7 @@ Overlap::Overlap(Arena* arena, const Hll& a, const Hll& b)
     b_ = reported_b_.items;
     return;
   }
-  check_same_family(kKindOf<Hll>.name, a.family(), b.family());
+  common_family(kKindOf<Hll>.name, a.family(), b.family());
   if (a.is_small() && b.is_small()) {
     compare_lists(a, b);
   } else {

@@ -12,10 +12,10 @@ constexpr size_t kMaxCodes = 12;
 // A longer sequence is stored as its hash, with this bit set.
 constexpr uint64_t kDigestBit = uint64_t{1} << 63;
 
-constexpr std::array kScalarNames = {"number",      "float",      "text",    "network", "boolean",
-                                     "bytea",       "uuid",       "date",    "time",    "timestamp",
-                                     "timestamptz", "interval",   "macaddr", "oid",     "jsonb",
-                                     "citext",      "hll_hashval"};
+constexpr std::array kScalarNames = {
+    "number", "float",  "text",        "network",     "boolean",  "bytea",   "uuid",
+    "date",   "time",   "timestamp",   "timestamptz", "interval", "macaddr", "oid",
+    "jsonb",  "citext", "hll_hashval", "text",        "text",     "money"};
 
 class NameParser {
  public:
@@ -26,6 +26,7 @@ class NameParser {
       std::to_chars(&name_.at(length_), &name_.back(), codes_ & 0xffffff, 16);
       valid_ = true;
     } else {
+      is_whole_ = codes_ < 1U << kCodeBits;
       valid_ = parse() && codes_ == 0;
     }
   }
@@ -48,8 +49,10 @@ class NameParser {
 
   bool parse() {
     const Family code = take();
-    if (code == Family::kArrayOf) {
-      say("array of ");
+    if (code == Family::kArrayOf || code == Family::kRangeOf || code == Family::kMultirangeOf) {
+      say(code == Family::kArrayOf   ? "array of "
+          : code == Family::kRangeOf ? "range of "
+                                     : "multirange of ");
       return parse();
     }
     if (code == Family::kRowStart) {
@@ -65,7 +68,7 @@ class NameParser {
       return true;
     }
     const size_t index = static_cast<size_t>(code) - 1;
-    if (index >= kScalarNames.size()) {
+    if (index >= kScalarNames.size() || (ignores_padding(code) && !is_whole_)) {
       return false;
     }
     say(kScalarNames[index]);
@@ -75,6 +78,8 @@ class NameParser {
   uint64_t codes_;
   FamilyName name_{};
   size_t length_ = 0;
+  // Only a whole item can be padded text. Within a row or an array, all text is plain.
+  bool is_whole_ = false;
   bool valid_ = false;
 };
 
@@ -93,6 +98,19 @@ Family compose_family(Bytes codes) {
 
 bool is_valid(Family family) { return NameParser(family).valid(); }
 
+Version version_with(Family family) {
+  constexpr Version kSecondVersion = 2;
+  // A digest is opaque, so every version can carry it.
+  uint64_t codes = (number_of(family) & kDigestBit) == 0 ? number_of(family) : 0;
+  for (; codes != 0; codes >>= kCodeBits) {
+    const Family code{codes % (1U << kCodeBits)};
+    if (code >= Family::kPaddedText && code <= Family::kMultirangeOf) {
+      return kSecondVersion;
+    }
+  }
+  return kFirstVersion;
+}
+
 FamilyName name_of(Family family) { return NameParser(family).name(); }
 
 void refuse_item(const char* type, Family held, Family offered) {
@@ -101,9 +119,9 @@ void refuse_item(const char* type, Family held, Family offered) {
       .with_remedy({Remedy::kMatchItem, number_of(held), number_of(offered)});
 }
 
-void check_same_family(const char* type, Family a, Family b) {
-  if (a == b) {
-    return;
+Family common_family(const char* type, Family a, Family b) {
+  if (are_comparable(a, b)) {
+    return a == b ? a : Family::kMixedText;
   }
   const bool schemes_differ = a == Family::kHashval || b == Family::kHashval;
   throw Error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "core/format/bytes.h"
+#include "core/format/frame.h"
 
 namespace sketch {
 
@@ -27,14 +27,29 @@ enum class Family : uint64_t {
   kOid,
   kJsonb,
   kCitext,
-  // Items that postgresql-hll's functions hashed. Another hash scheme would take the next code.
+  // Items that postgresql-hll's functions hashed.
   kHashval,
+  // Text that came as char(n), so trailing spaces are ignored in any text that it meets.
+  kPaddedText,
+  // The same, in a sketch that may also hold text with its trailing spaces.
+  kMixedText,
+  kMoney,
+  kRangeOf,
+  kMultirangeOf,
   kArrayOf = 29,
   kRowStart,
   kRowEnd,
 };
 
 constexpr uint64_t number_of(Family family) { return static_cast<uint64_t>(family); }
+
+constexpr bool ignores_padding(Family family) {
+  return family == Family::kPaddedText || family == Family::kMixedText;
+}
+
+constexpr bool is_text(Family family) { return family == Family::kText || ignores_padding(family); }
+
+constexpr bool are_comparable(Family a, Family b) { return a == b || (is_text(a) && is_text(b)); }
 
 struct Item {
   Family family;
@@ -44,11 +59,14 @@ struct Item {
 // The family of an array or row, from its codes, one to a byte.
 Family compose_family(Bytes codes);
 bool is_valid(Family family);
+// The earliest format version that has all of its codes.
+Version version_with(Family family);
 
 using FamilyName = std::array<char, 160>;
 FamilyName name_of(Family family);
 
 [[noreturn, gnu::cold]] void refuse_item(const char* type, Family held, Family offered);
-void check_same_family(const char* type, Family a, Family b);
+// The family of a sketch with the items of both. Throws if they can't be compared.
+Family common_family(const char* type, Family a, Family b);
 
 }  // namespace sketch

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kMaxSharedPrefix = 255;
 
 // The label of a number or a text gives its canonical bytes, so its hash needn't be stored.
-bool implies_hash(Family family) { return family == Family::kText || family == Family::kNumber; }
+bool implies_hash(Family family) { return is_text(family) || family == Family::kNumber; }
 
 uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
   buffer.clear();
@@ -131,7 +131,7 @@ Vector<Labels::Named> Labels::read(Reader& reader, Family family, size_t max_cou
     if (!implies_hash(family)) {
       entries[i].key = hashes.at<uint64_t>(i);
     } else {
-      entries[i].key = family == Family::kText ? hash_bytes(label) : hash_of_number(label, buffer);
+      entries[i].key = is_text(family) ? hash_bytes(label) : hash_of_number(label, buffer);
     }
   }
   return entries;

@@ -7,6 +7,7 @@
 // round no more than one large one. This is the forward decay of Cormode and others (2009).
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "core/format/frame.h"
@@ -14,10 +15,19 @@
 
 namespace sketch {
 
+// Neither count may be negative.
+constexpr int64_t saturated_sum(int64_t a, int64_t b) { return a + std::min(b, INT64_MAX - a); }
+
 struct CountBounds {
   int64_t lower;
   int64_t estimate;
   int64_t upper;
+
+  // The bounds of two different items together.
+  friend CountBounds operator+(const CountBounds& a, const CountBounds& b) {
+    return {saturated_sum(a.lower, b.lower), saturated_sum(a.estimate, b.estimate),
+            saturated_sum(a.upper, b.upper)};
+  }
 };
 
 [[noreturn, gnu::cold]] void refuse_weight(int64_t weight);

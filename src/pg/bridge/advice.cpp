@@ -1,5 +1,6 @@
 #include "pg/bridge/advice.h"
 
+#include <algorithm>
 #include <cinttypes>
 
 #include "core/items/family.h"
@@ -22,7 +23,39 @@ const char* hash_functions_for(Family family) {
   }
 }
 
-constexpr const char* kDriverAdvice = "A driver may send 42 as text: write $1::bigint.";
+// An SQL type whose values are items of this family. It is empty if no one name will do.
+Phrase type_for(Family family) {
+  constexpr std::string_view kArrayOf = "array of ";
+  const FamilyName full_name = name_of(family);
+  std::string_view name = full_name.data();
+  const bool is_array = name.starts_with(kArrayOf);
+  name.remove_prefix(is_array ? kArrayOf.size() : 0);
+  constexpr std::array<std::array<std::string_view, 2>, 9> kTypes = {{
+      {"number", "bigint"},
+      {"float", "double precision"},
+      {"network", "inet"},
+      {"range of date", "daterange"},
+      {"range of timestamp", "tsrange"},
+      {"range of timestamptz", "tstzrange"},
+      {"multirange of date", "datemultirange"},
+      {"multirange of timestamp", "tsmultirange"},
+      {"multirange of timestamptz", "tstzmultirange"},
+  }};
+  const auto* known =
+      std::find_if(kTypes.begin(), kTypes.end(), [&](auto each) { return each[0] == name; });
+  if (known == kTypes.end() && name.find_first_of(" (") != std::string_view::npos) {
+    return {};
+  }
+  return phrase("%s%s", (known != kTypes.end() ? (*known)[1] : name).data(), is_array ? "[]" : "");
+}
+
+Phrase driver_advice(Family wanted) {
+  const Phrase type = type_for(wanted);
+  return type[0] == '\0'
+             ? type
+             : phrase(" A literal or a driver's parameter may arrive as text: write $1::%s.",
+                      type.data());
+}
 
 Error advise_on_item(const Error& error, Family held, Family offered) {
   if (held == Family::kHashval) {
@@ -32,8 +65,8 @@ Error advise_on_item(const Error& error, Family held, Family offered) {
   if (offered == Family::kHashval) {
     return error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
   }
-  return error.with_hint("Cast the item to the type that the sketch was built from. %s",
-                         kDriverAdvice);
+  return error.with_hint("Cast the item to the type that the sketch was built from.%s",
+                         is_text(offered) ? driver_advice(held).data() : "");
 }
 
 Error advise_on_families(const Error& error, Family a, Family b) {
@@ -41,7 +74,8 @@ Error advise_on_families(const Error& error, Family a, Family b) {
     return error.with_hint("Build both from items hashed with %s.",
                            hash_functions_for(a == Family::kHashval ? b : a));
   }
-  return error.with_hint("Cast the items to one type when building them. %s", kDriverAdvice);
+  return error.with_hint("Cast the items to one type when building them.%s",
+                         is_text(a) || is_text(b) ? driver_advice(is_text(a) ? b : a).data() : "");
 }
 
 }  // namespace

@@ -4,10 +4,6 @@
 
 #include "pg/bridge/advice.h"
 
-extern "C" {
-#include <nodes/primnodes.h>
-}
-
 namespace sketch::pg {
 namespace {
 
@@ -62,10 +58,10 @@ Oid Call::type_of(int argument) const {
 }
 
 // get_fn_expr_arg_stable() would also say yes to a PL/pgSQL variable, which changes.
-bool Call::is_constant(int argument) const {
-  const Node* call = info_->flinfo->fn_expr;
+bool Call::has_fixed_first_argument() const {
+  const auto* call = reinterpret_cast<const FuncExpr*>(info_->flinfo->fn_expr);
   return call != nullptr && IsA(call, FuncExpr) &&
-         IsA(list_nth(reinterpret_cast<const FuncExpr*>(call)->args, argument), Const);
+         (call->funcformat == kFixedFirstArgument || IsA(linitial(call->args), Const));
 }
 
 Arena* Call::aggregate_arena() const {

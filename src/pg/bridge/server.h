@@ -57,6 +57,17 @@ inline MemoryContext context_of(Arena* arena) { return reinterpret_cast<MemoryCo
 // The executor frees this arena soon after the call returns.
 inline Arena* call_arena() { return arena_of(CurrentMemoryContext); }
 
+// As server(), with all that `work` allocates going to the arena.
+template <class Work>
+auto server_in(Arena* arena, Work work) {
+  return server([&](MayRaise raise) {
+    MemoryContext caller = MemoryContextSwitchTo(context_of(arena));
+    const auto result = work(raise);
+    MemoryContextSwitchTo(caller);
+    return result;
+  });
+}
+
 // The object is never destroyed: it goes with its context, and so must all that it owns.
 template <class T, class... Arguments>
 T* create(Arena* arena, Arguments&&... arguments) {

@@ -95,6 +95,11 @@ T& ready_for_items(std::optional<T>& sketch) {
   return *sketch;
 }
 
+template <Sketch T>
+Family family_of(const std::optional<T>& sketch) {
+  return sketch ? sketch->family() : Family::kNone;
+}
+
 // T_add(sketch, item [, weight])
 template <Sketch T>
 NullableDatum add(Call call, const Stored<T>& stored, NullableDatum item) {
@@ -102,6 +107,7 @@ NullableDatum add(Call call, const Stored<T>& stored, NullableDatum item) {
   const auto weight = call.count() > 2 ? from_datum<std::optional<int64>>(call[2]) : 1;
   std::optional<T> sketch = stored.load();
   if (weight && !item.isnull) {
+    items.adapt_to(family_of(sketch));
     add_item(ready_for_items(sketch), items, item.value, checked_weight(*weight));
   }
   return store_if_changed(sketch, stored);
@@ -114,6 +120,7 @@ NullableDatum add_all(Call call, const Stored<T>& stored, NullableDatum array) {
   if (array.isnull) {
     return store_if_changed(sketch, stored);
   }
+  items.adapt_to(family_of(sketch));
   // Adding to a batch first means that a decayed sketch rounds once, and not for every item.
   std::optional<T> batch;
   if constexpr (Decaying<T>) {

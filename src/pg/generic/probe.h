@@ -4,66 +4,34 @@
 #include <concepts>
 #include <optional>
 
-#include "core/base/table.h"
+#include "core/items/weights.h"
 #include "pg/bridge/rows.h"
-#include "pg/generic/stored.h"
+#include "pg/generic/probe_cache.h"
 #include "pg/items/reader.h"
 
 namespace sketch::pg {
 
-// The sketches that one place in a query has decoded, known by a TOAST pointer or by all their
-// bytes. Never by an address: the next value may lie where the last one did.
-class DecodedCache {
- public:
-  struct Slot {
-    explicit Slot(Arena* arena) : identity(arena) {}
+// A question that a stored value can answer without being decoded.
+template <class Ask, class T>
+concept AsksViews = std::invocable<Ask, const typename T::View&, uint64_t>;
 
-    Vector<uint8_t> identity;
-    const void* sketch = nullptr;
-  };
+// How much of a stored value the first answer from a view reads.
+enum class Reads { kSlices, kMost };
 
-  explicit DecodedCache(Call call)
-      : parent_(call.site_arena()), is_constant_(call.is_constant(0)) {}
-
-  bool is_constant() const { return is_constant_; }
-  Arena* arena() const { return arena_; }
-
-  // Returns the slot for the decoded value, or null until probing it in place has cost as much as
-  // decoding would. So a lone probe pays only for what it reads, and many pay at most double.
-  Slot* slot_for(const StoredValue& value, bool reads_slices) {
-    const Bytes identity = identity_of(value);
-    if (last_ != nullptr && text_of(last_->identity) == text_of(identity)) [[likely]] {
-      return last_;
-    }
-    return look_up(value, identity, reads_slices);
+// A value in the cache. It is kept as its bytes until it has been probed often enough to pay for
+// decoding it.
+template <Sketch T>
+struct KeptValue {
+  void decode_into(Arena* arena) {
+    sketch = decode<T>(arena, payload_of(bytes));
+    view.reset();
+    host::release(std::exchange(bytes, nullptr));
   }
 
- private:
-  struct Entry {
-    uint64_t key;  // The hash of the identity.
-    uint64_t probes;
-    Slot* slot;
-  };
-
-  Bytes identity_of(const StoredValue& value) const {
-    if (is_constant_) {
-      return {};
-    }
-    const varlena* raw = value.raw();
-    const bool says_all = VARATT_IS_EXTERNAL_ONDISK(raw) || VARATT_IS_COMPRESSED(raw);
-    return says_all ? bytes_of(reinterpret_cast<const char*>(raw), VARSIZE_ANY(raw))
-                    : value.bytes();
-  }
-
-  Slot* look_up(const StoredValue& value, Bytes identity, bool reads_slices);
-  void start_afresh();
-
-  Arena* parent_;
-  bool is_constant_;
-  size_t budget_ = 0;
-  Arena* arena_ = nullptr;
-  Table<Entry>* entries_ = nullptr;
-  Slot* last_ = nullptr;
+  varlena* bytes = nullptr;
+  std::optional<typename T::View> view;
+  std::optional<T> sketch;
+  size_t probes_until_decoded = 0;
 };
 
 template <Sketch T>
@@ -71,41 +39,84 @@ class Prober {
  public:
   explicit Prober(Call call) : items_(call), cache_(call) {}
 
-  // ask(sketch, hash). If it also takes a T::View, the value needn't be decoded. A sketch that is
-  // NULL, blank or empty answers zero.
-  template <class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
-  Answer probe(const Stored<T>& stored, Datum item_value, Ask ask) {
-    constexpr bool kTakesView = std::invocable<Ask, const typename T::View&, uint64_t>;
-    const Item item = items_.read(item_value);
-    const auto answer = [&](const auto& sketch) {
-      if (!sketch || sketch->empty()) {
-        return Answer{};
-      }
-      sketch->check_item(item);
-      return ask(*sketch, item.hash);
-    };
+  // Gives ask(sketch, hash). A sketch that is NULL, blank or empty answers zero.
+  template <Reads kReads = Reads::kSlices, class Ask,
+            class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
+  Answer probe(const Stored<T>& stored, Datum item, Ask ask) {
     if (stored.is_null()) {
       return {};
     }
-    // To recognise a value in memory would take longer than to probe it in place.
-    if (!kTakesView || cache_.is_constant() || !is_plain(stored.raw())) {
-      if (DecodedCache::Slot* slot = cache_.slot_for(stored, kTakesView)) {
-        if (slot->sketch == nullptr) [[unlikely]] {
-          slot->sketch = create<std::optional<T>>(cache_.arena(), stored.load(cache_.arena()));
-        }
-        return answer(*static_cast<const std::optional<T>*>(slot->sketch));
-      }
+    constexpr bool kReadsSlices = AsksViews<Ask, T> && kReads == Reads::kSlices;
+    // To recognise a value in memory would take longer than to read a few slices of it.
+    const bool is_cheap_in_place = kReadsSlices && !cache_.is_constant() && is_plain(stored.raw());
+    ProbeCache::Slot* slot = is_cheap_in_place ? nullptr : cache_.slot_for(stored, kReadsSlices);
+    KeptValue<T>* kept = slot != nullptr ? &kept_in(*slot, stored, AsksViews<Ask, T>) : nullptr;
+    if (kept != nullptr && kept->bytes == nullptr) [[likely]] {
+      return answer(kept->sketch, item, ask);
     }
-    if constexpr (kTakesView) {
-      return answer(stored.view());
+    if constexpr (AsksViews<Ask, T>) {
+      if (kept != nullptr) {
+        return answer(kept->view, item, ask);
+      }
+      return answer(kReadsSlices ? stored.view() : open_view<T>(stored.bytes()), item, ask);
     } else {
-      return answer(stored.load());
+      return answer(stored.load(), item, ask);
     }
   }
 
  private:
+  // Decoding this many bytes takes about as long as a view loses on one probe.
+  static constexpr size_t kBytesDecodedInAProbe = 64;
+
+  KeptValue<T>& kept_in(ProbeCache::Slot& slot, const Stored<T>& stored, bool view_serves) {
+    if (slot.contents == nullptr) [[unlikely]] {
+      slot.contents = keep(slot.arena, stored, view_serves);
+    }
+    auto& kept = *static_cast<KeptValue<T>*>(slot.contents);
+    if (kept.bytes != nullptr && kept.probes_until_decoded-- == 0 &&
+        cache_.has_room_to_decode(slot)) {
+      kept.decode_into(slot.arena);
+    }
+    return kept;
+  }
+
+  [[gnu::noinline]] static KeptValue<T>* keep(Arena* arena, const Stored<T>& stored,
+                                              bool view_serves) {
+    auto* kept = create<KeptValue<T>>(arena);
+    if (view_serves) {
+      kept->bytes = stored.copy_to(arena);
+      kept->view = open_view<T>(payload_of(kept->bytes));
+      kept->probes_until_decoded = payload_of(kept->bytes).size() / kBytesDecodedInAProbe;
+    } else {
+      kept->sketch = stored.load(arena);
+    }
+    return kept;
+  }
+
+  template <class Source, class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
+  Answer answer(const std::optional<Source>& sketch, Datum value, Ask ask) {
+    if (!sketch || sketch->empty()) {
+      return {};
+    }
+    items_.adapt_to(sketch->family());
+    const Item item = items_.read(value);
+    sketch->check_item(item);
+    const Answer found = ask(*sketch, item.hash);
+    if (sketch->family() != Family::kMixedText) [[likely]] {
+      return found;
+    }
+    // Such a sketch may hold the item both with its padding and without.
+    items_.adapt_to(Family::kText);
+    const uint64_t padded = items_.read(value).hash;
+    return padded == item.hash ? found : together(found, ask(*sketch, padded));
+  }
+
+  static bool together(bool a, bool b) { return a || b; }
+  static int64_t together(int64_t a, int64_t b) { return saturated_sum(a, b); }
+  static CountBounds together(const CountBounds& a, const CountBounds& b) { return a + b; }
+
   ItemReader items_;
-  DecodedCache cache_;
+  ProbeCache cache_;
 };
 
 // Probing for NULL gives NULL.
@@ -114,6 +125,11 @@ auto probe(Call call, const Stored<T>& stored, NullableDatum item, Ask ask) {
   auto& prober = call.site<Prober<T>>();
   return item.isnull ? std::nullopt : std::optional(prober.probe(stored, item.value, ask));
 }
+
+template <class Source>
+concept HasBounds = requires(const Source source, uint64_t hash) {
+  source.bounds(hash);
+};
 
 // T_bounds(sketch, item)
 template <Sketch T>
@@ -125,8 +141,9 @@ NullableDatum probe_bounds(Call call, const Stored<T>& stored, NullableDatum ite
   if (item.isnull) {
     return item;
   }
-  const auto bounds = site.probe(
-      stored, item.value, [](const T& sketch, uint64_t hash) { return sketch.bounds(hash); });
+  const auto bounds = site.template probe<Reads::kMost>(
+      stored, item.value,
+      [](const HasBounds auto& sketch, uint64_t hash) { return sketch.bounds(hash); });
   return site.row(bounds.lower, bounds.estimate, bounds.upper);
 }
 

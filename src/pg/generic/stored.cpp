@@ -6,6 +6,11 @@ extern "C" {
 
 namespace sketch::pg {
 
+varlena* StoredValue::copy_to(Arena* arena) const {
+  return server_in(arena,
+                   [&](MayRaise) { return pg_detoast_datum_copy(varlena_of(argument_.value)); });
+}
+
 size_t StoredValue::sliceable_size() const {
   if (!VARATT_IS_EXTERNAL_ONDISK(raw())) {
     return is_plain(raw()) ? payload_of(raw()).size() : 0;

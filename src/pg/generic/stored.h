@@ -26,6 +26,8 @@ class StoredValue : private Slicer {
     }
     return whole_;
   }
+  // A plain copy, which is the caller's to release.
+  varlena* copy_to(Arena* arena) const;
   // The size of the bytes if they can be read in slices, or else 0.
   size_t sliceable_size() const;
   // It lasts as long as this object.

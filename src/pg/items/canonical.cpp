@@ -69,6 +69,13 @@ class Encoder {
         return array(DatumGetArrayTypeP(datum), types_.find(raise_, type.element));
       case Layout::kRow:
         return row(RowColumns(raise_, type.base, {datum, false}));
+      case Layout::kRange:
+        return range(DatumGetRangeTypeP(datum), types_.find(raise_, type.element));
+      case Layout::kMultirange:
+        for (const RangeType* each : ranges_of(raise_, datum)) {
+          range(each, types_.find(raise_, type.element));
+        }
+        return;
       case Layout::kSketch:
         elog(ERROR, "a sketch cannot be an item");
     }
@@ -82,10 +89,6 @@ class Encoder {
 
   static std::string_view contents(Datum datum) {
     return text_of(payload_of(pg_detoast_datum_packed(varlena_of(datum))));
-  }
-
-  static std::string_view without_padding(std::string_view text) {
-    return text.substr(0, text.find_last_not_of(' ') + 1);
   }
 
   static const char* lowered(std::string_view text) {
@@ -157,6 +160,17 @@ class Encoder {
     columns.for_each([&](const auto& attribute, NullableDatum column) {
       member(types_.find(raise_, attribute.atttypid), column);
     });
+  }
+
+  void range(const RangeType* range, const ItemType& bound_type) {
+    const RangeParts parts(raise_, range);
+    if (parts.is_empty) {
+      return;
+    }
+    for (const RangeBound& bound : {parts.lower, parts.upper}) {
+      fixed<uint8_t>(bound.inclusive);
+      member(bound_type, {bound.val, bound.infinite});
+    }
   }
 
   void json_value(const JsonbValue& json) {

@@ -9,6 +9,10 @@ namespace sketch::pg {
 // The result is in the current memory context.
 Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value);
 
+inline std::string_view without_padding(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
 // Widens a Datum of Layout::kSigned, whose unused high bits may hold anything.
 inline int64_t signed_value(Datum value, unsigned unused_bits) {
   return static_cast<int64_t>(value << unused_bits) >> unused_bits;

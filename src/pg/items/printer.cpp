@@ -3,24 +3,23 @@
 #include <array>
 
 #include "pg/bridge/datum.h"
+#include "pg/items/normal_text.h"
 
 extern "C" {
 #include <miscadmin.h>
-#include <utils/float.h>
 #include <utils/guc.h>
-#include <utils/lsyscache.h>
-#include <utils/numeric.h>
 }
 
 namespace sketch::pg {
 namespace {
 
-constexpr std::array<std::array<const char*, 2>, 5> kOutputSettings = {{
+constexpr std::array<std::array<const char*, 2>, 6> kOutputSettings = {{
     {"DateStyle", "ISO"},
     {"IntervalStyle", "postgres"},
     {"TimeZone", "UTC"},
     {"extra_float_digits", "1"},
     {"bytea_output", "hex"},
+    {"lc_monetary", "C"},
 }};
 
 // The settings hold until the caller's nesting level ends, or until an error.
@@ -28,18 +27,6 @@ void pin_output_settings(MayRaise) {
   for (const auto& [name, value] : kOutputSettings) {
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
   }
-}
-
-// The text must cast back to the other types of its family too: 1.0 to an integer, and a real to
-// a double precision.
-const char* text_of_value(MayRaise, const ItemType& type, FmgrInfo& output, Datum value) {
-  if (type.layout == Layout::kNumeric) {
-    return numeric_normalize(DatumGetNumeric(value));
-  }
-  if (type.layout == Layout::kFloat && type.length == sizeof(float)) {
-    return float8out_internal(DatumGetFloat4(value));
-  }
-  return OutputFunctionCall(&output, value);
 }
 
 }  // namespace
@@ -68,19 +55,13 @@ Datum ItemPrinter::restore(MayRaise, Bytes item) const {
 
 void ItemPrinter::print(std::span<Bytes> items) const {
   server([&](MayRaise raise) {
-    Oid output_function = InvalidOid;
-    bool is_varlena = false;
-    getTypeOutputInfo(type_.base, &output_function, &is_varlena);
-    FmgrInfo output;
-    fmgr_info(output_function, &output);
-
     const int nesting = NewGUCNestLevel();
     if (type_.family != Family::kNumber) {
       pin_output_settings(raise);
     }
     for (Bytes& item : items) {
       CHECK_FOR_INTERRUPTS();
-      const char* text = text_of_value(raise, type_, output, restore(raise, item));
+      const char* text = normal_text(raise, types_, type_, restore(raise, item));
       item = to_utf8(raise, text, strlen(text));
     }
     AtEOXact_GUC(true, nesting);

@@ -8,7 +8,7 @@ namespace sketch::pg {
 // Prints values of one type so that they cast back, whatever the session's settings.
 class ItemPrinter final : public LabelPrinter {
  public:
-  explicit ItemPrinter(const ItemType& type) : type_(type) {}
+  ItemPrinter(ItemTypes& types, const ItemType& type) : types_(types), type_(type) {}
 
   // The value as print() will want it. It may point to `value` itself.
   Label unprinted(const Datum& value) const;
@@ -17,6 +17,7 @@ class ItemPrinter final : public LabelPrinter {
  private:
   Datum restore(MayRaise, Bytes item) const;
 
+  ItemTypes& types_;
   const ItemType& type_;
 };
 

@@ -1,5 +1,8 @@
 #include "pg/items/reader.h"
 
+#include <algorithm>
+#include <functional>
+
 extern "C" {
 #include <access/htup_details.h>
 #include <utils/memutils.h>
@@ -19,21 +22,28 @@ ItemReader::ItemReader(Arena* arena, Oid type, Oid collation)
     : collation_(collation),
       types_(context_of(arena)),
       type_(*server([&](MayRaise raise) { return &types_.find(raise, type); })),
-      printer_(type_),
+      printer_(types_, type_),
+      named_rows_(arena),
       arena_(arena) {
-  const FoundFamily found = server([&](MayRaise raise) {
-    return find_family(raise, types_, type_.declared, collation_, {0, true});
-  });
-  family_ = found.family;
-  has_anonymous_rows_ = found.anonymous_rows > 0;
+  find_family_of({0, true});
+  has_plain_text_ = family_ == Family::kText && type_.layout != Layout::kPaddedText;
+  drops_padding_ = type_.layout == Layout::kPaddedText;
+  choose_path();
+}
+
+void ItemReader::choose_path() {
+  if (is_text(family_)) {
+    family_ = drops_padding_ ? Family::kPaddedText : Family::kText;
+  }
+  const bool is_bare_text =
+      type_.layout == Layout::kText && !drops_padding_ && database_text_is_canonical();
   if (family_ == Family::kHashval) {
     path_ = Path::kHashed;
   } else if (type_.layout == Layout::kSigned) {
     path_ = Path::kInteger;
     unused_bits_ = unused_bits_of(type_);
-  } else if (type_.layout == Layout::kBytea ||
-             (type_.layout == Layout::kText && database_text_is_canonical())) {
-    path_ = Path::kVarlena;
+  } else {
+    path_ = type_.layout == Layout::kBytea || is_bare_text ? Path::kVarlena : Path::kOther;
   }
 }
 
@@ -47,28 +57,47 @@ Item ItemReader::read_other(Datum value) {
   if (scratch_ == nullptr) {
     scratch_ = create_child_arena(arena_);
   }
-  server([&](MayRaise raise) {
-    MemoryContextReset(context_of(scratch_));
-    MemoryContext caller = MemoryContextSwitchTo(context_of(scratch_));
-    if (has_anonymous_rows_) {
-      find_family_of(raise, value);
-    }
-    canonical_ = canonical_bytes(raise, types_, type_, value);
-    MemoryContextSwitchTo(caller);
-  });
+  MemoryContextReset(context_of(scratch_));
+  if (named_rows_have_changed()) {
+    row_typmod_ = -1;
+    find_family_of({value, false});
+  } else if (has_anonymous_rows_) {
+    find_family_of({value, false});
+  }
+  canonical_ = server_in(
+      scratch_, [&](MayRaise raise) { return canonical_bytes(raise, types_, type_, value); });
+  if (drops_padding_) {
+    canonical_ = bytes_of(without_padding(text_of(canonical_)));
+  }
   return {family_, hash_bytes(canonical_)};
 }
 
-void ItemReader::find_family_of(MayRaise raise, Datum value) {
-  const int32 typmod =
-      type_.layout == Layout::kRow ? HeapTupleHeaderGetTypMod(DatumGetHeapTupleHeader(value)) : -1;
+bool ItemReader::named_rows_have_changed() const {
+  return !std::all_of(named_rows_.begin(), named_rows_.end(), std::mem_fn(&RowVersion::is_current));
+}
+
+// Without a sample, the columns of an anonymous row stay unknown.
+void ItemReader::find_family_of(NullableDatum sample) {
+  int32 typmod = -1;
+  if (type_.layout == Layout::kRow && !sample.isnull) {
+    typmod = server_in(scratch_, [&](MayRaise) {
+      return HeapTupleHeaderGetTypMod(DatumGetHeapTupleHeader(sample.value));
+    });
+  }
   if (typmod >= 0 && typmod == row_typmod_) {
     return;
   }
-  const FoundFamily found = find_family(raise, types_, type_.declared, collation_, {value, false});
+  const FoundFamily found = server_in(sample.isnull ? call_arena() : scratch_, [&](MayRaise raise) {
+    return find_family(raise, types_, type_.declared, collation_, sample);
+  });
   family_ = found.family;
+  has_anonymous_rows_ = found.anonymous_rows > 0;
   // A row's typmod says nothing of the rows within it.
   row_typmod_ = found.anonymous_rows == 1 ? typmod : -1;
+  named_rows_.clear();
+  for (int i = 0; i < list_length(found.named_rows); ++i) {
+    named_rows_.push_back(*static_cast<RowVersion*>(list_nth(found.named_rows, i)));
+  }
 }
 
 }  // namespace sketch::pg

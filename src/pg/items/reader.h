@@ -19,6 +19,14 @@ class ItemReader {
 
   const ItemType& type() const { return type_; }
 
+  // From now on, reads text as a sketch of this family takes it: with or without its padding.
+  void adapt_to(Family held) {
+    if (ignores_padding(held) != drops_padding_ && has_plain_text_) [[unlikely]] {
+      drops_padding_ = !drops_padding_;
+      choose_path();
+    }
+  }
+
   [[gnu::always_inline]] Item read(Datum value) {
     if (path_ == Path::kInteger) {
       return {family_, hash_integer(signed_value(value, unused_bits_))};
@@ -34,7 +42,7 @@ class ItemReader {
 
   // Gives the label of the value that was read last. It lasts until the next is read.
   Label label(const Datum& value) const {
-    if (family_ != Family::kText) {
+    if (!is_text(family_)) {
       return printer_.unprinted(value);
     }
     return {has_own_bytes(value) ? payload_of(varlena_of(value)) : canonical_};
@@ -47,11 +55,15 @@ class ItemReader {
     return path_ == Path::kVarlena && is_plain(varlena_of(value));
   }
 
+  void choose_path();
   Item read_other(Datum value);
-  void find_family_of(MayRaise raise, Datum value);
+  bool named_rows_have_changed() const;
+  void find_family_of(NullableDatum sample);
 
   Path path_ = Path::kOther;
   uint8_t unused_bits_ = 0;
+  bool has_plain_text_ = false;
+  bool drops_padding_ = false;
   Family family_ = Family::kNone;
   Oid collation_;
   ItemTypes types_;
@@ -61,6 +73,7 @@ class ItemReader {
   // Anonymous rows can change their columns from one value to the next.
   bool has_anonymous_rows_ = false;
   int32 row_typmod_ = -1;
+  Vector<RowVersion> named_rows_;
 
   Arena* arena_;
   Arena* scratch_ = nullptr;

@@ -11,7 +11,7 @@ extern "C" {
 #include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
-#include <utils/typcache.h>
+#include <utils/multirangetypes.h>
 }
 
 namespace sketch::pg {
@@ -27,7 +27,7 @@ struct BuiltIn {
   Reading reading;
 };
 
-constexpr std::array<BuiltIn, 24> kBuiltIns = {{
+constexpr std::array<BuiltIn, 25> kBuiltIns = {{
     {INT2OID, {Layout::kSigned, Family::kNumber}},
     {INT4OID, {Layout::kSigned, Family::kNumber}},
     {INT8OID, {Layout::kSigned, Family::kNumber}},
@@ -51,6 +51,7 @@ constexpr std::array<BuiltIn, 24> kBuiltIns = {{
     {INTERVALOID, {Layout::kInterval, Family::kInterval}},
     {MACADDROID, {Layout::kFixedBytes, Family::kMacaddr}},
     {OIDOID, {Layout::kUnsigned, Family::kOid}},
+    {MONEYOID, {Layout::kSigned, Family::kMoney}},
     {JSONBOID, {Layout::kJsonb, Family::kJsonb}},
 }};
 
@@ -58,6 +59,20 @@ bool is_citext(MayRaise, Oid type) {
   const Oid extension = getExtensionOfObject(TypeRelationId, type);
   return OidIsValid(extension) && extension == get_extension_oid("citext", true) &&
          get_typlen(type) == -1;
+}
+
+// A range type may compare its bounds by an operator class of its own.
+bool has_usual_equality(MayRaise, Oid range_type) {
+  const TypeCacheEntry* range = lookup_type_cache(range_type, TYPECACHE_RANGE_INFO);
+  return range->rng_cmp_proc_finfo.fn_oid ==
+         lookup_type_cache(range->rngelemtype->type_id, TYPECACHE_CMP_PROC)->cmp_proc;
+}
+
+Oid element_of(MayRaise, Oid type, Layout layout) {
+  if (layout == Layout::kMultirange) {
+    return get_range_subtype(get_multirange_range(type));
+  }
+  return layout == Layout::kRange ? get_range_subtype(type) : get_element_type(type);
 }
 
 Reading reading_of(MayRaise raise, Oid type) {
@@ -74,6 +89,12 @@ Reading reading_of(MayRaise raise, Oid type) {
   }
   if (type_is_rowtype(type)) {
     return {Layout::kRow, Family::kRowStart};
+  }
+  if (type_is_range(type) && has_usual_equality(raise, type)) {
+    return {Layout::kRange, Family::kRangeOf};
+  }
+  if (type_is_multirange(type) && has_usual_equality(raise, get_multirange_range(type))) {
+    return {Layout::kMultirange, Family::kMultirangeOf};
   }
   if (is_citext(raise, type)) {
     return {Layout::kCitext, Family::kCitext};
@@ -98,7 +119,7 @@ class FamilyFinder {
   }
 
   FoundFamily found() const {
-    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_rows_};
+    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_rows_, named_rows_};
   }
 
   void add(Oid oid, Oid collation, NullableDatum sample) {
@@ -123,6 +144,9 @@ class FamilyFinder {
       add(type.element, collation, first_element(type, sample));
     } else if (type.layout == Layout::kRow) {
       add_row(type, sample);
+    } else if (type.layout == Layout::kRange || type.layout == Layout::kMultirange) {
+      const Oid range = type.layout == Layout::kRange ? type.base : get_multirange_range(type.base);
+      add(type.element, get_range_collation(range), {0, true});
     }
   }
 
@@ -137,7 +161,13 @@ class FamilyFinder {
   }
 
   void add_row(const ItemType& type, NullableDatum sample) {
-    anonymous_rows_ += type.base == RECORDOID ? 1 : 0;
+    if (type.base == RECORDOID) {
+      ++anonymous_rows_;
+    } else {
+      const TypeCacheEntry* entry = lookup_type_cache(type.base, TYPECACHE_TUPDESC);
+      named_rows_ = lappend(named_rows_, new (palloc(sizeof(RowVersion)))
+                                             RowVersion{entry, entry->tupDesc_identifier});
+    }
     if (type.base != RECORDOID || !sample.isnull) {
       RowColumns(raise_, type.base, sample)
           .for_each([&](const auto& attribute, NullableDatum column) {
@@ -157,6 +187,7 @@ class FamilyFinder {
   bool has_sample_;
   StringInfoData codes_{};
   int anonymous_rows_ = 0;
+  List* named_rows_ = NIL;
 };
 
 }  // namespace
@@ -182,7 +213,17 @@ const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
   }
   const Oid base = getBaseType(type);
   const Reading reading = reading_of(raise, base);
-  ItemType found{type, base, get_element_type(base), reading.layout, reading.family, 0, false, 0};
+  ItemType found{type,
+                 base,
+                 element_of(raise, base, reading.layout),
+                 reading.layout,
+                 reading.family,
+                 0,
+                 false,
+                 0,
+                 InvalidOid};
+  bool is_varlena = false;
+  getTypeOutputInfo(base, &found.output, &is_varlena);
   get_typlenbyvalalign(base, &found.length, &found.by_value, &found.alignment);
 
   MemoryContext caller = MemoryContextSwitchTo(context_);
@@ -206,6 +247,21 @@ Elements::Elements(MayRaise, ArrayType* array, const ItemType& element) {
   storage.typbyval = element.by_value;
   storage.typalign = element.alignment;
   iterator_ = array_create_iterator(array, 0, &storage);
+}
+
+RangeParts::RangeParts(MayRaise, const RangeType* range) {
+  range_deserialize(lookup_type_cache(RangeTypeGetOid(range), TYPECACHE_RANGE_INFO), range, &lower,
+                    &upper, &is_empty);
+}
+
+std::span<RangeType*> ranges_of(MayRaise, Datum multirange) {
+  const MultirangeType* value = DatumGetMultirangeTypeP(multirange);
+  const TypeCacheEntry* type =
+      lookup_type_cache(MultirangeTypeGetOid(value), TYPECACHE_MULTIRANGE_INFO);
+  int32 count = 0;
+  RangeType** ranges = nullptr;
+  multirange_deserialize(type->rngtype, value, &count, &ranges);
+  return {ranges, static_cast<size_t>(count)};
 }
 
 RowColumns::RowColumns(MayRaise, Oid type, NullableDatum row) {

@@ -1,6 +1,8 @@
 // Which SQL types can be items, and of what family.
 #pragma once
 
+#include <span>
+
 #include "core/items/family.h"
 #include "pg/bridge/server.h"
 
@@ -9,6 +11,8 @@ extern "C" {
 #include <nodes/pg_list.h>
 #include <utils/array.h>
 #include <utils/lsyscache.h>
+#include <utils/rangetypes.h>
+#include <utils/typcache.h>
 
 // Our own types are known by these addresses. Their names could be anyone's, in any schema.
 #pragma GCC visibility push(default)
@@ -37,18 +41,21 @@ enum class Layout {
   kJsonb,
   kArray,
   kRow,
+  kRange,
+  kMultirange,
   kSketch,
 };
 
 struct ItemType {
   Oid declared;
   Oid base;     // Without any domain.
-  Oid element;  // Of an array.
+  Oid element;  // Of an array, a range or a multirange.
   Layout layout;
   Family family;  // Its first code.
   int16 length;
   bool by_value;
   char alignment;
+  Oid output;  // Its output function.
 };
 
 // The types that one place in a query has met.
@@ -68,6 +75,16 @@ class ItemTypes {
 struct FoundFamily {
   Family family;
   int anonymous_rows;
+  // Each named row type within the item, as a RowVersion.
+  List* named_rows;
+};
+
+// ALTER TYPE can change the columns of a named row between two calls from one place.
+struct RowVersion {
+  bool is_current() const { return type->tupDesc_identifier == identifier; }
+
+  const TypeCacheEntry* type;
+  uint64 identifier;
 };
 
 FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,
@@ -92,6 +109,16 @@ class Elements {
  private:
   ArrayIterator iterator_ = nullptr;
 };
+
+struct RangeParts {
+  RangeParts(MayRaise, const RangeType* range);
+
+  RangeBound lower{};
+  RangeBound upper{};
+  bool is_empty = false;
+};
+
+std::span<RangeType*> ranges_of(MayRaise, Datum multirange);
 
 // A row's columns. Without a value, they are all NULL.
 struct RowColumns {

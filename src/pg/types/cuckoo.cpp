@@ -5,9 +5,22 @@
 namespace sketch::pg {
 namespace {
 
-std::optional<uint64_t> copies(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
-  return probe(call, stored, item,
-               [](const auto& filter, uint64_t hash) { return filter.copies(hash); });
+std::optional<int64> copies(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
+  return probe(call, stored, item, [](const auto& filter, uint64_t hash) {
+    return static_cast<int64>(filter.copies(hash));
+  });
+}
+
+// A filter of mixed text may hold the item with its padding or without.
+void remove_item(Cuckoo& filter, ItemReader& items, Datum value) {
+  items.adapt_to(Family::kText);
+  const Item as_given = items.read(value);
+  if (!ignores_padding(filter.family())) {
+    filter.remove(as_given);
+  } else if (filter.family() == Family::kPaddedText || !filter.remove(as_given)) {
+    items.adapt_to(filter.family());
+    filter.remove(items.read(value));
+  }
 }
 
 NullableDatum remove(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
@@ -15,7 +28,7 @@ NullableDatum remove(Call call, const Stored<Cuckoo>& stored, NullableDatum item
   if (item.isnull) {
     return stored.unchanged();
   }
-  return changed(stored, [&](Cuckoo& filter) { filter.remove(items.read(item.value)); });
+  return changed(stored, [&](Cuckoo& filter) { remove_item(filter, items, item.value); });
 }
 
 NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum array) {
@@ -24,7 +37,7 @@ NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum 
     return stored.unchanged();
   }
   return changed(stored, [&](Cuckoo& filter) {
-    items.for_each_in(array.value, [&](Datum item) { filter.remove(items.read(item)); });
+    items.for_each_in(array.value, [&](Datum item) { remove_item(filter, items, item); });
   });
 }
 

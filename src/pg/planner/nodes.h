@@ -1,0 +1,64 @@
+// The server's node trees, from C++.
+//
+// The planner calls this folder directly, so its code is written as C would be: it may raise a
+// server error anywhere, and holds nothing that needs destroying.
+#pragma once
+
+#include "pg/bridge/server.h"
+
+extern "C" {
+#include <nodes/nodeFuncs.h>
+#include <nodes/pathnodes.h>
+#include <optimizer/optimizer.h>
+}
+
+namespace sketch::pg {
+
+// The server's nodes inherit by starting with their parent, so a cast converts either way.
+template <class To = Node>
+To* as(const void* node) {
+  return static_cast<To*>(const_cast<void*>(node));
+}
+
+// The pointers in a list, for a range-based loop. The list must not change meanwhile.
+template <class T>
+class Each {
+ public:
+  struct Iterator {
+    T* operator*() const { return static_cast<T*>(cell->ptr_value); }
+    void operator++() { ++cell; }
+    bool operator==(const Iterator&) const = default;
+
+    const ListCell* cell;
+  };
+
+  explicit Each(const List* list) : list_(list) {}
+
+  Iterator begin() const { return {list_head(list_)}; }
+  Iterator end() const { return {list_head(list_) + list_length(list_)}; }
+
+ private:
+  const List* list_;
+};
+
+// Before PostgreSQL 16, the tree walkers declare their callback with no parameters.
+template <class Result>
+auto callback(Result (*function)(Node*, void*)) {
+#if PG_VERSION_NUM >= 160000
+  return function;
+#else
+  return reinterpret_cast<Result (*)()>(reinterpret_cast<void (*)()>(function));
+#endif
+}
+
+// True if test(node) holds for any node of an expression. It does not look into subqueries.
+template <class Test>
+bool any_node(const void* expression, Test test) {
+  constexpr auto kVisit = [](Node* node, void* context) {
+    return any_node(node, *static_cast<Test*>(context));
+  };
+  return expression != nullptr &&
+         (test(as(expression)) || expression_tree_walker(as(expression), callback(+kVisit), &test));
+}
+
+}  // namespace sketch::pg
