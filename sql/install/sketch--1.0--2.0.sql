@@ -89,3 +89,177 @@ CREATE FUNCTION sketch_aggregate_support(internal) RETURNS internal STRICT
   IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_aggregate_support';
 COMMENT ON FUNCTION sketch_aggregate_support(internal)
   IS 'planner support for a transition function';
+
+-- Costs, in units of about 10 ns for a sketch of the default size. Functions that take no longer than
+-- a built-in operator keep the cost of 1.
+
+ALTER FUNCTION hll_in(cstring, oid, integer) COST 2000;
+ALTER FUNCTION hll_out(hll) COST 100;
+ALTER FUNCTION hll_recv(internal, oid, integer) COST 2000;
+ALTER FUNCTION hll_from_bytea(bytea) COST 2000;
+ALTER FUNCTION hll_add(hll, anycompatible) COST 1000;
+ALTER FUNCTION hll_add_all(hll, anycompatiblearray) COST 1000;
+ALTER FUNCTION hll_union(hll, hll) COST 1000;
+ALTER FUNCTION hll_combine(internal, internal) COST 20;
+ALTER FUNCTION hll_serialize(internal) COST 20;
+ALTER FUNCTION hll_deserialize(bytea, internal) COST 20;
+ALTER FUNCTION hll_finish(internal) COST 20;
+ALTER FUNCTION hll_finish_slide(internal) COST 1000;
+ALTER FUNCTION hll_union_agg_slide_in(internal, hll) COST 200;
+ALTER FUNCTION hll_union_agg_step(internal, hll) COST 200 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_add_agg_step(internal, item anycompatible) SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_add_agg_step(internal, item anycompatible, log2m integer)
+  SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_count_finish(internal) COST 20;
+ALTER FUNCTION hll_count_finish_slide(internal) COST 1000;
+ALTER FUNCTION hll_count_step(internal, item anycompatible) SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_count_step(internal, item anycompatible, log2m integer)
+  SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_empty() COST 10;
+ALTER FUNCTION hll_empty(integer, integer, bigint, integer) COST 10;
+ALTER FUNCTION hll_resize(hll, integer) COST 100;
+ALTER FUNCTION hll_cardinality(hll) COST 100;
+ALTER FUNCTION hll_bounds(hll, double precision) COST 100;
+ALTER FUNCTION hll_intersection_cardinality(hll, hll) COST 10000;
+ALTER FUNCTION hll_intersection_bounds(hll, hll, double precision) COST 10000;
+ALTER FUNCTION hll_difference_cardinality(hll, hll) COST 10000;
+ALTER FUNCTION hll_jaccard(hll, hll) COST 10000;
+ALTER FUNCTION hll_registers(hll) COST 2000;
+ALTER FUNCTION hll_log2m(hll) COST 10;
+ALTER FUNCTION hll_info(hll) COST 2000;
+ALTER FUNCTION hll_add_hashval(hll, hll_hashval) COST 1000;
+ALTER FUNCTION hll_add_rev(hll_hashval, hll) COST 1000;
+ALTER FUNCTION hll_add_agg_step(internal, item anycompatible, log2m integer, regwidth integer)
+  SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_add_agg_step(internal, item anycompatible, log2m integer, regwidth integer, expthresh bigint)
+  SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_add_agg_step(internal, item anycompatible, log2m integer, regwidth integer, expthresh bigint, sparseon integer)
+  SUPPORT sketch_aggregate_support;
+ALTER FUNCTION hll_export(hll, integer, bigint, integer) COST 2000;
+ALTER FUNCTION bloom_in(cstring, oid, integer) COST 2000;
+ALTER FUNCTION bloom_out(bloom) COST 100;
+ALTER FUNCTION bloom_recv(internal, oid, integer) COST 2000;
+ALTER FUNCTION bloom_from_bytea(bytea) COST 2000;
+ALTER FUNCTION bloom_add(bloom, anycompatible) COST 1000;
+ALTER FUNCTION bloom_add_all(bloom, anycompatiblearray) COST 1000;
+ALTER FUNCTION bloom_union(bloom, bloom) COST 1000;
+ALTER FUNCTION bloom_combine(internal, internal) COST 20;
+ALTER FUNCTION bloom_serialize(internal) COST 20;
+ALTER FUNCTION bloom_deserialize(bytea, internal) COST 20;
+ALTER FUNCTION bloom_finish(internal) COST 20;
+ALTER FUNCTION bloom_finish_slide(internal) COST 1000;
+ALTER FUNCTION bloom_union_agg_slide_in(internal, bloom) COST 200;
+ALTER FUNCTION bloom_union_agg_step(internal, bloom) COST 200 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION bloom_add_agg_step(internal, item anycompatible, capacity double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION bloom_add_agg_step(internal, item anycompatible, capacity double precision, error_rate double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION bloom_empty(double precision, double precision) COST 10;
+ALTER FUNCTION bloom_contains(bloom, anycompatible) COST 3 SUPPORT sketch_probe_support;
+ALTER FUNCTION bloom_intersect(bloom, bloom) COST 1000;
+ALTER FUNCTION bloom_cardinality(bloom) COST 2000;
+ALTER FUNCTION bloom_info(bloom) COST 2000;
+ALTER FUNCTION cuckoo_in(cstring, oid, integer) COST 2000;
+ALTER FUNCTION cuckoo_out(cuckoo) COST 100;
+ALTER FUNCTION cuckoo_recv(internal, oid, integer) COST 2000;
+ALTER FUNCTION cuckoo_from_bytea(bytea) COST 2000;
+ALTER FUNCTION cuckoo_add(cuckoo, anycompatible) COST 1000;
+ALTER FUNCTION cuckoo_add_all(cuckoo, anycompatiblearray) COST 1000;
+ALTER FUNCTION cuckoo_union(cuckoo, cuckoo) COST 1000;
+ALTER FUNCTION cuckoo_combine(internal, internal) COST 20;
+ALTER FUNCTION cuckoo_serialize(internal) COST 20;
+ALTER FUNCTION cuckoo_deserialize(bytea, internal) COST 20;
+ALTER FUNCTION cuckoo_finish(internal) COST 20;
+ALTER FUNCTION cuckoo_finish_slide(internal) COST 1000;
+ALTER FUNCTION cuckoo_union_agg_slide_in(internal, cuckoo) COST 200;
+ALTER FUNCTION cuckoo_union_agg_step(internal, cuckoo) COST 200 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cuckoo_add_agg_step(internal, item anycompatible, capacity double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cuckoo_add_agg_step(internal, item anycompatible, capacity double precision, error_rate double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cuckoo_empty(double precision, double precision) COST 10;
+ALTER FUNCTION cuckoo_contains(cuckoo, anycompatible) COST 3 SUPPORT sketch_probe_support;
+ALTER FUNCTION cuckoo_copies(cuckoo, anycompatible) COST 3 SUPPORT sketch_probe_support;
+ALTER FUNCTION cuckoo_remove(cuckoo, anycompatible) COST 1000;
+ALTER FUNCTION cuckoo_remove_all(cuckoo, anycompatiblearray) COST 1000;
+ALTER FUNCTION cuckoo_info(cuckoo) COST 2000;
+ALTER FUNCTION cms_in(cstring, oid, integer) COST 2000;
+ALTER FUNCTION cms_out(cms) COST 100;
+ALTER FUNCTION cms_recv(internal, oid, integer) COST 2000;
+ALTER FUNCTION cms_from_bytea(bytea) COST 2000;
+ALTER FUNCTION cms_add(cms, anycompatible) COST 1000;
+ALTER FUNCTION cms_add_all(cms, anycompatiblearray) COST 1000;
+ALTER FUNCTION cms_union(cms, cms) COST 1000;
+ALTER FUNCTION cms_combine(internal, internal) COST 20;
+ALTER FUNCTION cms_serialize(internal) COST 20;
+ALTER FUNCTION cms_deserialize(bytea, internal) COST 20;
+ALTER FUNCTION cms_finish(internal) COST 20;
+ALTER FUNCTION cms_finish_slide(internal) COST 1000;
+ALTER FUNCTION cms_union_agg_slide_in(internal, cms) COST 200;
+ALTER FUNCTION cms_union_agg_step(internal, cms) COST 200 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_add_agg_step(internal, item anycompatible)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_add_agg_step(internal, item anycompatible, epsilon double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_add_agg_step(internal, item anycompatible, epsilon double precision, delta double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_weighted_agg_step(internal, item anycompatible, weight bigint)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_weighted_agg_step(internal, item anycompatible, weight bigint, epsilon double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_weighted_agg_step(internal, item anycompatible, weight bigint, epsilon double precision, delta double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_topk_agg_step(internal, item anycompatible, k integer)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_topk_agg_step(internal, item anycompatible, k integer, epsilon double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_topk_agg_step(internal, item anycompatible, k integer, epsilon double precision, delta double precision)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION cms_add(cms, anycompatible, bigint) COST 1000;
+ALTER FUNCTION cms_scale(cms, double precision) COST 1000;
+ALTER FUNCTION cms_total(cms) COST 10;
+ALTER FUNCTION cms_bounds(cms, anycompatible) COST 10 SUPPORT sketch_probe_support;
+ALTER FUNCTION cms_empty(double precision, double precision, integer) COST 10;
+ALTER FUNCTION cms_frequency(cms, anycompatible) COST 3 SUPPORT sketch_probe_support;
+ALTER FUNCTION cms_inner_product(cms, cms) COST 2000;
+ALTER FUNCTION cms_subtract(cms, cms) COST 1000;
+ALTER FUNCTION cms_items(cms) COST 2000;
+ALTER FUNCTION cms_items(cms, integer) COST 2000 SUPPORT sketch_list_support;
+ALTER FUNCTION cms_info(cms) COST 2000;
+ALTER FUNCTION topk_in(cstring, oid, integer) COST 2000;
+ALTER FUNCTION topk_out(topk) COST 100;
+ALTER FUNCTION topk_recv(internal, oid, integer) COST 2000;
+ALTER FUNCTION topk_from_bytea(bytea) COST 2000;
+ALTER FUNCTION topk_add(topk, anycompatible) COST 1000;
+ALTER FUNCTION topk_add_all(topk, anycompatiblearray) COST 1000;
+ALTER FUNCTION topk_union(topk, topk) COST 1000;
+ALTER FUNCTION topk_combine(internal, internal) COST 20;
+ALTER FUNCTION topk_serialize(internal) COST 20;
+ALTER FUNCTION topk_deserialize(bytea, internal) COST 20;
+ALTER FUNCTION topk_finish(internal) COST 20;
+ALTER FUNCTION topk_finish_slide(internal) COST 1000;
+ALTER FUNCTION topk_union_agg_slide_in(internal, topk) COST 200;
+ALTER FUNCTION topk_union_agg_step(internal, topk) COST 200 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_add_agg_step(internal, item anycompatible)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_add_agg_step(internal, item anycompatible, k integer)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_add_agg_step(internal, item anycompatible, k integer, capacity integer)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_weighted_agg_step(internal, item anycompatible, weight bigint)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_weighted_agg_step(internal, item anycompatible, weight bigint, k integer)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_weighted_agg_step(internal, item anycompatible, weight bigint, k integer, capacity integer)
+  COST 2 SUPPORT sketch_aggregate_support;
+ALTER FUNCTION topk_add(topk, anycompatible, bigint) COST 1000;
+ALTER FUNCTION topk_scale(topk, double precision) COST 1000;
+ALTER FUNCTION topk_total(topk) COST 10;
+ALTER FUNCTION topk_bounds(topk, anycompatible) COST 10 SUPPORT sketch_probe_support;
+ALTER FUNCTION topk_empty(integer) COST 10;
+ALTER FUNCTION topk_empty(integer, integer) COST 10;
+ALTER FUNCTION topk_items(topk) COST 2000;
+ALTER FUNCTION topk_items(topk, integer) COST 2000 SUPPORT sketch_list_support;
+ALTER FUNCTION topk_list(topk) COST 2000;
+ALTER FUNCTION topk_list(topk, integer) COST 2000;
+ALTER FUNCTION topk_info(topk) COST 2000;

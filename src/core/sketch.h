@@ -11,6 +11,12 @@
 
 namespace sketch {
 
+// Roughly what a sketch takes in memory, with the spare room of its containers.
+struct Footprint {
+  double bytes_an_item;
+  double most_bytes;
+};
+
 // The part of a sketch that doesn't depend on what it holds.
 template <class P>
 class Summary {
@@ -71,6 +77,7 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   // choose.
   parameters.verify();
   parameters.write(writer);
+  { parameters.footprint() } -> std::same_as<Footprint>;
   { finer(parameters, parameters) } -> std::same_as<P>;
   // True if a sketch would lose no accuracy by taking these parameters in place of the others.
   { parameters.is_as_fine_as(parameters) } -> std::same_as<bool>;

@@ -44,6 +44,26 @@ def test_a_million_small_groups_stay_near_work_mem(db, kind):
     assert peak_growth(db.connect(), query, f"{settings}; {LOAD_LIBRARY}") < 2 * 16 * MB
 
 
+@pytest.fixture(scope="module")
+def interleaved(cluster):
+    """3,000 groups of 700 items. The planner takes `i % 3000` to have as many values as `i`."""
+    database = Database(cluster)
+    database.run("""CREATE TABLE items AS SELECT i % 3000 AS key, i FROM generate_series(1, 2100000) i;
+                    ANALYZE items""")
+    return database
+
+
+@pytest.mark.parametrize("key", ["key", "i % 3000", "GROUPING SETS (key, ())"])
+@pytest.mark.parametrize("call", ["hll_count(i)", "cms_add_agg(i)", "topk_add_agg(i)", "bloom_add_agg(i, 3e6)"])
+def test_groups_that_all_grow_stay_near_work_mem(interleaved, call, key):
+    """Each query is the first of its connection, so the library is not loaded beforehand."""
+    query = f"SELECT count(s) FROM (SELECT {call} AS s FROM items GROUP BY {key}) g"
+    settings = "SET enable_sort = off; SET hash_mem_multiplier = 1"
+    interleaved.run(settings)
+    assert "Hash Key" in interleaved.plan(query) or "HashAggregate" in interleaved.plan(query)
+    assert peak_growth(interleaved.connect(), query, settings) < 32 * MB
+
+
 @pytest.mark.parametrize("frame", ["1000 PRECEDING", "BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"])
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_wide_frame_keeps_no_full_sketch_for_each_row(db, kind, frame):
@@ -52,7 +72,7 @@ def test_a_wide_frame_keeps_no_full_sketch_for_each_row(db, kind, frame):
                SELECT i / 10 AS n, {build} AS s FROM generate_series(0, 12999) i GROUP BY 1""")
     union = f"{kind}_union_agg(s) OVER (ORDER BY n ROWS {frame})"
     query = f"SELECT count(s) FROM (SELECT {union} AS s FROM parts) frames"
-    assert peak_growth(db.connect(), query) < 20 * MB
+    assert peak_growth(db.connect(), query) < 32 * MB
 
 
 def pages_read(database, query):

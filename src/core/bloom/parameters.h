@@ -22,6 +22,7 @@ struct BloomParameters {
   size_t bits() const { return 64 * words(); }
   // A filter whose capacity is no more than this is always a list.
   size_t list_limit() const;
+  Footprint footprint() const { return {32, static_cast<double>(bits()) / 2}; }
 
   uint64_t fingerprint_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
 

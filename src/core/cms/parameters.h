@@ -24,6 +24,10 @@ struct CmsParameters {
   size_t width() const { return size_t{1} << log2_width; }
   size_t counters() const { return width() * depth; }
   size_t candidates() const { return size_t{10} * k; }
+  // The list gives way to counters of 8 bytes once it has an item for every 32 of them.
+  Footprint footprint() const {
+    return {8 * 32, static_cast<double>(10 * counters() + 200 * candidates())};
+  }
 
   // The parameters of a union.
   CmsParameters common_with(const CmsParameters& other) const;

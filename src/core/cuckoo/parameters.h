@@ -26,6 +26,7 @@ struct CuckooParameters {
   unsigned key_bits() const { return width_of(buckets - 1) + fingerprint_bits; }
   unsigned slot_bits() const { return width_of(slots() - 1); }
   size_t list_limit() const;
+  Footprint footprint() const { return {32, static_cast<double>(4 * table_bytes() + slots())}; }
   double error_rate_with(size_t keys) const;
 
   // Reflecting a bucket about an offset twice gives it back, whatever the number of buckets.

@@ -9,6 +9,7 @@
 // ever collide. It becomes the matrix once it has more coupons than an eighth of the rows.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "core/base/table.h"
@@ -36,6 +37,8 @@ class HllParameters {
   HllParameters chosen_for(Family family) const;
   // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
+  // Some twenty columns of the matrix, and as much again left over from the list.
+  Footprint footprint() const { return {40, std::ldexp(5, static_cast<int>(log2m()))}; }
 
   // A size that is not yet chosen yields to any other.
   bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }

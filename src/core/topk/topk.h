@@ -31,6 +31,10 @@ struct TopkParameters {
   // The entries in memory before pruning. An item that has 0.05% of the rows gains 4 or more
   // between two prunings of the least size, so it is seldom dropped even once.
   size_t working_size() const { return std::max<size_t>(size_t{8} * capacity, 16384); }
+  Footprint footprint() const {
+    constexpr double kEntryWithLabel = 160;
+    return {kEntryWithLabel, kEntryWithLabel * static_cast<double>(working_size())};
+  }
 
   // A union takes the larger k and the larger capacity, so no parameters can lower another's.
   static bool is_as_fine_as(const TopkParameters& /*other*/) { return true; }
@@ -80,7 +84,8 @@ class Topk : public Summary<TopkParameters> {
   bool is_small() const { return floor_ == 0; }
   bool has_multiplier() const { return total_.has_multiplier(); }
   Version version_needed() const {
-    return has_multiplier() || rounding_ > 0 ? Total::kMultiplierVersion : Summary::version_needed();
+    return has_multiplier() || rounding_ > 0 ? Total::kMultiplierVersion
+                                             : Summary::version_needed();
   }
 
   // label() is called only for an item that isn't listed.

@@ -3,6 +3,7 @@
 
 #include "core/sliding.h"
 #include "pg/generic/functions.h"
+#include "pg/generic/transition.h"
 
 namespace sketch::pg {
 
@@ -18,7 +19,12 @@ enum class Weights { kOne, kGiven };
 // The transition of T_add_agg(item [, weight] [, parameters]).
 template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
 class Adder {
+  static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
+
  public:
+  static constexpr Transition::Traits kTraits{
+      kFirstParameter - 1, [](ParameterList parameters) { return kParse(parameters).footprint(); }};
+
   explicit Adder(Call call) : items_(call) {}
 
   [[gnu::always_inline]] static State<T>* step(Call call, State<T>* state) {
@@ -40,8 +46,6 @@ class Adder {
   }
 
  private:
-  static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
-
   [[gnu::noinline]] State<T>* begin_or_check(Call call, State<T>* state) {
     parameters_.update(call.from(kFirstParameter));
     if (state == nullptr) {
@@ -57,15 +61,28 @@ class Adder {
   ItemReader items_;
 };
 
+// The transition of T_union_agg(sketch).
 template <Sketch T>
-State<T>* union_step(Call call, State<T>* state, const Stored<T>& stored) {
-  Arena* arena = call.aggregate_arena();
-  state = state != nullptr ? state : create<State<T>>(arena);
-  if (!stored.is_null()) {
-    unite_stored(arena, state->sketch, stored.bytes(), call_arena());
+struct Uniter {
+  // The planner can't see into the stored sketches, so it takes them as modest ones of the default
+  // size.
+  static constexpr Transition::Traits kTraits{
+      1, [](ParameterList /*none*/) {
+        constexpr double kItemsInARow = 100;
+        const Footprint usual = typename T::Parameters().footprint();
+        return Footprint{kItemsInARow * usual.bytes_an_item,
+                         usual.most_bytes > 0 ? usual.most_bytes : kMaxSketchBytes};
+      }};
+
+  static State<T>* step(Call call, State<T>* state, const Stored<T>& stored) {
+    Arena* arena = call.aggregate_arena();
+    state = state != nullptr ? state : create<State<T>>(arena);
+    if (!stored.is_null()) {
+      unite_stored(arena, state->sketch, stored.bytes(), call_arena());
+    }
+    return state;
   }
-  return state;
-}
+};
 
 // The right side is in memory that is about to be reset, so it is never returned.
 template <Sketch T>

@@ -12,6 +12,8 @@
 
 namespace sketch::pg {
 
+constexpr size_t kMostParameters = 4;
+
 class ParameterList {
  public:
   explicit ParameterList(std::span<const NullableDatum> given) : given_(given) {}
@@ -75,7 +77,7 @@ class ParameterCache {
   }
 
   uint64_t digest_ = 0;
-  std::array<Datum, 4> last_{};
+  std::array<Datum, kMostParameters> last_{};
   Parameters current_;
 };
 

@@ -64,8 +64,8 @@ NullableDatum info(Call call, const Stored<Cms>& stored) {
 }  // namespace
 
 SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)
-SKETCH_FUNCTION(cms_weighted_agg_step, Adder<Cms, parameters, Weights::kGiven>::step)
-SKETCH_FUNCTION(cms_topk_agg_step, Adder<Cms, topk_parameters>::step)
+SKETCH_TRANSITION(cms_weighted_agg_step, Adder<Cms, parameters, Weights::kGiven>)
+SKETCH_TRANSITION(cms_topk_agg_step, Adder<Cms, topk_parameters>)
 SKETCH_FUNCTION(cms_resize, resize<Cms, changed_parameters>)
 SKETCH_FUNCTION(cms_frequency, frequency)
 SKETCH_FUNCTION(cms_bounds, probe_bounds<Cms>)

@@ -45,15 +45,19 @@ void fold(std::optional<Hll>& sketch, HllParameters wanted) {
 }
 
 [[gnu::noinline]] State<Hll>* merge_sketch(Call call, State<Hll>* state) {
-  state = union_step(call, state, Stored<Hll>(call[1]));
+  state = Uniter<Hll>::step(call, state, Stored<Hll>(call[1]));
   fold(state->sketch, counter_of(call).wanted_size(call, state->parameters_digest));
   return state;
 }
 
-[[gnu::always_inline]] inline State<Hll>* step(Call call, State<Hll>* state) {
-  Counter& counter = counter_of(call);
-  return counter.items ? counter.items->add(call, state) : merge_sketch(call, state);
-}
+struct CountStep {
+  static constexpr Transition::Traits kTraits = Adder<Hll, hll_parameters>::kTraits;
+
+  [[gnu::always_inline]] static State<Hll>* step(Call call, State<Hll>* state) {
+    Counter& counter = counter_of(call);
+    return counter.items ? counter.items->add(call, state) : merge_sketch(call, state);
+  }
+};
 
 int64 count_of(std::optional<Hll>& sketch) {
   settle(sketch);
@@ -108,7 +112,7 @@ int64 finish_frame(Call call, Frame* frame) {
 
 }  // namespace
 
-SKETCH_FUNCTION(hll_count_step, step)
+SKETCH_TRANSITION(hll_count_step, CountStep)
 SKETCH_FUNCTION(hll_count_finish, finish_count)
 SKETCH_FUNCTION(hll_count_slide_in, count_in)
 SKETCH_FUNCTION(hll_count_slide_out, count_out)

@@ -58,7 +58,7 @@ NullableDatum info(Call call, const Stored<Topk>& stored) {
 }  // namespace
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
-SKETCH_FUNCTION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>::step)
+SKETCH_TRANSITION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>)
 SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
 SKETCH_FUNCTION(topk_items, items)
 SKETCH_FUNCTION(topk_list, list)

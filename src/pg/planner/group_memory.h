@@ -1,0 +1,15 @@
+// Keeps hash aggregation near work_mem when many groups grow at once.
+//
+// The executor spills only new groups, so it must not admit more than will fit once they have
+// grown. It limits its first batch by the plan's estimate of a group's size, and measures later
+// ones itself.
+#pragma once
+
+#include "pg/planner/nodes.h"
+
+namespace sketch::pg {
+
+// Raises that estimate in the paths of a grouped relation, whose input has so many rows.
+void reserve_group_memory(PlannerInfo* root, const RelOptInfo* grouped, double rows);
+
+}  // namespace sketch::pg
