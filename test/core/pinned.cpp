@@ -35,7 +35,7 @@ TEST(Pinned, SmallForms) {
 TEST(Pinned, DenseForms) {
   EXPECT_EQ(digest<Hll>(HllParameters(), 50'000), 0x01df4e35228c71f2);
   EXPECT_EQ(digest<Bloom>(BloomParameters(50'000), 50'000), 0x28cf8aae5a3c78ef);
-  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(50'000), 50'000), 0x7f115edd71514eb5);
+  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(50'000), 50'000), 0x62e3fda5f6f474d0);
   EXPECT_EQ(digest<Cms>(CmsParameters(0.001, 0.01, 3), 50'000), 0xdf23e53479a1d174);
   EXPECT_EQ(digest<Topk>(TopkParameters(), 50'000), 0x94ae008cc80a520d);
 }

@@ -23,7 +23,9 @@ Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Heade
   const uint64_t form = reader.varint_in(kList, kIntersectedBits);
   intersected_ = form == kIntersectedBits;
   if (form == kList) {
+    const Region start = reader.rest();
     list_ = KeyList(reader, parameters_.fingerprint_bits, parameters_.target.capacity);
+    list_bytes_ = reader.since(start);
   } else {
     bits_ = reader.take(parameters_.bits() / 8);
   }
@@ -36,29 +38,27 @@ bool Bloom::View::contains(uint64_t hash) const {
 }
 
 Bloom::Bloom(Arena* arena, const BloomParameters& parameters)
-    : Summary(parameters), words_(arena), batch_(arena), list_(arena) {}
+    : Summary(parameters),
+      words_(arena),
+      batch_(arena),
+      list_(arena, parameters.fingerprint_bits, Fingerprints::kIgnored) {}
 
 Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
   family_ = view.family();
   intersected_ = view.intersected_;
-  list_.reserve(view.list_.size());
-  view.list_.for_each([&](uint64_t fingerprint) { list_.append({fingerprint}); });
+  list_.load(view.list_bytes_.load());
   words_.resize(view.bits_.size() / sizeof(uint64_t));
   copy_bytes(view.bits_.load(), words_.data());
 }
 
 bool Bloom::holds(uint64_t fingerprint) const {
   return is_small()
-             ? list_.find(fingerprint) != nullptr
+             ? list_.contains(fingerprint)
              : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
 }
 
-void Bloom::add_to_list(uint64_t fingerprint) {
-  list_[fingerprint];
-  check_list();
-}
-
-void Bloom::check_list() {
+void Bloom::settle_list() {
+  list_.settle();
   const size_t limit = parameters_.list_limit();
   const FilterTarget& target = parameters_.target;
   if (target.capacity <= limit && list_.size() > target.capacity) {
@@ -76,23 +76,14 @@ void Bloom::check_bits() {
 
 void Bloom::become_dense() {
   words_.assign(parameters_.words(), 0);
-  Vector<uint64_t> listed(list_.size(), arena());
-  std::transform(list_.begin(), list_.end(), listed.begin(), [](auto each) { return each.key; });
+  Fingerprints listed = std::move(list_);
   list_.clear();
-  bloom::set_bits(parameters_, words_, listed);
-  unchecked_ = listed.size();
+  listed.settle();
+  listed.for_each([&](uint64_t fingerprint, uint64_t /*copies*/) { add_fingerprint(fingerprint); });
 }
 
 void Bloom::add_batch() {
-  if (is_small()) {
-    for (const uint64_t fingerprint : batch_) {
-      list_.prefetch(fingerprint);
-    }
-    for (const uint64_t fingerprint : batch_) {
-      list_[fingerprint];
-    }
-    check_list();
-  } else if (!batch_.empty()) {
+  if (!batch_.empty()) {
     bloom::set_bits(parameters_, words_, batch_);
     unchecked_ += batch_.size();
   }
@@ -104,6 +95,9 @@ void Bloom::add_batch() {
 }
 
 void Bloom::settle() {
+  if (list_.waiting() > 0) {
+    settle_list();
+  }
   add_batch();
   if (unchecked_ > 0) {
     check_bits();
@@ -112,11 +106,9 @@ void Bloom::settle() {
 
 void Bloom::merge(const Bloom& other) {
   check_same_layout(parameters_, other.parameters_);
-  if (is_small() && other.is_small()) {
-    other.list_.for_each([&](Fingerprint each) { list_[each.key]; });
-    check_list();
-  } else if (other.is_small()) {
-    other.list_.for_each([&](Fingerprint each) { add_fingerprint(each.key); });
+  if (other.is_small()) {
+    other.list_.for_each(
+        [&](uint64_t fingerprint, uint64_t /*copies*/) { add_fingerprint(fingerprint); });
   } else {
     if (is_small()) {
       become_dense();
@@ -144,10 +136,21 @@ void Bloom::resize(const BloomParameters& parameters) {
                          "It kept too few bits of each item for that.");
   }
   Bloom resized(arena(), parameters);
-  list_.for_each([&](Fingerprint each) {
-    resized.add({family_, each.key << (64 - parameters_.fingerprint_bits)});
+  list_.for_each([&](uint64_t fingerprint, uint64_t /*copies*/) {
+    resized.add({family_, fingerprint << (64 - parameters_.fingerprint_bits)});
   });
   *this = std::move(resized);
+}
+
+void Bloom::keep_shared(const Fingerprints& listed, const Bloom& other) {
+  Fingerprints shared(arena(), parameters_.fingerprint_bits, Fingerprints::kIgnored);
+  listed.for_each([&](uint64_t fingerprint, uint64_t /*copies*/) {
+    if (!other.empty() && other.holds(fingerprint)) {
+      shared.add(fingerprint);
+    }
+  });
+  shared.settle();
+  list_ = std::move(shared);
 }
 
 void Bloom::intersect(const Bloom& other) {
@@ -160,10 +163,9 @@ void Bloom::intersect(const Bloom& other) {
   }
   uint64_t any_bits = 0;
   if (is_small()) {
-    list_.retain([&](Fingerprint each) { return other.holds(each.key); });
+    keep_shared(list_, other);
   } else if (other.is_small()) {
-    list_ = other.list_;
-    list_.retain([&](Fingerprint each) { return holds(each.key); });
+    keep_shared(other.list_, *this);
     discard(words_);
     intersected_ = false;
   } else {
@@ -173,7 +175,7 @@ void Bloom::intersect(const Bloom& other) {
     }
     intersected_ = true;
   }
-  if (list_.empty() && any_bits == 0) {
+  if (list_.size() == 0 && any_bits == 0) {
     *this = Bloom(arena(), parameters_);
   }
 }
@@ -205,7 +207,7 @@ std::optional<double> Bloom::cardinality() const {
 void Bloom::write(Writer& writer) const {
   if (is_small()) {
     writer.varint(kList);
-    KeyList::write(writer, list_.sorted(writer.arena()), parameters_.fingerprint_bits);
+    list_.write(writer);
   } else {
     writer.varint(intersected_ ? kIntersectedBits : kBits);
     writer.bytes(bytes_of(words_.data(), words_.size()));
@@ -213,6 +215,7 @@ void Bloom::write(Writer& writer) const {
 }
 
 void Bloom::verify() const {
+  list_.verify();
   const Load now = load();
   require(now.error_rate > 0, "It has a family but no items.");
   check_rate(parameters_.target, now);

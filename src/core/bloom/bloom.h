@@ -8,9 +8,8 @@
 
 #include <optional>
 
-#include "core/base/table.h"
 #include "core/bloom/parameters.h"
-#include "core/format/key_list.h"
+#include "core/filter/fingerprints.h"
 
 namespace sketch {
 
@@ -25,6 +24,7 @@ class Bloom : public Summary<BloomParameters> {
     friend Bloom;
 
     KeyList list_;
+    Region list_bytes_;
     Region bits_;
     bool intersected_ = false;
   };
@@ -60,11 +60,12 @@ class Bloom : public Summary<BloomParameters> {
   void verify() const;
 
  private:
-  using Fingerprint = Keyed<uint64_t>;
-
   void add_fingerprint(uint64_t fingerprint) {
-    if (is_small() && list_.size() < kShortestBatchedList) {
-      add_to_list(fingerprint);
+    if (is_small()) {
+      list_.add(fingerprint);
+      if (list_.is_due()) [[unlikely]] {
+        settle_list();
+      }
       return;
     }
     batch_.push_back(fingerprint);
@@ -74,15 +75,16 @@ class Bloom : public Summary<BloomParameters> {
   }
 
   bool holds(uint64_t fingerprint) const;
-  void add_to_list(uint64_t fingerprint);
-  void check_list();
+  void settle_list();
+  // Leaves a list of the fingerprints that are in `listed`, and that `other` holds.
+  void keep_shared(const Fingerprints& listed, const Bloom& other);
   void check_bits();
   void become_dense();
   void add_batch();
 
   Vector<uint64_t> words_;
   Vector<uint64_t> batch_;
-  Table<Fingerprint> list_;
+  Fingerprints list_;
   // How many fingerprints have gone into the bits since their error rate was last checked.
   size_t unchecked_ = 0;
   bool intersected_ = false;

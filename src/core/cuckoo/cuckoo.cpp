@@ -22,7 +22,9 @@ Cuckoo::View::View(const Header<CuckooParameters>& header, Reader& reader) : Hea
   const uint64_t form = reader.varint_in(kList, kBuckets);
   keys_ = reader.varint_in(1, parameters_.target.capacity);
   total_ = reader.varint_in(keys_, kMaxTotal);
+  const Region start = reader.rest();
   list_ = CountedList(reader, parameters_.key_bits(), keys_);
+  list_bytes_ = reader.since(start);
   if (form == kBuckets) {
     repeats_ = CountedList(reader, parameters_.slot_bits(), keys_);
     table_ = reader.take(parameters_.table_bytes());
@@ -45,34 +47,42 @@ uint64_t Cuckoo::View::copies(uint64_t hash) const {
 }
 
 Cuckoo::Cuckoo(Arena* arena, const CuckooParameters& parameters)
-    : Summary(parameters), buckets_(arena), batch_(arena), list_(arena) {}
+    : Summary(parameters),
+      buckets_(arena),
+      batch_(arena),
+      list_(arena, parameters.key_bits(), Fingerprints::kCounted),
+      homeless_(arena) {}
 
 Cuckoo::Cuckoo(Arena* arena, const View& view) : Cuckoo(arena, view.parameters()) {
   family_ = view.family();
   keys_ = view.keys_;
   total_ = view.total_;
-  view.list_.load_into(list_);
-  list_.for_each([&](const Counted& entry) {
-    const Place place = parameters_.place_of_key(entry.key);
-    require(
-        place.first <= place.second && place.second < parameters_.buckets && place.fingerprint != 0,
-        "It lists a fingerprint that no item has.");
-  });
-  if (view.table_.size() > 0) {
-    buckets_.create(parameters_, view.table_.load());
-    view.repeats_.for_each(arena, [&](const Counted& repeats) {
-      require(repeats.key < parameters_.slots() && buckets_.fingerprint(repeats.key) != 0,
-              "It has copies in a free slot.");
-      buckets_.set_copies(repeats.key, repeats.count + 1);
-    });
+  if (view.table_.size() == 0) {
+    list_.load(view.list_bytes_.load());
+    return;
   }
+  view.list_.load_into(homeless_);
+  buckets_.create(parameters_, view.table_.load());
+  view.repeats_.for_each(arena, [&](const Counted& repeats) {
+    require(repeats.key < parameters_.slots() && buckets_.fingerprint(repeats.key) != 0,
+            "It has copies in a free slot.");
+    buckets_.set_copies(repeats.key, repeats.count + 1);
+  });
+}
+
+Place Cuckoo::checked_place(uint64_t key) const {
+  const Place place = parameters_.place_of_key(key);
+  require(
+      place.first <= place.second && place.second < parameters_.buckets && place.fingerprint != 0,
+      "It lists a fingerprint that no item has.");
+  return place;
 }
 
 // Calls visit(place, copies) for each key.
 template <class Visit>
 void Cuckoo::for_each(Visit visit) const {
-  list_.for_each(
-      [&](const Counted& each) { visit(parameters_.place_of_key(each.key), each.count); });
+  list_.for_each([&](uint64_t key, uint64_t copies) { visit(checked_place(key), copies); });
+  homeless_.for_each([&](const Counted& each) { visit(checked_place(each.key), each.count); });
   for (size_t slot = 0; !is_small() && slot < parameters_.slots(); ++slot) {
     poll_at(slot);
     if (const uint64_t fingerprint = buckets_.fingerprint(slot); fingerprint != 0) {
@@ -98,37 +108,28 @@ void Cuckoo::check_capacity(uint64_t keys) const {
   }
 }
 
-void Cuckoo::add_to_list(const Place& place, uint64_t copies) {
-  Counted& entry = list_[parameters_.key_of(place)];
-  keys_ += entry.count == 0 ? 1 : 0;
-  entry.count += copies;
-}
-
-void Cuckoo::check_list() {
+void Cuckoo::settle_list() {
+  list_.settle();
+  keys_ = list_.size();
   check_capacity(keys_);
-  if (keys_ > parameters_.list_limit()) [[unlikely]] {
+  if (keys_ > parameters_.list_limit()) {
+    const Fingerprints listed = std::move(list_);
+    list_.clear();
+    keys_ = 0;
     buckets_.create(parameters_, {});
-    move_list_to_buckets();
+    listed.for_each([&](uint64_t key, uint64_t copies) { enqueue(checked_place(key), copies); });
   }
-}
-
-void Cuckoo::move_list_to_buckets() {
-  list_.retain([&](const Counted& entry) {
-    return entry.count > 0 &&
-           !buckets_.insert(parameters_, parameters_.place_of_key(entry.key), entry.count);
-  });
-  list_.shrink();
 }
 
 void Cuckoo::add_to_buckets(const Place& place, uint64_t copies) {
   if (const size_t slot = buckets_.find(place); slot != kNoSlot) {
     buckets_.add_copies(slot, copies);
-  } else if (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0) {
-    list_[parameters_.key_of(place)].count += copies;
+  } else if (homeless_copies(place) > 0) {
+    homeless_[parameters_.key_of(place)].count += copies;
   } else {
     check_capacity(++keys_);
     if (!buckets_.insert(parameters_, place, copies)) {
-      list_[parameters_.key_of(place)].count = copies;
+      homeless_[parameters_.key_of(place)].count = copies;
     }
   }
 }
@@ -137,47 +138,44 @@ void Cuckoo::add_batch() {
   constexpr size_t kAhead = 24;
   vectorized([&, batch = std::span(batch_)] {
     for (size_t i = 0; i < batch.size(); ++i) {
-      const Place& later = batch[std::min(i + kAhead, batch.size() - 1)].place;
-      if (is_small()) {
-        list_.prefetch(parameters_.key_of(later));
-        add_to_list(batch[i].place, batch[i].copies);
-      } else {
-        buckets_.prefetch(later);
-        add_to_buckets(batch[i].place, batch[i].copies);
-      }
+      buckets_.prefetch(batch[std::min(i + kAhead, batch.size() - 1)].place);
+      add_to_buckets(batch[i].place, batch[i].copies);
     }
   });
   batch_.clear();
-  if (is_small()) {
-    check_list();
-  }
 }
 
 bool Cuckoo::remove(const Item& item) {
   check_item(item);
   add_batch();
   const Place place = parameters_.place_of_hash(item.hash);
-  uint64_t left = 0;
-  if (const size_t slot = is_small() ? kNoSlot : buckets_.find(place); slot != kNoSlot) {
-    left = buckets_.copies(slot) - 1;
-    buckets_.set_copies(slot, left);
-  } else if (Counted* entry = list_.find(parameters_.key_of(place));
-             entry != nullptr && entry->count > 0) {
-    left = --entry->count;
-  } else {
+  if (is_small() ? !list_.remove(parameters_.key_of(place)) : !remove_from_buckets(place)) {
     return false;
   }
-  keys_ -= left == 0 ? 1 : 0;
   --total_;
   removed_ = true;
   return true;
 }
 
+bool Cuckoo::remove_from_buckets(const Place& place) {
+  uint64_t left = 0;
+  if (const size_t slot = buckets_.find(place); slot != kNoSlot) {
+    left = buckets_.copies(slot) - 1;
+    buckets_.set_copies(slot, left);
+  } else if (homeless_copies(place) > 0) {
+    left = --homeless_[parameters_.key_of(place)].count;
+  } else {
+    return false;
+  }
+  keys_ -= left == 0 ? 1 : 0;
+  return true;
+}
+
 void Cuckoo::merge(const Cuckoo& other) {
   check_same_layout(parameters_, other.parameters_);
-  if (keys_ + batch_.size() + other.keys_ > parameters_.target.capacity) {
+  if (keys_ + list_.waiting() + batch_.size() + other.keys_ > parameters_.target.capacity) {
     // Count first, so that a refusal can say how much room the whole union needs.
-    add_batch();
+    settle();
     uint64_t keys = keys_;
     other.for_each([&](const Place& place, uint64_t /*copies*/) { keys += holds(place) ? 0 : 1; });
     check_capacity(keys);
@@ -193,11 +191,17 @@ void Cuckoo::resize(const CuckooParameters& parameters) {
         Parameters::kKind, parameters.target,
         "Its fingerprints were made for its own table, and mean nothing in another.");
   }
+  if (empty()) {
+    *this = Cuckoo(arena(), parameters);
+  }
   parameters_ = parameters;
   check_capacity(keys_);
 }
 
 void Cuckoo::settle() {
+  if (list_.waiting() > 0) {
+    settle_list();
+  }
   add_batch();
   if (std::exchange(removed_, false)) {
     tidy_after_removals();
@@ -205,33 +209,37 @@ void Cuckoo::settle() {
 }
 
 void Cuckoo::tidy_after_removals() {
-  if (keys_ > parameters_.list_limit() && !is_small()) {
-    list_.retain([](const Counted& entry) { return entry.count > 0; });
-    return;
+  homeless_.retain([](const Counted& entry) { return entry.count > 0; });
+  if (!is_small() && keys_ <= parameters_.list_limit()) {
+    Fingerprints listed = list_;
+    for_each([&](const Place& place, uint64_t copies) {
+      listed.add(parameters_.key_of(place), copies);
+    });
+    listed.settle();
+    list_ = std::move(listed);
+    buckets_ = cuckoo::Buckets(arena());
+    homeless_.clear();
   }
-  Table<Counted> list(arena());
-  for_each([&](const Place& place, uint64_t copies) {
-    if (copies > 0) {
-      list.append({parameters_.key_of(place), copies});
-    }
-  });
-  list_ = std::move(list);
-  buckets_ = cuckoo::Buckets(arena());
-  family_ = list_.empty() ? Family::kNone : family_;
+  family_ = keys_ == 0 ? Family::kNone : family_;
 }
 
 uint64_t Cuckoo::copies(uint64_t hash) const {
   const Place place = parameters_.place_of_hash(hash);
-  const size_t slot = is_small() ? kNoSlot : buckets_.find(place);
-  return slot != kNoSlot ? buckets_.copies(slot) : count_of(list_, parameters_.key_of(place));
+  if (is_small()) {
+    return list_.copies(parameters_.key_of(place));
+  }
+  const size_t slot = buckets_.find(place);
+  return slot != kNoSlot ? buckets_.copies(slot) : homeless_copies(place);
 }
 
 void Cuckoo::write(Writer& writer) const {
   writer.varint(is_small() ? kList : kBuckets);
   writer.varint(keys_);
   writer.varint(total_);
-  CountedList::write(writer, list_.sorted(writer.arena()), parameters_.key_bits());
-  if (!is_small()) {
+  if (is_small()) {
+    list_.write(writer);
+  } else {
+    CountedList::write(writer, homeless_.sorted(writer.arena()), parameters_.key_bits());
     Vector<Counted> repeats(writer.arena());
     buckets_.for_each_repeated([&](size_t slot, uint64_t copies) {
       repeats.push_back({slot, copies - 1});
@@ -242,13 +250,13 @@ void Cuckoo::write(Writer& writer) const {
 }
 
 void Cuckoo::verify() const {
+  list_.verify();
   uint64_t keys = 0;
   uint128 total = 0;
   for_each([&](const Place& place, uint64_t copies) {
     ++keys;
     total += copies;
-    const bool is_listed = !list_.empty() && count_of(list_, parameters_.key_of(place)) > 0;
-    require(is_small() || buckets_.occurrences(place) == (is_listed ? 0 : 1),
+    require(is_small() || buckets_.occurrences(place) == (homeless_copies(place) > 0 ? 0 : 1),
             "It holds a fingerprint twice.");
   });
   require(keys == keys_ && total == total_, "Its totals do not agree with its contents.");

@@ -3,12 +3,13 @@
 // in one of two buckets, and moves to the other when its slot is needed.
 //
 // We depart from the paper in three ways. The number of buckets need not be a power of two. A
-// repeated item takes no further slot, but counts its copies. And keys start in a list, which later
-// holds any that found no slot. So the answers, and the point at which the filter is full, depend
-// on the keys alone and never on their order.
+// repeated item takes no further slot, but counts its copies. And keys start in a list, and any
+// that later find no slot are kept beside the table. So the answers, and the point at which the
+// filter is full, depend on the keys alone and never on their order.
 #pragma once
 
 #include "core/cuckoo/buckets.h"
+#include "core/filter/fingerprints.h"
 #include "core/format/counted_list.h"
 
 namespace sketch {
@@ -29,6 +30,7 @@ class Cuckoo : public Summary<CuckooParameters> {
     uint64_t keys_;
     uint64_t total_;
     CountedList list_;
+    Region list_bytes_;
     Region table_;
     CountedList repeats_;  // By slot.
   };
@@ -68,9 +70,11 @@ class Cuckoo : public Summary<CuckooParameters> {
   };
 
   void enqueue(const cuckoo::Place& place, uint64_t copies) {
-    if (is_small() && list_.size() < kShortestBatchedList) {
-      add_to_list(place, copies);
-      check_list();
+    if (is_small()) {
+      list_.add(parameters_.key_of(place), copies);
+      if (list_.is_due()) [[unlikely]] {
+        settle_list();
+      }
       return;
     }
     batch_.push_back({place, copies});
@@ -80,25 +84,32 @@ class Cuckoo : public Summary<CuckooParameters> {
   }
 
   bool holds(const cuckoo::Place& place) const {
-    return (!is_small() && buckets_.find(place) != cuckoo::kNoSlot) ||
-           (!list_.empty() && count_of(list_, parameters_.key_of(place)) > 0);
+    if (is_small()) {
+      return list_.contains(parameters_.key_of(place));
+    }
+    return buckets_.find(place) != cuckoo::kNoSlot || homeless_copies(place) > 0;
+  }
+
+  uint64_t homeless_copies(const cuckoo::Place& place) const {
+    return homeless_.empty() ? 0 : count_of(homeless_, parameters_.key_of(place));
   }
 
   template <class Visit>
   void for_each(Visit visit) const;
   void count_in(uint64_t copies);
   void check_capacity(uint64_t keys) const;
-  void add_to_list(const cuckoo::Place& place, uint64_t copies);
+  cuckoo::Place checked_place(uint64_t key) const;
   void add_to_buckets(const cuckoo::Place& place, uint64_t copies);
-  void check_list();
+  bool remove_from_buckets(const cuckoo::Place& place);
+  void settle_list();
   void add_batch();
-  void move_list_to_buckets();
   void tidy_after_removals();
 
   cuckoo::Buckets buckets_;
   Vector<Addition> batch_;
-  // A removal leaves a count of 0 here until settle().
-  Table<Counted> list_;
+  Fingerprints list_;
+  // Keys that found no slot. A removal leaves a count of 0 here until settle().
+  Table<Counted> homeless_;
   uint64_t keys_ = 0;
   uint64_t total_ = 0;
   bool removed_ = false;

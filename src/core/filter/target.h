@@ -61,7 +61,5 @@ void check_same_layout(const P& a, const P& b) {
 // Adds wait in a batch. Their cache misses then overlap, which they can't do with the executor's
 // work between them.
 constexpr size_t kLeastBatch = 64;
-// A shorter list stays in the cache, and a batch would only make it larger.
-constexpr size_t kShortestBatchedList = 4096;
 
 }  // namespace sketch

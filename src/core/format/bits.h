@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -47,6 +48,42 @@ inline uint64_t bits_at(Bytes bytes, size_t offset, unsigned width) {
 // The bytes that cover some bits of a region. The first of those is their bit offset % 8.
 inline Bytes load_bits(const Region& region, size_t offset, size_t count) {
   return region.part(offset / 8, bytes_for(offset % 8 + count)).load();
+}
+
+// For each byte, the position of its first one, its second, and so on.
+inline constexpr auto kOnesInByte = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (unsigned byte = 0; byte < table.size(); ++byte) {
+    for (unsigned rest = byte, ones = 0; rest != 0; rest &= rest - 1, ++ones) {
+      table[byte][ones] = std::countr_zero(rest);
+    }
+  }
+  return table;
+}();
+
+// The position of the one that has `earlier` ones below it. The word must have that many.
+inline unsigned position_of_one(uint64_t word, unsigned earlier) {
+  unsigned position = 0;
+  for (const unsigned half : {32U, 16U, 8U}) {
+    const unsigned below = std::popcount(low_bits(word >> position, half));
+    const unsigned is_above = earlier >= below ? ~0U : 0;
+    earlier -= below & is_above;
+    position += half & is_above;
+  }
+  return position + kOnesInByte[word >> position & 0xff][earlier];
+}
+
+// The offset just after the `count`-th zero from `offset` on.
+inline size_t skip_zeros(Bytes bytes, size_t offset, size_t count) {
+  for (; count > 0; offset += kWindowBits) {
+    const uint64_t zeros = low_bits(~window_at(bytes, offset), kWindowBits);
+    const size_t here = std::popcount(zeros);
+    if (here >= count) {
+      return offset + position_of_one(zeros, count - 1) + 1;
+    }
+    count -= here;
+  }
+  return offset;
 }
 
 // Calls visit(position) for the first `count` ones.

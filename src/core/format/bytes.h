@@ -138,6 +138,9 @@ class Reader {
 
   double real() { return take(sizeof(double)).at<double>(0); }
 
+  // All that was read since `start` was the rest.
+  Region since(const Region& start) const { return start.part(0, start.size() - remaining()); }
+
   Region take(size_t size) {
     const bool at_hand = size <= ahead_.size();
     const Region taken = at_hand ? Region(ahead_.first(size)) : value_.part(position_, size);
@@ -161,6 +164,7 @@ class Writer {
   // Also the place for an encoder's temporary data.
   Arena* arena() const { return output_.get_allocator().arena(); }
   Bytes written() const { return output_; }
+  Vector<uint8_t> take() && { return std::move(output_); }
 
   void bytes(Bytes bytes) {
     if (bytes.size() > output_.capacity() - output_.size()) [[unlikely]] {

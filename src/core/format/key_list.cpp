@@ -3,25 +3,6 @@
 #include "core/base/vectorized.h"
 
 namespace sketch {
-namespace {
-
-// The offset just after the `count`-th zero from `offset` on.
-size_t skip_zeros(Bytes bytes, size_t offset, size_t count) {
-  for (; count > 0; offset += kWindowBits) {
-    uint64_t zeros = low_bits(~window_at(bytes, offset), kWindowBits);
-    const size_t here = std::popcount(zeros);
-    if (here >= count) {
-      for (; count > 1; --count) {
-        zeros &= zeros - 1;
-      }
-      return offset + std::countr_zero(zeros) + 1;
-    }
-    count -= here;
-  }
-  return offset;
-}
-
-}  // namespace
 
 KeyList::KeyList(size_t size, unsigned key_bits) : size_(size) {
   if (size > 0) {
@@ -40,27 +21,6 @@ KeyList::KeyList(Reader& reader, unsigned key_bits, size_t max_size)
   }
 }
 
-void KeyList::write_keys(Writer& writer, std::span<const uint64_t> keys, unsigned key_bits) {
-  const KeyList shape(keys.size(), key_bits);
-  writer.varint(keys.size());
-  for (size_t section = 1; section < shape.sections(); ++section) {
-    const uint64_t first_key = section * kBucketsPerSection << shape.low_width_;
-    writer.fixed<uint32_t>(std::lower_bound(keys.begin(), keys.end(), first_key) - keys.begin());
-  }
-  BitWriter bits(writer);
-  uint64_t bucket = 0;
-  for (const uint64_t key : keys) {
-    bits.unary((key >> shape.low_width_) - bucket);
-    bucket = key >> shape.low_width_;
-  }
-  bits.zeros(shape.buckets_ - bucket);
-  bits.finish();
-  for (const uint64_t key : keys) {
-    bits.put(low_bits(key, shape.low_width_), shape.low_width_);
-  }
-  bits.finish();
-}
-
 size_t KeyList::keys_before(size_t section) const {
   if (section == 0) {
     return 0;
@@ -68,9 +28,9 @@ size_t KeyList::keys_before(size_t section) const {
   return section < sections() ? directory_.at<uint32_t>(section - 1) : size_;
 }
 
-std::optional<size_t> KeyList::index_of(uint64_t key) const {
+KeyList::Position KeyList::find(uint64_t key) const {
   if (size_ == 0) {
-    return std::nullopt;
+    return {};
   }
   const size_t bucket = key >> low_width_;
   const size_t section = bucket / kBucketsPerSection;
@@ -88,11 +48,61 @@ std::optional<size_t> KeyList::index_of(uint64_t key) const {
   for (; bits_at(sizes, offset, 1) != 0; ++offset, ++index) {
     poll_at(index);
     const Bytes low = load_bits(lows_, index * low_width_, low_width_);
-    if (bits_at(low, index * low_width_ % 8, low_width_) == low_bits(key, low_width_)) {
-      return index < size_ ? std::optional(index) : std::nullopt;
+    const uint64_t listed = bits_at(low, index * low_width_ % 8, low_width_);
+    if (listed >= low_bits(key, low_width_)) {
+      return {index, bucket, listed == low_bits(key, low_width_) && index < size_};
     }
   }
-  return std::nullopt;
+  return {index, bucket, false};
+}
+
+KeyList::Builder::Builder(Arena* arena, unsigned key_bits, size_t expected, size_t most)
+    : shape_(std::max<size_t>(expected, 1), key_bits),
+      key_bits_(key_bits),
+      sizes_((most + shape_.buckets_) / 64 + 2, 0, arena),
+      lows_(most * shape_.low_width_ / 64 + 2, 0, arena) {}
+
+void KeyList::Builder::splice(const KeyList& list, Position from, Position to) {
+  require(from.index <= to.index && to.index <= list.size_, "A list is out of order.");
+  const size_t keys = to.index - from.index;
+  const auto copy = [](Bytes source, size_t start, size_t count, Vector<uint64_t>& words,
+                       size_t offset) {
+    require(offset + count < 64 * (words.size() - 1), "A list is out of order.");
+    for (size_t done = 0; done < count; done += kWindowBits) {
+      const unsigned width = std::min<size_t>(count - done, kWindowBits);
+      or_bits(words.data(), offset + done, low_bits(window_at(source, start + done), width));
+    }
+  };
+  const unsigned width = shape_.low_width_;
+  copy(list.sizes_.load(), from.index + from.bucket, keys + to.bucket - from.bucket, sizes_,
+       size_ + from.bucket);
+  copy(list.lows_.load(), from.index * width, keys * width, lows_, size_ * width);
+  size_ += keys;
+}
+
+void KeyList::Builder::finish(Writer& writer) const {
+  if (size_ == 0) {
+    writer.varint(0);
+    return;
+  }
+  KeyList built = shape_;
+  built.size_ = size_;
+  built.sizes_ = bytes_of(sizes_.data(), sizes_.size()).first(bytes_for(size_ + shape_.buckets_));
+  built.lows_ = bytes_of(lows_.data(), lows_.size()).first(bytes_for(size_ * shape_.low_width_));
+  if (KeyList(size_, key_bits_).buckets_ != shape_.buckets_) {
+    Builder right_size(writer.arena(), key_bits_, size_, size_);
+    vectorized([&] { built.for_each([&](uint64_t key) { right_size.put(key); }); });
+    return right_size.finish(writer);
+  }
+  writer.varint(size_);
+  vectorized([&, sizes = built.sizes_.load()] {
+    for (size_t section = 1, offset = 0; section < shape_.sections(); ++section) {
+      offset = skip_zeros(sizes, offset, kBucketsPerSection);
+      writer.fixed<uint32_t>(offset - section * kBucketsPerSection);
+    }
+  });
+  writer.bytes(built.sizes_.load());
+  writer.bytes(built.lows_.load());
 }
 
 }  // namespace sketch

@@ -8,15 +8,9 @@
 namespace sketch {
 namespace {
 
-constexpr size_t kBlockSize = 32;
-constexpr size_t kBlocksPerSection = 64;
-
-size_t blocks_for(size_t size) { return (size + kBlockSize - 1) / kBlockSize; }
-
 template <class T>
-std::span<T> block_of(std::span<T> values, size_t block) {
-  const std::span<T> rest = values.subspan(block * kBlockSize);
-  return rest.first(std::min(rest.size(), kBlockSize));
+std::span<T> block_at(std::span<T> values, size_t start, size_t size) {
+  return values.subspan(start, std::min(values.size() - start, size));
 }
 
 unsigned checked_width(uint8_t width) {
@@ -30,7 +24,7 @@ Packed::Packed(Reader& reader, size_t size) : size_(size) {
   if (size == 0) {
     return;
   }
-  const size_t last = blocks_for(size) - 1;
+  const size_t last = (size - 1) / kBlockSize;
   directory_ = reader.take(last / kBlocksPerSection * sizeof(uint32_t));
   widths_ = reader.take(last + 1);
   const Block block = locate(last);
@@ -38,26 +32,44 @@ Packed::Packed(Reader& reader, size_t size) : size_(size) {
 }
 
 void Packed::write(Writer& writer, std::span<const uint64_t> values) {
-  Vector<uint8_t> widths(blocks_for(values.size()), writer.arena());
+  Builder builder(writer.arena());
+  for (size_t start = 0; start < values.size(); start += kBlockSize) {
+    builder.put_block(block_at(values, start, kBlockSize));
+  }
+  builder.finish(writer);
+}
+
+void Packed::Builder::put_zeros(size_t count) {
+  for (; count > 0 && filled_ > 0; --count) {
+    put(0);
+  }
+  widths_.resize(widths_.size() + count / kBlockSize, 0);
+  for (count %= kBlockSize; count > 0; --count) {
+    put(0);
+  }
+}
+
+void Packed::Builder::put_block(std::span<const uint64_t> block) {
+  poll_at(widths_.size());
+  const unsigned width = width_of(std::reduce(block.begin(), block.end(), 0UL, std::bit_or()));
+  widths_.push_back(width);
+  for (size_t i = 0; i < block.size() && width > 0; ++i) {
+    bits_.put(block[i], width);
+  }
+}
+
+void Packed::Builder::finish(Writer& writer) {
+  if (filled_ > 0) {
+    put_block(std::span(block_).first(filled_));
+  }
+  bits_.finish();
   uint32_t width_so_far = 0;
-  for (size_t block = 0; block < widths.size(); ++block) {
-    if (block > 0 && block % kBlocksPerSection == 0) {
-      writer.fixed(width_so_far);
-    }
-    const auto members = block_of(values, block);
-    widths[block] = width_of(std::reduce(members.begin(), members.end(), 0UL, std::bit_or()));
-    width_so_far += widths[block];
+  for (size_t end = kBlocksPerSection; end < widths_.size(); end += kBlocksPerSection) {
+    width_so_far = std::accumulate(&widths_[end - kBlocksPerSection], &widths_[end], width_so_far);
+    writer.fixed(width_so_far);
   }
-  writer.bytes(widths);
-  BitWriter bits(writer);
-  for (size_t block = 0; block < widths.size(); ++block) {
-    poll_at(block);
-    const unsigned width = widths[block];
-    for (const uint64_t value : block_of(values, block)) {
-      bits.put(value, width);
-    }
-  }
-  bits.finish();
+  writer.bytes(widths_);
+  writer.bytes(values_.written());
 }
 
 Packed::Block Packed::locate(size_t block) const {
@@ -82,7 +94,7 @@ Vector<uint64_t> Packed::unpack(Arena* arena) const {
     for (size_t block = 0; block < widths.size(); ++block) {
       poll_at(block);
       const unsigned width = checked_width(widths[block]);
-      for (uint64_t& value : block_of(all, block)) {
+      for (uint64_t& value : block_at(all, block * kBlockSize, kBlockSize)) {
         value = bits_at(bits, offset, width);
         offset += width;
       }

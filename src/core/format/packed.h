@@ -1,6 +1,7 @@
 // Numbers below 2^63, in blocks that are each as wide as their largest. Any one can be read alone.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "core/format/bits.h"
@@ -11,6 +12,9 @@ class Packed {
  public:
   Packed() = default;
   Packed(Reader& reader, size_t size);
+
+  class Builder;
+  class Cursor;
 
   static void write(Writer& writer, std::span<const uint64_t> values);
 
@@ -24,8 +28,12 @@ class Packed {
 
   uint64_t operator[](size_t index) const;
   Vector<uint64_t> unpack(Arena* arena) const;
+  bool is_all_zeros() const { return values_.size() == 0; }
 
  private:
+  static constexpr size_t kBlockSize = 32;
+  static constexpr size_t kBlocksPerSection = 64;
+
   struct Block {
     size_t offset;  // In bits.
     unsigned width;
@@ -37,6 +45,54 @@ class Packed {
   Region directory_;
   Region widths_;
   Region values_;
+};
+
+// Packs numbers as they come.
+class Packed::Builder {
+ public:
+  explicit Builder(Arena* arena) : widths_(arena), values_(arena), bits_(values_) {}
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+
+  void put(uint64_t value) {
+    block_[filled_++] = value;
+    if (filled_ == kBlockSize) {
+      put_block(block_);
+      filled_ = 0;
+    }
+  }
+
+  void put_zeros(size_t count);
+  // No number may be waiting, and only the last block may be short.
+  void put_block(std::span<const uint64_t> block);
+  void finish(Writer& writer);
+
+ private:
+  std::array<uint64_t, kBlockSize> block_{};
+  size_t filled_ = 0;
+  Vector<uint8_t> widths_;
+  Writer values_;
+  BitWriter bits_;
+};
+
+// Reads the numbers in order, and zeros after them.
+class Packed::Cursor {
+ public:
+  explicit Cursor(const Packed& packed)
+      : widths_(packed.widths_.load()), bits_(packed.values_.load()) {}
+
+  uint64_t next() {
+    const size_t block = index_++ / kBlockSize;
+    const unsigned width = block < widths_.size() ? widths_[block] % 64 : 0;
+    offset_ += width;
+    return bits_at(bits_, offset_ - width, width);
+  }
+
+ private:
+  Bytes widths_;
+  Bytes bits_;
+  size_t index_ = 0;
+  size_t offset_ = 0;
 };
 
 }  // namespace sketch

@@ -1,0 +1,184 @@
+#include "core/filter/fingerprints.h"
+
+#include "core/base/vectorized.h"
+
+namespace sketch {
+namespace {
+
+Counted as_change(uint64_t added) { return {added, 1}; }
+Counted as_change(const Counted& change) { return change; }
+
+// Sums the changes to one key, from `next` on, and moves past them.
+template <class Change>
+uint64_t take_changes(const Change*& next, const Change* end, uint64_t key) {
+  uint64_t copies = 0;
+  for (; next != end && as_change(*next).key == key; ++next) {
+    copies += as_change(*next).count;
+  }
+  return copies;
+}
+
+}  // namespace
+
+// A new list, which takes different keys in ascending order.
+class Fingerprints::Output {
+ public:
+  Output(const Fingerprints& like, size_t expected, size_t most)
+      : keys_(like.arena(), like.key_bits_, expected, most),
+        extra_copies_(like.arena()),
+        repeats_(like.repeats_),
+        arena_(like.arena()) {}
+
+  void put(uint64_t key, uint64_t copies) {
+    if (copies > 0) [[likely]] {
+      keys_.put(key);
+      if (repeats_ == kCounted) {
+        extra_copies_.put(copies - 1);
+      }
+    }
+  }
+
+  // The cursor is at the start of the stretch, and moves to its end.
+  void splice(const Parts& list, KeyList::Position from, KeyList::Position to,
+              Packed::Cursor& cursor) {
+    keys_.splice(list.keys, from, to);
+    if (!list.extra_copies.is_all_zeros()) {
+      for (size_t index = from.index; index < to.index; ++index) {
+        extra_copies_.put(cursor.next());
+      }
+    } else if (repeats_ == kCounted) {
+      extra_copies_.put_zeros(to.index - from.index);
+    }
+  }
+
+  Vector<uint8_t> finish() {
+    Writer writer(arena_);
+    keys_.finish(writer);
+    extra_copies_.finish(writer);
+    return std::move(writer).take();
+  }
+
+ private:
+  KeyList::Builder keys_;
+  Packed::Builder extra_copies_;
+  Repeats repeats_;
+  Arena* arena_;
+};
+
+Fingerprints::Parts Fingerprints::parts() const {
+  if (coded_.empty()) {
+    return {};
+  }
+  Reader reader{Bytes(coded_)};
+  const KeyList keys(reader, key_bits_, SIZE_MAX);
+  return {keys, Packed(reader, repeats_ == kCounted ? keys.size() : 0)};
+}
+
+void Fingerprints::load(Bytes coded) {
+  append(coded_, coded);
+  size_ = parts().keys.size();
+}
+
+uint64_t Fingerprints::copies(uint64_t key) const {
+  const size_t index = index_of(key);
+  if (index == KeyIndex::kAbsent) {
+    return 0;
+  }
+  return repeats_ == kCounted ? 1 + parts().extra_copies[index] : 1;
+}
+
+bool Fingerprints::remove(uint64_t key) {
+  if (!added_.empty()) {
+    settle();
+  }
+  const Parts list = parts();
+  const std::optional<size_t> index = list.keys.index_of(key);
+  const Counted* change = changed_.find(key);
+  const uint64_t held =
+      (index ? 1 + list.extra_copies[*index] : 0) + (change != nullptr ? change->count : 0);
+  if (held > 0) {
+    --changed_[key].count;
+  }
+  return held > 0;
+}
+
+void Fingerprints::settle() {
+  if (!added_.empty()) {
+    const bool is_filling = is_due();
+    if (!std::is_sorted(added_.begin(), added_.end())) {
+      radix_sort(added_, key_bits_);
+    }
+    apply(added_);
+    discard(added_);
+    // Growing by doubling could take twice the memory that a batch needs.
+    added_.reserve(is_filling ? batch_size() : 0);
+  }
+  if (!changed_.empty()) {
+    apply(changed_.sorted(arena()));
+    changed_.clear();
+  }
+}
+
+template <class Change>
+void Fingerprints::apply(const Vector<Change>& sorted) {
+  // Finding one key's place takes about as long as passing this many.
+  constexpr size_t kSearchCost = 32;
+  const bool splices = sorted.size() < size_ / kSearchCost;
+  Output output(*this, std::max(size_, sorted.size()), size_ + sorted.size());
+  if (splices) {
+    splice_into(output, sorted);
+  } else {
+    vectorized([&] { merge_into(output, sorted); });
+  }
+  index_.clear();
+  coded_ = output.finish();
+  size_ = parts().keys.size();
+}
+
+template <class Change>
+void Fingerprints::merge_into(Output& output, const Vector<Change>& sorted) const {
+  const Change* next = sorted.data();
+  const Change* end = next + sorted.size();
+  const auto put_changes_below = [&](uint64_t limit) {
+    while (next != end && as_change(*next).key < limit) {
+      const uint64_t key = as_change(*next).key;
+      output.put(key, take_changes(next, end, key));
+    }
+  };
+  for_each([&](uint64_t key, uint64_t copies) {
+    put_changes_below(key);
+    output.put(key, copies + take_changes(next, end, key));
+  });
+  put_changes_below(UINT64_MAX);
+}
+
+template <class Change>
+void Fingerprints::splice_into(Output& output, const Vector<Change>& sorted) const {
+  const Parts list = parts();
+  Packed::Cursor extra_copies(list.extra_copies);
+  KeyList::Position copied;
+  for (const Change *next = sorted.data(), *end = next + sorted.size(); next != end;) {
+    const uint64_t key = as_change(*next).key;
+    const KeyList::Position place = list.keys.find(key);
+    output.splice(list, copied, place, extra_copies);
+    output.put(key, (place.is_there ? 1 + extra_copies.next() : 0) + take_changes(next, end, key));
+    copied = {place.index + (place.is_there ? 1 : 0), place.bucket};
+  }
+  output.splice(list, copied, list.keys.end(), extra_copies);
+}
+
+void Fingerprints::write(Writer& writer) const {
+  if (coded_.empty()) {
+    writer.varint(0);
+  }
+  writer.bytes(coded_);
+}
+
+void Fingerprints::verify() const {
+  Output output(*this, size_, size_);
+  for_each([&](uint64_t key, uint64_t copies) { output.put(key, copies); });
+  require(coded_.empty() || output.finish() == coded_,
+          "Its list does not agree with its directory.");
+}
+
+}  // namespace sketch

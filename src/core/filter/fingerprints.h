@@ -1,0 +1,109 @@
+// The list form of a filter.
+#pragma once
+
+#include "core/base/table.h"
+#include "core/format/key_index.h"
+#include "core/format/packed.h"
+
+namespace sketch {
+
+// A set or multiset of keys that stays in its stored coding, at two or three bytes a key.
+//
+// Changes wait in a batch, which is sorted and merged in once it is half as long as the list. A few
+// changes are spliced in by copying the bits between them, so one add to a stored list decodes none
+// of it.
+class Fingerprints {
+ public:
+  enum Repeats : bool { kIgnored, kCounted };
+
+  Fingerprints(Arena* arena, unsigned key_bits, Repeats repeats)
+      : coded_(arena),
+        added_(arena),
+        changed_(arena),
+        index_(arena),
+        key_bits_(key_bits),
+        repeats_(repeats) {}
+
+  // From a stored KeyList, or from a CountedList if repeats are counted.
+  void load(Bytes coded);
+  void clear() { *this = Fingerprints(arena(), key_bits_, repeats_); }
+
+  Arena* arena() const { return changed_.arena(); }
+
+  void add(uint64_t key) { added_.push_back(key); }
+
+  void add(uint64_t key, uint64_t copies) {
+    if (copies == 1) {
+      add(key);
+    } else {
+      changed_[key].count += copies;
+    }
+  }
+
+  // Takes one copy away, if there is one.
+  bool remove(uint64_t key);
+  size_t waiting() const { return added_.size() + changed_.size(); }
+  bool is_due() const { return waiting() >= batch_size(); }
+  void settle();
+
+  // The rest describe the list as it was when it last settled.
+
+  size_t size() const { return size_; }
+  bool contains(uint64_t key) const { return index_of(key) != KeyIndex::kAbsent; }
+  uint64_t copies(uint64_t key) const;
+
+  // Calls visit(key, copies) in ascending order.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const Parts list = parts();
+    if (list.extra_copies.is_all_zeros()) {
+      list.keys.for_each([&](uint64_t key) { visit(key, uint64_t{1}); });
+    } else {
+      Packed::Cursor extra_copies(list.extra_copies);
+      list.keys.for_each([&](uint64_t key) { visit(key, 1 + extra_copies.next()); });
+    }
+  }
+
+  void write(Writer& writer) const;
+  // Refuses bytes that are not the one coding of their keys.
+  void verify() const;
+
+ private:
+  struct Parts {
+    KeyList keys;
+    Packed extra_copies;
+  };
+
+  class Output;
+
+  size_t batch_size() const { return std::max<size_t>(size_ / 2, 64); }
+  Parts parts() const;
+
+  size_t index_of(uint64_t key) const {
+    if (!index_.exists()) [[unlikely]] {
+      if (size_ == 0) {
+        return KeyIndex::kAbsent;
+      }
+      index_.build(parts().keys, coded_);
+    }
+    return index_.index_of(coded_, key);
+  }
+
+  template <class Change>
+  void apply(const Vector<Change>& sorted);
+  template <class Change>
+  void merge_into(Output& output, const Vector<Change>& sorted) const;
+  template <class Change>
+  void splice_into(Output& output, const Vector<Change>& sorted) const;
+
+  Vector<uint8_t> coded_;
+  Vector<uint64_t> added_;
+  // Changes other than one more copy. A removal wraps round below zero.
+  Table<Counted> changed_;
+  mutable KeyIndex index_;
+  size_t size_ = 0;
+  uint8_t key_bits_;
+  Repeats repeats_;
+};
+
+}  // namespace sketch
