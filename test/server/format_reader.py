@@ -3,11 +3,12 @@
 import itertools
 import math
 import struct
+from fractions import Fraction
 
 from xxhash import xxh3_64_intdigest as xxh3
 
 WORD = 2**64
-NUMBER, TEXT = 1, 3
+NUMBER, TEXT, PADDED, MIXED = 1, 3, 18, 19
 
 
 def scale(x, n):
@@ -99,7 +100,8 @@ class Stream:
         for shared, own in zip(self.packed(n), self.packed(n), strict=True):
             texts.append(texts[-1][:shared] + self.bytes(own))
         labels = [text.decode() for text in texts[1:]]
-        canonical = {NUMBER: canonical_number, TEXT: str.encode}.get(family)
+        canonical = {NUMBER: canonical_number} | dict.fromkeys([TEXT, PADDED, MIXED], str.encode)
+        canonical = canonical.get(family)
         hashes = [xxh3(canonical(each)) for each in labels] if canonical else self.fields([64] * n)
         return dict(zip(hashes, labels, strict=True))
 
@@ -213,10 +215,15 @@ class Cuckoo:
 
 
 class Weighted:
-    f = total = k = 0
+    unit = 1
+    total = k = 0
+
+    def read_total(self, stream):
+        f, self.total = stream.varint(), stream.varint()
+        self.unit = Fraction(stream.real() if self.version > 1 else 1) / 2**f
 
     def whole(self, units):
-        return units + 2**self.f // 2 >> self.f
+        return math.floor(units * self.unit + Fraction(1, 2))
 
 
 class Cms(Weighted):
@@ -225,7 +232,8 @@ class Cms(Weighted):
         self.k, self.width, self.depth = stream.varint(), 2 ** stream.varint(), stream.varint()
 
     def read_body(self, stream):
-        self.form, self.f, self.total = (stream.varint() for _ in range(3))
+        self.form = stream.varint()
+        self.read_total(stream)
         self.counts = stream.packed(self.width * self.depth) if self.form else stream.counted(63)
         self.labels = stream.labels(self.family) if self.k else {}
 
@@ -248,7 +256,9 @@ class Topk(Weighted):
         self.k, _ = stream.varint(), stream.varint()
 
     def read_body(self, stream):
-        self.f, self.total, self.floor = (stream.varint() for _ in range(3))
+        self.read_total(stream)
+        self.rounding = stream.varint() if self.version > 1 else 0
+        self.floor = stream.varint()
         labels = stream.labels(self.family)
         counts = zip(stream.packed(len(labels)), stream.packed(len(labels)), strict=True)
         for (item_hash, label), (observed, taken) in zip(labels.items(), counts, strict=True):
@@ -266,7 +276,8 @@ class Topk(Weighted):
 def read(data):
     stream = Stream(data)
     sketch = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk}[stream.bytes(1)]()
-    assert stream.field(8) == 1
+    sketch.version = stream.field(8)
+    assert sketch.version in (1, 2)
     sketch.family = 0
     if not stream.at_end():
         sketch.family = stream.varint()

@@ -10,7 +10,7 @@ from format_reader import canonical_number, xxh3
 from stored_values import EXTENSIONS, FIXTURES
 
 DAY = 86_400_000_000
-ARRAY, ROW, END = 29, 30, 31
+RANGE, MULTIRANGE, ARRAY, ROW, END = 21, 22, 29, 30, 31
 
 
 def members(*values):
@@ -42,6 +42,13 @@ ITEMS = {
         b"o" + members(b"aa", b"sx", b"b", b"a" + members(b"d" + pack("<q", 1), b"n", b"t", b"f")),
     ),
     "'AbC'::citext": ([16], b"abc"),
+    "'ab'::char(4)": ([18], b"ab"),
+    "1.5::money": ([20], pack("<q", 150)),
+    "int4range(1, NULL)": ([RANGE, 1], b"\1" + members(pack("<q", 1)) + b"\0" + members(None)),
+    "'{(,0.5]}'::nummultirange": (
+        [MULTIRANGE, 1],
+        b"\0" + members(None) + b"\1" + members(b"\xff" * 8 + b"0.5"),
+    ),
     "'[0:1]={7,NULL}'::int[]": ([ARRAY, 1], pack("<3i", 1, 2, 0) + members(pack("<q", 7), None)),
     "ROW(7, 'a')": ([ROW, 1, 3, END], members(pack("<q", 7), b"a")),
     f"ROW({', '.join(['true'] * 11)})": ([ROW, *[5] * 11, END], members(*[pack("<q", 1)] * 11)),
@@ -87,7 +94,7 @@ def test_the_format_page_is_enough_to_read(fixture):
     sketch = format_reader.read(fixture.path.read_bytes())
     answers = [overall_answer(fixture.type, sketch)]
     for family, item_hash in map(family_and_hash, fixture.probes):
-        assert sketch.family in (0, family)
+        assert sketch.family in (0, family, format_reader.MIXED if family == 3 else 0)
         answers.append(sketch.probe(item_hash) if sketch.family else 0)
     assert answers == fixture.answers
 
