@@ -13,6 +13,7 @@ from collections.abc import Callable
 
 import rows_build
 import rows_cancel
+import rows_cliffs
 import rows_hll
 import rows_migration
 import rows_probe
@@ -34,6 +35,9 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "probe": rows_probe.joins,
     "lone-probe": rows_probe.lone,
     "scaling": rows_scaling.tenfold,
+    "growing-groups": rows_cliffs.groups,
+    "wide-windows": rows_cliffs.windows,
+    "stored-values": rows_cliffs.stored_values,
     "migration": rows_migration.migration,
     "shards": rows_build.shards,
     "cancel": rows_cancel.delays,
