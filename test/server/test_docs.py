@@ -32,6 +32,13 @@ def test_examples_print_what_the_page_shows(sample, page):
         example.check(sample)
 
 
+def test_de_duplicating_keeps_rows_with_no_key(sample):
+    sample.run("INSERT INTO events (at) VALUES ('2025-01-01 10:00'), ('2025-01-01 11:00')")
+    (recipe,) = manual.examples("docs/recipes.md", "De-duplicating a stream")
+    recipe.run(sample)
+    assert sample.value("SELECT count(*) FROM first_views WHERE user_id IS NULL") == 2
+
+
 def reference_lines():
     lines = manual.read("docs/reference.md").splitlines()
     return [re.sub(r"\bT_", f"{kind}_", line) for line in lines for kind in TYPES]

@@ -16,7 +16,12 @@ def test_only_prefixed_symbols_are_exported(db):
     exported = subprocess.check_output([*listing, f"{directory}/sketch.so"], text=True).split()
     used = db.column("SELECT prosrc FROM pg_proc WHERE probin = '$libdir/sketch'")
     assert all(name.startswith("sketch_") for name in used)
-    assert set(exported) == {"Pg_magic_func", "_PG_init", *used, *(f"pg_finfo_{name}" for name in used)}
+    assert set(exported) == {
+        "Pg_magic_func",
+        "_PG_init",
+        *used,
+        *(f"pg_finfo_{name}" for name in used),
+    }
 
 
 def null_state_calls(db, suffixes):

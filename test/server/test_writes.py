@@ -28,6 +28,9 @@ def logged_bytes(database, expression):
 @pytest.mark.parametrize("kind", BUILT)
 def test_an_unchanged_sketch_is_not_logged_again(db, kind):
     db.run(f"CREATE TABLE kept AS SELECT {BUILT[kind]} AS s FROM generate_series(1, 400000) i")
-    for expression in [*(each.replace("T_", f"{kind}_") for each in FOR_ANY_TYPE), *NO_CHANGE[kind]]:
+    for expression in [
+        *(each.replace("T_", f"{kind}_") for each in FOR_ANY_TYPE),
+        *NO_CHANGE[kind],
+    ]:
         assert logged_bytes(db, expression) < 20_000, expression
     assert logged_bytes(db, f"{kind}_add_all(s, ARRAY(SELECT generate_series(-99, 0)))") > 20_000

@@ -191,7 +191,8 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
   ranked.reserve(best.size());
   for (const Entry& entry : best) {
     ranked.push_back({labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess),
-                      entry.observed > uint128{bar} + doubt_about(entry.observed), entry.observed >= floor_});
+                      entry.observed > uint128{bar} + doubt_about(entry.observed),
+                      entry.observed >= floor_});
   }
   return ranked;
 }

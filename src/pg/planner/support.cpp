@@ -20,13 +20,15 @@ struct OuterReferences {
     }
     if (IsA(node, Query)) {
       ++self.depth;
-      const bool found = query_tree_walker(as<Query>(node), callback(are_in), &self, QTW_EXAMINE_RTES_BEFORE);
+      const bool found =
+          query_tree_walker(as<Query>(node), callback(are_in), &self, QTW_EXAMINE_RTES_BEFORE);
       --self.depth;
       return found;
     }
     if (IsA(node, RangeTblEntry)) {
       const auto* table = as<RangeTblEntry>(node);
-      return table->rtekind == RTE_CTE && table->ctelevelsup >= self.depth + (self.may_read_with_list ? 1 : 0);
+      return table->rtekind == RTE_CTE &&
+             table->ctelevelsup >= self.depth + (self.may_read_with_list ? 1 : 0);
     }
     if (IsA(node, Var)) {
       return as<Var>(node)->varlevelsup >= self.depth;
