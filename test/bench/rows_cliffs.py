@@ -138,7 +138,8 @@ def add_to_list(workload: Workload, kind: str) -> Row:
         for name, items, capacity in [("list", listed, 100 * dense), ("dense", dense, dense)]:
             table = database.table(
                 f"built.{name}_{kind}_{scale}",
-                f"SELECT {kind}_add_agg(i, {min(capacity, 150_000_000)}) AS s FROM {series(items - 1)}",
+                f"""SELECT {kind}_add_agg(i, {min(capacity, 150_000_000)}) AS s
+                    FROM {series(items - 1)}""",
             )
             queries.append(
                 Query(database, f"SELECT pg_column_size({kind}_add(s, -1)) FROM {table}")

@@ -48,7 +48,8 @@ def test_a_million_small_groups_stay_near_work_mem(db, kind):
 def interleaved(cluster):
     """3,000 groups of 700 items. The planner takes `i % 3000` to have as many values as `i`."""
     database = Database(cluster)
-    database.run("""CREATE TABLE items AS SELECT i % 3000 AS key, i FROM generate_series(1, 2100000) i;
+    database.run("""CREATE TABLE items AS SELECT i % 3000 AS key, i
+        FROM generate_series(1, 2100000) i;
                     ANALYZE items""")
     return database
 
@@ -94,8 +95,10 @@ def test_a_cycle_through_many_sketches_fetches_each_only_a_few_times(db, probe):
 @pytest.mark.parametrize(
     "query",
     [
-        "SELECT topk_bounds((SELECT topk_add_agg(j) FROM numbers AS t (j)), i) FROM numbers AS u (i)",
-        "SELECT topk_bounds(s, i) FROM (SELECT topk_add_agg(j) AS s FROM numbers AS t (j)) t, numbers AS u (i)",
+        """SELECT topk_bounds((SELECT topk_add_agg(j) FROM numbers AS t (j)), i)
+            FROM numbers AS u (i)""",
+        """SELECT topk_bounds(s, i) FROM (SELECT topk_add_agg(j) AS s
+            FROM numbers AS t (j)) t, numbers AS u (i)""",
         """WITH t AS MATERIALIZED (SELECT topk_add_agg(j) AS s FROM numbers AS t (j))
            SELECT topk_bounds(s, i) FROM t, numbers AS u (i)""",
     ],
