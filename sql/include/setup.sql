@@ -10,6 +10,8 @@ SET TimeZone = UTC;
 SET jit = off;
 -- Plans are serial, except in in_parallel().
 SET max_parallel_workers_per_gather = 0;
+-- The aggregates' own functions are tested here, and the batched scan where a test turns it on.
+SET sketch.enable_batch_scan = off;
 \pset null NULL
 \pset footer off
 

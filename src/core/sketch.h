@@ -109,8 +109,11 @@ concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std:
 
 // A sketch that keeps only its items' hashes.
 template <class T>
-concept Unweighted = Sketch<T> && requires(T sketch, const Item item) {
+concept Unweighted = Sketch<T> &&
+    requires(T sketch, const Item item, std::span<const uint64_t> hashes) {
   sketch.add(item);
+  // There is at least one hash.
+  sketch.add_all(item.family, hashes);
 };
 
 // A sketch that can often merge a stored value without decoding it. It returns false if it can't.

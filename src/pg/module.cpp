@@ -1,6 +1,12 @@
-// What happens when the library loads: it joins the planner's hooks.
+// What happens when the library loads: it defines its settings, and joins the server's hooks.
 
+#include "pg/bridge/entry.h"
+#include "pg/planner/approximate.h"
+#include "pg/planner/client.h"
 #include "pg/planner/group_memory.h"
+#include "pg/planner/settings.h"
+#include "pg/scan/node.h"
+#include "pg/scan/paths.h"
 
 extern "C" {
 #include <optimizer/planner.h>
@@ -9,15 +15,30 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
+planner_hook_type earlier_planner_hook = nullptr;
 create_upper_paths_hook_type earlier_upper_paths_hook = nullptr;
+
+PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo parameters) {
+  if (settings::approximate_count_distinct && is_for_the_client(text)) {
+    guarded([&] { server([&](MayRaise raise) { approximate_distinct_counts(raise, query); }); });
+  }
+  return (earlier_planner_hook != nullptr ? earlier_planner_hook : standard_planner)(
+      query, text, options, parameters);
+}
 
 void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input,
                      RelOptInfo* output, void* extra) {
   if (earlier_upper_paths_hook != nullptr) {
     earlier_upper_paths_hook(root, stage, input, output, extra);
   }
-  if (stage == UPPERREL_GROUP_AGG && root->parse->hasAggs) {
-    reserve_group_memory(root, output, input->cheapest_total_path->rows);
+  if (stage != UPPERREL_GROUP_AGG || !root->parse->hasAggs) {
+    return;
+  }
+  if (const auto estimate = estimate_groups(root, input->cheapest_total_path->rows)) {
+    if (settings::enable_batch_scan) {
+      add_scan_paths(root, input, output, *static_cast<GroupPathExtraData*>(extra), *estimate);
+    }
+    reserve_group_memory(output, *estimate);
   }
 }
 
@@ -27,5 +48,9 @@ void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* inp
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the server chose this name.
 extern "C" [[gnu::visibility("default")]] void _PG_init() {
   using namespace sketch::pg;
+  settings::define();
+  RegisterCustomScanMethods(&kScanMethods);
+  watch_utility_commands();
+  earlier_planner_hook = std::exchange(planner_hook, plan);
   earlier_upper_paths_hook = std::exchange(create_upper_paths_hook, add_upper_paths);
 }

@@ -133,6 +133,20 @@ class Cluster:
             os.close(handle)
         self.stop(signal.SIGKILL)
 
+    def standby(self) -> "Cluster":
+        """A copy of this running cluster that follows it, once it is started."""
+        copy = Cluster(self.installation)
+        shutil.rmtree(copy.data)
+        backup = [
+            "--write-recovery-conf",
+            "--checkpoint=fast",
+            "--no-sync",
+            f"--pgdata={copy.data}",
+        ]
+        self.installation.run("pg_basebackup", *backup, "-d", self.conninfo(), cwd=copy.directory)
+        copy.configure({"unix_socket_directories": copy.host})
+        return copy
+
     def remove(self) -> None:
         self.stop(signal.SIGQUIT)
         shutil.rmtree(self.directory)

@@ -46,6 +46,13 @@ class Bloom : public Summary<BloomParameters> {
     add_fingerprint(parameters_.fingerprint_of(item.hash));
   }
 
+  void add_all(Family family, std::span<const uint64_t> hashes) {
+    admit({family, 0});
+    for (const uint64_t hash : hashes) {
+      add_fingerprint(parameters_.fingerprint_of(hash));
+    }
+  }
+
   void merge(const Bloom& other);
   void resize(const BloomParameters& parameters);
   void intersect(const Bloom& other);

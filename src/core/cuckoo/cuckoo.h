@@ -47,6 +47,14 @@ class Cuckoo : public Summary<CuckooParameters> {
     enqueue(parameters_.place_of_hash(item.hash), 1);
   }
 
+  void add_all(Family family, std::span<const uint64_t> hashes) {
+    admit({family, 0});
+    count_in(hashes.size());
+    for (const uint64_t hash : hashes) {
+      enqueue(parameters_.place_of_hash(hash), 1);
+    }
+  }
+
   // Returns false if the filter has no copy of the item.
   bool remove(const Item& item);
   void merge(const Cuckoo& other);

@@ -90,6 +90,14 @@ class Hll : public Summary<HllParameters> {
     add_hash(item.hash);
   }
 
+  void add_all(Family family, std::span<const uint64_t> hashes) {
+    size_t next = 0;
+    do {
+      add({family, hashes[next++]});
+    } while (is_small_ && next < hashes.size());
+    matrix_.add_all(hashes.subspan(next));
+  }
+
   void merge(const Hll& other);
   // Merges without a decoded copy, if both are matrices of one size.
   bool try_merge(const View& other, Arena* scratch);

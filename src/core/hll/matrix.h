@@ -12,6 +12,7 @@
 #include <span>
 
 #include "core/base/memory.h"
+#include "core/format/bits.h"
 
 namespace sketch::hll {
 
@@ -64,6 +65,19 @@ class Matrix {
     words_[index] |= uint64_t{1} << row % 64;
   }
 
+  // Once the first columns are full, few hashes have a cell to set, and the rest are told by one
+  // test.
+  void add_all(std::span<const uint64_t> hashes) {
+    constexpr size_t kWorthLooking = 16;
+    const uint64_t in_full_columns =
+        low_bits(~uint64_t{0}, hashes.size() >= kWorthLooking ? skippable_columns() : 0) << log2m_;
+    for (const uint64_t hash : hashes) {
+      if ((hash & in_full_columns) == 0) {
+        add(hash);
+      }
+    }
+  }
+
   // The other matrix may be finer, but not coarser.
   void merge(const Matrix& other);
 
@@ -80,6 +94,13 @@ class Matrix {
 
  private:
   void merge_finer(const Matrix& other);
+
+  // With only a few full columns, the test would be mispredicted too often to pay.
+  unsigned skippable_columns() {
+    constexpr unsigned kFewest = 4;
+    const unsigned full = std::min(full_columns(), top_column(log2m_));
+    return full >= kFewest ? full : 0;
+  }
 
   Vector<uint64_t> words_;
   uint8_t log2m_;

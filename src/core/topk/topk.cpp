@@ -200,14 +200,15 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
 void Topk::write(Writer& writer, Extent extent) const {
   Vector<Entry> kept(entries_.begin(), entries_.end(), writer.arena());
   uint64_t rise = 0;
-  const bool is_cut = extent == Extent::kStored || labels_.bytes() > kMostPartialLabelBytes;
-  if (is_cut && kept.size() > parameters_.capacity) {
+  const bool is_partial = extent == Extent::kPartial && labels_.bytes() <= kMostPartialLabelBytes;
+  const size_t most = is_partial ? parameters_.partial_size() : parameters_.capacity;
+  if (kept.size() > most) {
     // Between equals, the shorter label is the cheaper to keep.
-    rise = select(kept, parameters_.capacity, [](const Entry& a, const Entry& b) {
+    rise = select(kept, most, [](const Entry& a, const Entry& b) {
              return std::tuple(b.excess, b.observed, +a.label.size, a.key) <
                     std::tuple(a.excess, a.observed, +b.label.size, b.key);
            }).excess;
-    kept.resize(parameters_.capacity);
+    kept.resize(most);
   }
   total_.write(writer, version_needed());
   if (version_needed() >= Total::kMultiplierVersion) {

@@ -86,17 +86,21 @@ void note_failure() noexcept {
   }
 }
 
-Datum raise_failure([[maybe_unused]] FunctionCallInfo info) {
+void raise_hard_failure() {
   if (!failure) {
     PG_RE_THROW();
   }
+  ereport(ERROR, describe(*failure));
+}
+
+Datum raise_failure([[maybe_unused]] FunctionCallInfo info) {
 #if PG_VERSION_NUM >= 160000
-  // If an input function's caller asked for it, bad input is reported without an error.
-  if (failure->fault() == Fault::kBadBytes || failure->fault() == Fault::kBadParameter) {
+  if (failure &&
+      (failure->fault() == Fault::kBadBytes || failure->fault() == Fault::kBadParameter)) {
     ereturn(info->context, 0, describe(*failure));
   }
 #endif
-  ereport(ERROR, describe(*failure));
+  raise_hard_failure();
 }
 
 }  // namespace sketch::pg

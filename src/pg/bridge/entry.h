@@ -62,6 +62,8 @@ class Call {
 // A handler can't raise the server's error, since the jump would leave the exception active. It
 // notes the failure, and the error is raised once the handler has ended.
 void note_failure() noexcept;
+[[noreturn]] void raise_hard_failure();
+// As that, but bad input is reported softly if the caller of an input function asked for it.
 Datum raise_failure(FunctionCallInfo info);
 
 template <class Result, class... Arguments, size_t... kIndex>
@@ -73,6 +75,17 @@ template <class Result, class... Arguments, size_t... kIndex>
 template <class Result, class... Arguments>
 constexpr auto indexes_of(Result (* /*function*/)(Call, Arguments...)) {
   return std::index_sequence_for<Arguments...>();
+}
+
+// Runs C++ work for one of the server's callbacks, and reports any exception as the server's error.
+template <class Work>
+auto guarded(Work work) {
+  try {
+    return work();
+  } catch (...) {
+    note_failure();
+  }
+  raise_hard_failure();
 }
 
 template <auto kFunction>

@@ -76,4 +76,16 @@ T* create(Arena* arena, Arguments&&... arguments) {
 
 Arena* create_child_arena(Arena* parent);
 
+// Makes an arena the one that call_arena() gives, for as long as this lives.
+class CallArena {
+ public:
+  explicit CallArena(Arena* arena) : earlier_(MemoryContextSwitchTo(context_of(arena))) {}
+  CallArena(const CallArena&) = delete;
+  CallArena& operator=(const CallArena&) = delete;
+  ~CallArena() { MemoryContextSwitchTo(earlier_); }
+
+ private:
+  MemoryContext earlier_;
+};
+
 }  // namespace sketch::pg

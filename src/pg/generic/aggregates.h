@@ -23,7 +23,8 @@ class Adder {
 
  public:
   static constexpr Transition::Traits kTraits{
-      kFirstParameter - 1, [](ParameterList parameters) { return kParse(parameters).footprint(); }};
+      kFirstParameter - 1, [](ParameterList parameters) { return kParse(parameters).footprint(); },
+      [](Call call, const BatchInput& input) { return call.site<Adder>().add_batch(call, input); }};
 
   explicit Adder(Call call) : items_(call) {}
 
@@ -45,7 +46,48 @@ class Adder {
     return state;
   }
 
+  bool add_batch(Call call, const BatchInput& input) {
+    // Other values may be unpacked into memory that is only freed between calls.
+    if (!items_.needs_no_call_memory()) {
+      return false;
+    }
+    for (const Run& run : input.runs) {
+      const size_t first = input.first_row_of(run);
+      GroupState& group = run.states[input.state];
+      if (first < run.end) {
+        if (group.is_null) [[unlikely]] {
+          group = {PointerGetDatum(begin_or_check(call, nullptr)), false, true};
+        }
+        add_rows(*reinterpret_cast<State<T>*>(DatumGetPointer(group.value))->sketch, input, first,
+                 run.end);
+      }
+    }
+    return true;
+  }
+
  private:
+  void add_rows(T& sketch, const BatchInput& input, size_t first, size_t end) {
+    const Column& items = *input.arguments[0];
+    if constexpr (Unweighted<T>) {
+      std::array<uint64_t, kBatchRows> hashes;  // NOLINT(*-member-init): filled just below
+      const size_t count =
+          items_.read_all(items.values.data(), first, end, hashes.data(),
+                          [&](size_t row) { return !items.nulls[row] && input.passes(row); });
+      if (count > 0) {
+        sketch.add_all(items_.family(), std::span(hashes).first(count));
+      }
+    } else {
+      for (size_t row = first; row < end; ++row) {
+        const auto weight = kWeights == Weights::kGiven
+                                ? from_datum<std::optional<int64>>((*input.arguments[1])[row])
+                                : 1;
+        if (weight && !items.nulls[row] && input.passes(row)) [[likely]] {
+          add_item(sketch, items_, items.values[row], checked_weight(*weight));
+        }
+      }
+    }
+  }
+
   [[gnu::noinline]] State<T>* begin_or_check(Call call, State<T>* state) {
     parameters_.update(call.from(kFirstParameter));
     if (state == nullptr) {

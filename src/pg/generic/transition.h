@@ -1,8 +1,10 @@
-// What the planner may ask about the transition function of one of our aggregates.
+// What the planner and the batched scan may ask of the transition function of one of our
+// aggregates.
 #pragma once
 
 #include "core/sketch.h"
 #include "pg/bridge/entry.h"
+#include "pg/generic/batch.h"
 #include "pg/generic/parameters.h"
 
 namespace sketch::pg {
@@ -16,6 +18,9 @@ class Transition {
     size_t first_parameter;
     // For each row of the group. It throws if the parameters are bad.
     Footprint (*footprint)(ParameterList parameters);
+    // Does what calling the function for each row would, with the parameters that are in the call.
+    // It is null where that would be no quicker, and returns false to decline at run time.
+    bool (*add_batch)(Call call, const BatchInput& input) = nullptr;
   };
 
   Transition(PGFunction step, Traits traits) noexcept;
@@ -24,6 +29,7 @@ class Transition {
   static const Transition* find(PGFunction step) noexcept;
 
   size_t first_parameter() const { return traits_.first_parameter; }
+  auto batch_function() const { return traits_.add_batch; }
   // Bad parameters have no footprint, since they are refused at the first row.
   Footprint footprint(ParameterList parameters) const noexcept;
 

@@ -18,6 +18,10 @@ class ItemReader {
       : ItemReader(call.site_arena(), call.type_of(1), call.info()->fncollation) {}
 
   const ItemType& type() const { return type_; }
+  Family family() const { return family_; }
+  // True if all values are of one family, and neither hashing nor labelling one allocates for the
+  // call.
+  bool needs_no_call_memory() const { return type_.length > 0 || is_text(family_); }
 
   // From now on, reads text as a sketch of this family takes it: with or without its padding.
   void adapt_to(Family held) {
@@ -38,6 +42,27 @@ class ItemReader {
       return {family_, value};
     }
     return read_other(value);
+  }
+
+  // Hashes the values of the rows that takes(row) accepts, and returns how many those were. They
+  // must all be of one family.
+  template <class Takes>
+  size_t read_all(const Datum* values, size_t first, size_t end, uint64_t* hashes, Takes takes) {
+    const auto hash_each = [&](auto hash) {
+      size_t count = 0;
+      for (size_t row = first; row < end; ++row) {
+        if (takes(row)) [[likely]] {
+          hashes[count++] = hash(values[row]);
+        }
+      }
+      return count;
+    };
+    if (path_ == Path::kInteger) {
+      return hash_each([unused = unused_bits_](Datum value) {
+        return hash_integer(signed_value(value, unused));
+      });
+    }
+    return hash_each([&](Datum value) { return read(value).hash; });
   }
 
   // Gives the label of the value that was read last. It lasts until the next is read.

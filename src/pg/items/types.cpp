@@ -1,6 +1,7 @@
 #include "pg/items/types.h"
 
 #include <array>
+#include <optional>
 
 extern "C" {
 #include <access/htup_details.h>
@@ -75,40 +76,46 @@ Oid element_of(MayRaise, Oid type, Layout layout) {
   return layout == Layout::kRange ? get_range_subtype(type) : get_element_type(type);
 }
 
-Reading reading_of(MayRaise raise, Oid type) {
+std::optional<Reading> reading_of(MayRaise raise, Oid type) {
   for (const BuiltIn& built_in : kBuiltIns) {
     if (built_in.type == type) {
       return built_in.reading;
     }
   }
   if (type_is_enum(type)) {
-    return {Layout::kEnum, Family::kText};
+    return Reading{Layout::kEnum, Family::kText};
   }
   if (type_is_array(type)) {
-    return {Layout::kArray, Family::kArrayOf};
+    return Reading{Layout::kArray, Family::kArrayOf};
   }
   if (type_is_rowtype(type)) {
-    return {Layout::kRow, Family::kRowStart};
+    return Reading{Layout::kRow, Family::kRowStart};
   }
   if (type_is_range(type) && has_usual_equality(raise, type)) {
-    return {Layout::kRange, Family::kRangeOf};
+    return Reading{Layout::kRange, Family::kRangeOf};
   }
   if (type_is_multirange(type) && has_usual_equality(raise, get_multirange_range(type))) {
-    return {Layout::kMultirange, Family::kMultirangeOf};
+    return Reading{Layout::kMultirange, Family::kMultirangeOf};
   }
   if (is_citext(raise, type)) {
-    return {Layout::kCitext, Family::kCitext};
+    return Reading{Layout::kCitext, Family::kCitext};
   }
   if (io_function(raise, type, IOFunc_input) == sketch_hll_hashval_in) {
-    return {Layout::kSigned, Family::kHashval};
+    return Reading{Layout::kSigned, Family::kHashval};
   }
   if (io_function(raise, type, IOFunc_output) == sketch_out) {
-    return {Layout::kSketch, Family::kNone};
+    return Reading{Layout::kSketch, Family::kNone};
   }
-  ereport(
-      ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-      errmsg("type %s cannot be an item of a sketch", format_type_be(type)),
-      errhint("Cast it to a type that can, as in item::%s.", type == JSONOID ? "jsonb" : "text"));
+  return std::nullopt;
+}
+
+bool compares_loosely(MayRaise, Family family, Oid collation) {
+  return family == Family::kText && OidIsValid(collation) &&
+         !get_collation_isdeterministic(collation);
+}
+
+Oid collation_of_bounds(MayRaise, Oid type, Layout layout) {
+  return get_range_collation(layout == Layout::kRange ? type : get_multirange_range(type));
 }
 
 class FamilyFinder {
@@ -131,8 +138,7 @@ class FamilyFinder {
               errmsg("a sketch of type %s cannot be an item", name),
               errhint("To merge sketches, use %s_union_agg() or the || operator.", name));
     }
-    if (type.family == Family::kText && OidIsValid(collation) &&
-        !get_collation_isdeterministic(collation)) {
+    if (compares_loosely(raise_, type.family, collation)) {
       ereport(
           ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
           errmsg("items of a sketch cannot have a nondeterministic collation"),
@@ -145,8 +151,7 @@ class FamilyFinder {
     } else if (type.layout == Layout::kRow) {
       add_row(type, sample);
     } else if (type.layout == Layout::kRange || type.layout == Layout::kMultirange) {
-      const Oid range = type.layout == Layout::kRange ? type.base : get_multirange_range(type.base);
-      add(type.element, get_range_collation(range), {0, true});
+      add(type.element, collation_of_bounds(raise_, type.base, type.layout), {0, true});
     }
   }
 
@@ -212,7 +217,14 @@ const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
     }
   }
   const Oid base = getBaseType(type);
-  const Reading reading = reading_of(raise, base);
+  const std::optional<Reading> known = reading_of(raise, base);
+  if (!known) {
+    ereport(
+        ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+        errmsg("type %s cannot be an item of a sketch", format_type_be(base)),
+        errhint("Cast it to a type that can, as in item::%s.", base == JSONOID ? "jsonb" : "text"));
+  }
+  const Reading reading = *known;
   ItemType found{type,
                  base,
                  element_of(raise, base, reading.layout),
@@ -231,6 +243,28 @@ const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
   known_ = lappend(known_, kept);
   MemoryContextSwitchTo(caller);
   return *kept;
+}
+
+bool is_always_an_item(MayRaise raise, Oid type, Oid collation) {
+  const Oid base = getBaseType(type);
+  const std::optional<Reading> reading = reading_of(raise, base);
+  if (!reading || reading->layout == Layout::kSketch || base == RECORDOID ||
+      compares_loosely(raise, reading->family, collation)) {
+    return false;
+  }
+  if (reading->layout == Layout::kRow) {
+    bool all_are = true;
+    RowColumns(raise, base, {0, true})
+        .for_each([&](const auto& attribute, NullableDatum /*value*/) {
+          all_are = all_are && is_always_an_item(raise, attribute.atttypid, attribute.attcollation);
+        });
+    return all_are;
+  }
+  const bool is_range = reading->layout == Layout::kRange || reading->layout == Layout::kMultirange;
+  return (!is_range && reading->layout != Layout::kArray) ||
+         is_always_an_item(
+             raise, element_of(raise, base, reading->layout),
+             is_range ? collation_of_bounds(raise, base, reading->layout) : collation);
 }
 
 FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,

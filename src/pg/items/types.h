@@ -90,6 +90,9 @@ struct RowVersion {
 FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,
                         NullableDatum sample);
 
+// True if no value of the type can be refused as an item. It raises no error for one that can.
+bool is_always_an_item(MayRaise raise, Oid type, Oid collation);
+
 // The C function behind a type's input or output.
 PGFunction io_function(MayRaise, Oid type, IOFuncSelector which);
 

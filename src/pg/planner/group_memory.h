@@ -5,11 +5,11 @@
 // ones itself.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/planner/group_estimate.h"
 
 namespace sketch::pg {
 
-// Raises that estimate in the paths of a grouped relation, whose input has so many rows.
-void reserve_group_memory(PlannerInfo* root, const RelOptInfo* grouped, double rows);
+// Raises that estimate in the paths of a grouped relation.
+void reserve_group_memory(const RelOptInfo* grouped, const GroupEstimate& estimate);
 
 }  // namespace sketch::pg

@@ -51,7 +51,11 @@ void fold(std::optional<Hll>& sketch, HllParameters wanted) {
 }
 
 struct CountStep {
-  static constexpr Transition::Traits kTraits = Adder<Hll, hll_parameters>::kTraits;
+  static constexpr Transition::Traits kTraits{
+      1, Adder<Hll, hll_parameters>::kTraits.footprint, [](Call call, const BatchInput& input) {
+        Counter& counter = counter_of(call);
+        return counter.items && counter.items->add_batch(call, input);
+      }};
 
   [[gnu::always_inline]] static State<Hll>* step(Call call, State<Hll>* state) {
     Counter& counter = counter_of(call);

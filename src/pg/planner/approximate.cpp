@@ -1,0 +1,117 @@
+#include "pg/planner/approximate.h"
+
+#include "pg/items/types.h"
+#include "pg/planner/settings.h"
+
+extern "C" {
+#include <access/htup_details.h>
+#include <catalog/dependency.h>
+#include <catalog/pg_class.h>
+#include <catalog/pg_proc.h>
+#include <catalog/pg_type.h>
+#include <commands/extension.h>
+#include <nodes/makefuncs.h>
+#include <utils/builtins.h>
+#include <utils/catcache.h>
+#include <utils/fmgroids.h>
+#include <utils/fmgrprotos.h>
+#include <utils/syscache.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+// hll_count(item, log2m), in whatever schema the extension is, if the user may call it.
+Oid find_hll_count(MayRaise) {
+  const Oid extension = get_extension_oid("sketch", true);
+  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum("hll_count"));
+  Oid found = InvalidOid;
+  for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
+    const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
+    if (function.pronargs == 2 &&
+        getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
+      found = function.oid;
+    }
+  }
+  ReleaseSysCacheList(namesakes);
+  const bool may_call = OidIsValid(found) && DatumGetBool(DirectFunctionCall2(
+                                                 has_function_privilege_id, ObjectIdGetDatum(found),
+                                                 CStringGetTextDatum("EXECUTE")));
+  return may_call ? found : InvalidOid;
+}
+
+bool gives_items(MayRaise raise, const Node* expression) {
+  if (!IsA(expression, RowExpr)) {
+    return is_always_an_item(raise, exprType(expression), exprCollation(expression));
+  }
+  bool all_do = true;
+  for (const Node* column : Each<Node>(as<RowExpr>(expression)->args)) {
+    all_do = all_do && gives_items(raise, column);
+  }
+  return all_do;
+}
+
+// Collects the calls that can be swapped, and notes anything that rules the whole query out.
+struct Search {
+  static bool visit(Node* node, void* context) {
+    auto& self = *static_cast<Search*>(context);
+    if (node == nullptr) {
+      return false;
+    }
+    if (IsA(node, Query)) {
+      return self.visit_query(as<Query>(node));
+    }
+    if (IsA(node, Aggref) && as<Aggref>(node)->aggfnoid == F_COUNT_ANY &&
+        as<Aggref>(node)->aggdistinct != NIL) {
+      self.calls = lappend(self.calls, node);
+    }
+    return expression_tree_walker(node, callback(visit), context);
+  }
+
+  // The range table is walked by hand to leave out row security, whose conditions must stay exact.
+  bool visit_query(Query* query) {
+    bool is_ruled_out = query->commandType != CMD_SELECT || query->rowMarks != NIL;
+    for (RangeTblEntry* source : Each<RangeTblEntry>(query->rtable)) {
+      // Another server can count for itself, but would have to send its rows to a sketch.
+      is_ruled_out =
+          is_ruled_out ||
+          (source->rtekind == RTE_RELATION && source->relkind == RELKIND_FOREIGN_TABLE) ||
+          visit(as(source->subquery), this) || visit(as(source->functions), this) ||
+          visit(as(source->values_lists), this);
+    }
+    return is_ruled_out || query_tree_walker(query, callback(visit), this, QTW_IGNORE_RANGE_TABLE);
+  }
+
+  List* calls = NIL;
+};
+
+void swap(MayRaise, Aggref& call, Oid hll_count) {
+  as<TargetEntry>(linitial(call.args))->ressortgroupref = 0;
+  Const* log2m = makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
+                           Int32GetDatum(settings::approximate_log2m), false, true);
+  call.args = lappend(call.args, makeTargetEntry(as<Expr>(log2m), 2, nullptr, false));
+  call.aggargtypes = lappend_oid(call.aggargtypes, INT4OID);
+  call.aggfnoid = hll_count;
+  call.aggdistinct = call.aggorder = NIL;
+}
+
+}  // namespace
+
+void approximate_distinct_counts(MayRaise raise, Query* query) {
+  Search search;
+  // A volatile function might store the count that it is given.
+  if (!query->canSetTag || search.visit_query(query) || search.calls == NIL ||
+      contain_volatile_functions(as(query))) {
+    return;
+  }
+  const Oid hll_count = find_hll_count(raise);
+  for (Aggref* call : Each<Aggref>(OidIsValid(hll_count) ? search.calls : NIL)) {
+    // A call that two places share has been swapped by the time it is met again.
+    if (call->aggdistinct != NIL &&
+        gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr))) {
+      swap(raise, *call, hll_count);
+    }
+  }
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,11 @@
+// Answers count(DISTINCT x) with hll_count(x).
+#pragma once
+
+#include "pg/planner/nodes.h"
+
+namespace sketch::pg {
+
+// Changes the query in place, if it only reads and the database has the extension.
+void approximate_distinct_counts(MayRaise raise, Query* query);
+
+}  // namespace sketch::pg

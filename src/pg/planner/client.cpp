@@ -1,0 +1,98 @@
+// A query is the client's own if its text is the very string that the client sent. SQL within a
+// function always has a string of its own, wherever that function is called from.
+
+#include "pg/planner/client.h"
+
+#include "pg/planner/nodes.h"
+#include "pg/planner/settings.h"
+
+extern "C" {
+#include <commands/prepare.h>
+#include <tcop/pquery.h>
+#include <tcop/tcopprot.h>
+#include <tcop/utility.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+ProcessUtility_hook_type earlier_utility_hook = nullptr;
+
+// The text of the query that the running utility command shows to the client, if it shows one.
+const char* shown_text = nullptr;
+
+// The command that an EXPLAIN or a CREATE TABLE AS wraps. It is null if that is a plain query.
+const Node* inner_command(const Node* query) {
+  return IsA(query, Query) ? as<Query>(query)->utilityStmt : query;
+}
+
+const Node* without_explain(const Node* command) {
+  return IsA(command, ExplainStmt) ? inner_command(as<ExplainStmt>(command)->query) : command;
+}
+
+// The prepared statement that a command runs, if it runs one.
+CachedPlanSource* prepared_statement_of(const Node* command) {
+  if (command != nullptr && IsA(command, CreateTableAsStmt)) {
+    command = inner_command(as<CreateTableAsStmt>(command)->query);
+  }
+  const bool executes = command != nullptr && IsA(command, ExecuteStmt);
+  const PreparedStatement* prepared =
+      executes ? FetchPreparedStatement(as<ExecuteStmt>(command)->name, false) : nullptr;
+  return prepared != nullptr ? prepared->plansource : nullptr;
+}
+
+const char* text_shown_by(const Node* command, const char* text) {
+  if (command == nullptr || IsA(command, DeclareCursorStmt)) {
+    return text;
+  }
+  const CachedPlanSource* prepared =
+      IsA(command, ExecuteStmt) ? prepared_statement_of(command) : nullptr;
+  return prepared != nullptr ? prepared->query_string : nullptr;
+}
+
+// A prepared statement may be both shown and stored, and neither use may get the other's plan.
+void forget_plan_of(const Node* command) {
+  const CachedPlanSource* prepared = prepared_statement_of(command);
+  if (settings::approximate_count_distinct && shown_text == nullptr && prepared != nullptr &&
+      prepared->gplan != nullptr) {
+    prepared->gplan->is_valid = false;
+  }
+}
+
+void run_utility(PlannedStmt* statement, const char* text, bool is_read_only,
+                 ProcessUtilityContext context, ParamListInfo parameters,
+                 QueryEnvironment* environment, DestReceiver* destination,
+                 QueryCompletion* completion) {
+  const Node* command = without_explain(statement->utilityStmt);
+  const char* outer_text = shown_text;
+  shown_text = context == PROCESS_UTILITY_TOPLEVEL ? text_shown_by(command, text) : nullptr;
+  // A command such as COMMIT may free its own tree, so it is not looked at afterwards.
+  const bool may_be_stored = shown_text == nullptr && prepared_statement_of(command) != nullptr;
+  PG_TRY();
+  {
+    forget_plan_of(command);
+    (earlier_utility_hook != nullptr ? earlier_utility_hook : standard_ProcessUtility)(
+        statement, text, is_read_only, context, parameters, environment, destination, completion);
+    if (may_be_stored) {
+      forget_plan_of(command);
+    }
+  }
+  PG_FINALLY();
+  { shown_text = outer_text; }
+  PG_END_TRY();
+}
+
+}  // namespace
+
+void watch_utility_commands() {
+  earlier_utility_hook = std::exchange(ProcessUtility_hook, run_utility);
+}
+
+// A plain query is planned before its portal runs, and the query of a utility command while it
+// does.
+bool is_for_the_client(const char* query_text) {
+  return query_text != nullptr &&
+         query_text == (ActivePortal == nullptr ? debug_query_string : shown_text);
+}
+
+}  // namespace sketch::pg

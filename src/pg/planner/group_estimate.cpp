@@ -1,0 +1,78 @@
+#include "pg/planner/group_estimate.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "pg/planner/aggregates.h"
+
+extern "C" {
+#include <catalog/pg_statistic.h>
+#include <utils/lsyscache.h>
+#include <utils/selfuncs.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+// Parameters that are not constants are unknown until the rows come.
+Footprint footprint_of(PlannerInfo* root, const Aggref* call, const Transition& transition) {
+  std::array<NullableDatum, kMostParameters> values{};
+  size_t count = 0;
+  for (const TargetEntry* argument : Each<TargetEntry>(
+           list_copy_tail(call->args, static_cast<int>(transition.first_parameter())))) {
+    const auto* value = as<Const>(estimate_expression_value(root, as(argument->expr)));
+    if (!IsA(value, Const) || count == values.size()) {
+      constexpr double kMostBytesAnItem = 256;
+      return {kMostBytesAnItem, kMaxSketchBytes};
+    }
+    values[count++] = {value->constvalue, value->constisnull};
+  }
+  return transition.footprint(ParameterList(std::span(values).first(count)));
+}
+
+bool is_in_table_order(HeapTuple statistics) {
+  constexpr double kLeastCorrelation = 0.9;
+  AttStatsSlot slot;
+  return get_attstatsslot(&slot, statistics, STATISTIC_KIND_CORRELATION, InvalidOid,
+                          ATTSTATSSLOT_NUMBERS) &&
+         std::abs(slot.numbers[0]) >= kLeastCorrelation;
+}
+
+GroupEstimate count_groups(PlannerInfo* root, double rows) {
+  GroupEstimate estimate;
+  const List* keys = root->parse->groupingSets == NIL
+                         ? get_sortgrouplist_exprs(root->parse->groupClause, root->processed_tlist)
+                         : NIL;
+  for (Node* key : Each<Node>(keys)) {
+    VariableStatData column;
+    examine_variable(root, key, 0, &column);
+    if (HeapTupleIsValid(column.statsTuple)) {
+      const double groups = estimate_num_groups(root, lappend(NIL, key), rows, nullptr, nullptr);
+      estimate.fewest_groups = std::max(estimate.fewest_groups, groups);
+      if (!is_in_table_order(column.statsTuple)) {
+        estimate.scattered_groups = std::max(estimate.scattered_groups, groups);
+      }
+    }
+    ReleaseVariableStats(column);
+  }
+  return estimate;
+}
+
+}  // namespace
+
+std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
+  std::optional<GroupEstimate> estimate;
+  for (const Aggref* call : Each<Aggref>(distinct_aggregates(root))) {
+    if (const Transition* transition = transition_of(call)) {
+      estimate = estimate ? estimate : count_groups(root, rows);
+      const Footprint footprint = footprint_of(root, call, *transition);
+      const double all_bytes = footprint.bytes_an_item * rows;
+      estimate->all_bytes += all_bytes;
+      estimate->group_bytes += std::min(all_bytes / estimate->fewest_groups, footprint.most_bytes);
+    }
+  }
+  return estimate;
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,184 @@
+#include "pg/scan/aggregate.h"
+
+#include <algorithm>
+
+#include "pg/planner/aggregates.h"
+
+extern "C" {
+#include <catalog/pg_aggregate.h>
+#include <executor/executor.h>
+#include <miscadmin.h>
+#include <parser/parse_agg.h>
+#include <utils/builtins.h>
+#include <utils/datum.h>
+#include <utils/fmgroids.h>
+#include <utils/lsyscache.h>
+#include <utils/memutils.h>
+#include <utils/syscache.h>
+}
+
+namespace sketch::pg {
+
+Aggregate::Aggregate(Arena* arena, const Aggref& call, size_t state, BatchSource& source,
+                     AggState* caller)
+    : caller_(caller), state_(state), arguments_(arena) {
+  const Transition* ours = server([&](MayRaise raise) {
+    look_up(raise, call);
+    return transition_of(&call);
+  });
+  add_batch_ = ours != nullptr ? ours->batch_function() : nullptr;
+  if (call.aggfilter != nullptr) {
+    filter_ = &source.column_of(call.aggfilter);
+  }
+  for (const TargetEntry* argument : Each<TargetEntry>(call.args)) {
+    // Parameters that may change have to be checked on every row.
+    if (ours != nullptr && arguments_.size() >= ours->first_parameter() &&
+        !BatchSource::is_constant(argument->expr)) {
+      add_batch_ = nullptr;
+    }
+    arguments_.push_back(&source.column_of(argument->expr, filter_));
+  }
+}
+
+void Aggregate::look_up(MayRaise raise, const Aggref& call) {
+  HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(call.aggfnoid));
+  if (!HeapTupleIsValid(tuple)) {
+    elog(ERROR, "cache lookup failed for aggregate %u", call.aggfnoid);
+  }
+  const auto& catalog = *as<FormData_pg_aggregate>(GETSTRUCT(tuple));
+  is_count_ = call.aggfnoid == F_COUNT_ || call.aggfnoid == F_COUNT_ANY;
+  get_typlenbyval(call.aggtranstype, &state_length_, &state_by_value_);
+
+  std::array<Oid, FUNC_MAX_ARGS> types{};
+  const int count = get_aggregate_argtypes(as<Aggref>(&call), types.data());
+  Expr* expression = nullptr;
+  build_aggregate_transfn_expr(types.data(), count, 0, call.aggvariadic, call.aggtranstype,
+                               call.inputcollid, catalog.aggtransfn, InvalidOid, &expression,
+                               nullptr);
+  transition_ = prepare_call(raise, catalog.aggtransfn, expression, 1 + count, call.inputcollid);
+  if (OidIsValid(catalog.aggserialfn)) {
+    build_aggregate_serialfn_expr(catalog.aggserialfn, &expression);
+    serial_ = prepare_call(raise, catalog.aggserialfn, expression, 1, InvalidOid);
+  }
+
+  const Datum initial =
+      SysCacheGetAttr(AGGFNOID, tuple, Anum_pg_aggregate_agginitval, &initial_.isnull);
+  if (!initial_.isnull) {
+    Oid input = InvalidOid;
+    Oid parameter = InvalidOid;
+    getTypeInputInfo(call.aggtranstype, &input, &parameter);
+    initial_.value = OidInputFunctionCall(input, TextDatumGetCString(initial), parameter, -1);
+  }
+  ReleaseSysCache(tuple);
+}
+
+FunctionCallInfo Aggregate::prepare_call(MayRaise, Oid function, Expr* expression, int arguments,
+                                         Oid collation) const {
+  auto* info = static_cast<FmgrInfo*>(palloc(sizeof(FmgrInfo)));
+  fmgr_info(function, info);
+  fmgr_info_set_expr(as(expression), info);
+  auto* call = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(arguments)));
+  InitFunctionCallInfoData(*call, info, arguments, collation, as(caller_), nullptr);
+  return call;
+}
+
+void Aggregate::add(std::span<const Run> runs) {
+  const BatchInput input{runs, state_, arguments_, filter_};
+  if (is_count_) {
+    count(input);
+    return;
+  }
+  MemoryContext scratch = caller_->tmpcontext->ecxt_per_tuple_memory;
+  const CallArena in_scratch(arena_of(scratch));
+  if (add_batch_ != nullptr) {
+    for (size_t i = 0; i < arguments_.size(); ++i) {
+      transition_->args[1 + i] = (*arguments_[i])[0];
+    }
+    // A bad type or parameter is an error only once a row reaches the aggregate.
+    const bool has_rows = std::any_of(runs.begin(), runs.end(), [&](const Run& run) {
+      return input.first_row_of(run) < run.end;
+    });
+    if (!has_rows || add_batch_(Call(transition_), input)) {
+      MemoryContextReset(scratch);
+      return;
+    }
+    add_batch_ = nullptr;
+  }
+  server([&](MayRaise raise) {
+    for (const Run& run : runs) {
+      for (size_t row = run.begin; row < run.end; ++row) {
+        if (input.passes(row)) {
+          advance(raise, run.states[state_], row);
+          MemoryContextReset(scratch);
+        }
+      }
+    }
+  });
+}
+
+void Aggregate::count(const BatchInput& input) const {
+  for (const Run& run : input.runs) {
+    int64 counted = run.end - run.begin;
+    for (size_t row = run.begin; row < run.end && (filter_ != nullptr || !arguments_.empty());
+         ++row) {
+      counted -= !input.passes(row) || (!arguments_.empty() && arguments_[0]->nulls[row]) ? 1 : 0;
+    }
+    GroupState& state = run.states[state_];
+    state = {Int64GetDatum(DatumGetInt64(state.value) + counted), false, true};
+  }
+}
+
+Datum Aggregate::kept(MayRaise, Datum value) const {
+  MemoryContext caller = MemoryContextSwitchTo(caller_->curaggcontext->ecxt_per_tuple_memory);
+  const Datum copy = datumCopy(value, state_by_value_, state_length_);
+  MemoryContextSwitchTo(caller);
+  return copy;
+}
+
+void Aggregate::begin(MayRaise raise, GroupState& state) const {
+  if (!state.has_begun && !initial_.isnull) {
+    state = {kept(raise, initial_.value), false, true};
+  }
+}
+
+// This follows the rules of CREATE AGGREGATE for strict functions and for a NULL initial state.
+void Aggregate::advance(MayRaise raise, GroupState& state, size_t row) {
+  CHECK_FOR_INTERRUPTS();
+  begin(raise, state);
+  bool has_null = false;
+  for (size_t i = 0; i < arguments_.size(); ++i) {
+    has_null |= (transition_->args[1 + i] = (*arguments_[i])[row]).isnull;
+  }
+  if (transition_->flinfo->fn_strict && (has_null || state.is_null)) {
+    if (!has_null && !state.has_begun) {
+      state = {kept(raise, transition_->args[1].value), false, true};
+    }
+    return;
+  }
+  transition_->args[0] = {state.value, state.is_null};
+  transition_->isnull = false;
+  Datum next = FunctionCallInvoke(transition_);
+  if (!state_by_value_ && next != state.value) {
+    next = transition_->isnull ? 0 : kept(raise, next);
+    if (!state.is_null) {
+      pfree(DatumGetPointer(state.value));
+    }
+  }
+  state = {next, transition_->isnull, true};
+}
+
+NullableDatum Aggregate::serialized(MayRaise, const GroupState* states) {
+  const GroupState& state = states[state_];
+  if (!state.has_begun) {
+    return initial_;
+  }
+  if (serial_ == nullptr || state.is_null) {
+    return {state.value, state.is_null};
+  }
+  serial_->args[0] = {state.value, false};
+  serial_->isnull = false;
+  const Datum bytes = FunctionCallInvoke(serial_);
+  return {bytes, serial_->isnull};
+}
+
+}  // namespace sketch::pg

@@ -1,0 +1,161 @@
+#include "pg/scan/page_reader.h"
+
+#include "core/format/bytes.h"
+
+extern "C" {
+#include <access/heapam.h>
+#include <access/tupmacs.h>
+#include <catalog/pg_type.h>
+#include <miscadmin.h>
+#include <pgstat.h>
+#include <storage/bufmgr.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+const char* aligned(const char* place, uintptr_t alignment) {
+  return place + (-reinterpret_cast<uintptr_t>(place) & (alignment - 1));
+}
+
+}  // namespace
+
+PageReader::PageReader(Arena* arena, TupleDesc descriptor)
+    : descriptor_(descriptor),
+      attributes_(arena),
+      columns_(arena),
+      discarded_(create<Column>(arena)) {}
+
+Column& PageReader::column(AttrNumber number) {
+  while (attributes_.size() < static_cast<size_t>(number)) {
+    const int index = static_cast<int>(attributes_.size());
+    const FormData_pg_attribute& stored = *TupleDescAttr(descriptor_, index);
+    NullableDatum missing{};
+    missing.value = server([&] { return getmissingattr(descriptor_, index + 1, &missing.isnull); });
+    const auto alignment = static_cast<uint8_t>(att_align_nominal(1, stored.attalign));
+    attributes_.push_back({stored.attlen, stored.attbyval, alignment, missing, nullptr});
+  }
+  Column*& column = attributes_[number - 1].column;
+  if (column == nullptr) {
+    column = columns_.emplace_back(create<Column>(columns_.get_allocator().arena()));
+  }
+  return *column;
+}
+
+bool PageReader::next_page(MayRaise, TableScanDesc scan) {
+  CHECK_FOR_INTERRUPTS();
+  HeapTuple first = heap_getnext(scan, ForwardScanDirection);
+  if (first == nullptr) {
+    return false;
+  }
+  tuples_[0] = first->t_data;
+  rows_ = 1;
+  // With an MVCC snapshot the server has listed the page's visible rows, which the pin keeps in
+  // place.
+  if ((scan->rs_flags & SO_ALLOW_PAGEMODE) != 0) {
+    auto* heap = reinterpret_cast<HeapScanDesc>(scan);
+    Page page = BufferGetPage(heap->rs_cbuf);
+    rows_ = heap->rs_ntuples;
+    for (size_t row = 1; row < rows_; ++row) {
+      tuples_[row] = reinterpret_cast<HeapTupleHeader>(
+          PageGetItem(page, PageGetItemId(page, heap->rs_vistuples[row])));
+      __builtin_prefetch(tuples_[row]);
+    }
+    heap->rs_cindex = heap->rs_ntuples - 1;
+    for (size_t row = 1; row < rows_; ++row) {
+      pgstat_count_heap_getnext(scan->rs_rd);
+    }
+  }
+  unsigned flags = 0;
+  size_t fewest_attributes = attributes_.size();
+  for (size_t row = 0; row < rows_; ++row) {
+    const HeapTupleHeaderData* tuple = tuples_[row];
+    cursors_[row] = reinterpret_cast<const char*>(tuple) + tuple->t_hoff;
+    flags |= tuple->t_infomask;
+    fewest_attributes = std::min<size_t>(fewest_attributes, HeapTupleHeaderGetNatts(tuple));
+  }
+  has_absent_values_ = (flags & HEAP_HASNULL) != 0 || fewest_attributes < attributes_.size();
+  attributes_read_ = 0;
+  return true;
+}
+
+// fetch(cursor) gives the value at a cursor, and moves the cursor past it.
+template <bool kMayBeAbsent, class Fetch>
+void PageReader::read_values(size_t index, Fetch fetch) {
+  const Attribute attribute = attributes_[index];
+  Column& column = attribute.column != nullptr ? *attribute.column : *discarded_;
+  const size_t rows = rows_;
+  std::fill_n(column.nulls.begin(), rows, false);
+  for (size_t row = 0; row < rows; ++row) {
+    const HeapTupleHeaderData* tuple = tuples_[row];
+    if (kMayBeAbsent && index >= HeapTupleHeaderGetNatts(tuple)) {
+      column.set(row, attribute.missing);
+    } else if (kMayBeAbsent && (tuple->t_infomask & HEAP_HASNULL) != 0 &&
+               att_isnull(index, tuple->t_bits)) {
+      column.set(row, {0, true});
+    } else {
+      column.values[row] = fetch(cursors_[row]);
+    }
+  }
+}
+
+template <bool kMayBeAbsent>
+void PageReader::read_attribute(size_t index) {
+  const int16 length = attributes_[index].length;
+  const uintptr_t alignment = attributes_[index].alignment;
+  const auto read_as = [&]<class Value>(Value) {
+    read_values<kMayBeAbsent>(index, [alignment](const char*& cursor) {
+      cursor = aligned(cursor, alignment) + sizeof(Value);
+      return static_cast<Datum>(
+          load_as<Value>(reinterpret_cast<const uint8_t*>(cursor - sizeof(Value))));
+    });
+  };
+  if (!attributes_[index].by_value) {
+    read_values<kMayBeAbsent>(index, [length, alignment](const char*& cursor) {
+      // A varlena with a one-byte header is not aligned, and that byte is never the zero of
+      // padding.
+      const char* start =
+          length == -1 && VARATT_NOT_PAD_BYTE(cursor) ? cursor : aligned(cursor, alignment);
+      cursor = att_addlength_pointer(start, length, start);
+      return PointerGetDatum(start);
+    });
+  } else if (length == sizeof(int64)) {
+    read_as(int64());
+  } else if (length == sizeof(int32)) {
+    read_as(int32());
+  } else if (length == sizeof(int16)) {
+    read_as(int16());
+  } else {
+    read_as(char());
+  }
+}
+
+void PageReader::read_through(AttrNumber number) {
+  for (; attributes_read_ < static_cast<size_t>(number); ++attributes_read_) {
+    if (has_absent_values_) {
+      read_attribute<true>(attributes_read_);
+    } else {
+      read_attribute<false>(attributes_read_);
+    }
+  }
+}
+
+void PageReader::keep(std::span<const uint16_t> kept) {
+  if (kept.size() == rows_) {
+    return;
+  }
+  rows_ = kept.size();
+  for (size_t row = 0; row < rows_; ++row) {
+    tuples_[row] = tuples_[kept[row]];
+    cursors_[row] = cursors_[kept[row]];
+    move_row(kept[row], row);
+  }
+}
+
+void PageReader::move_row(size_t from, size_t to) {
+  for (Column* column : columns_) {
+    column->set(to, (*column)[from]);
+  }
+}
+
+}  // namespace sketch::pg

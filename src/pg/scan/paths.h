@@ -1,0 +1,14 @@
+// Offers the planner the batched scan.
+//
+// The node stands in for a partial aggregate over a sequential scan. The server's own Append,
+// Gather and Finalize steps go on top, so they do partitions, workers, spilling and HAVING.
+#pragma once
+
+#include "pg/planner/group_estimate.h"
+
+namespace sketch::pg {
+
+void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
+                    const GroupPathExtraData& grouping, const GroupEstimate& estimate);
+
+}  // namespace sketch::pg

@@ -1,0 +1,96 @@
+#include "pg/scan/truncation.h"
+
+#include <algorithm>
+
+extern "C" {
+#include <executor/executor.h>
+#include <optimizer/clauses.h>
+#include <pgtime.h>
+#include <utils/fmgroids.h>
+#include <utils/timestamp.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+struct Truncating {
+  Oid function;
+  int time_argument;
+  bool uses_time_zone;
+};
+
+constexpr std::array<Truncating, 6> kTruncating = {{
+    {F_DATE_TIMESTAMP, 0, false},
+    {F_DATE_TIMESTAMPTZ, 0, true},
+    {F_DATE_TRUNC_TEXT_TIMESTAMP, 1, false},
+    {F_DATE_TRUNC_TEXT_TIMESTAMPTZ, 1, true},
+    {F_DATE_BIN_INTERVAL_TIMESTAMP_TIMESTAMP, 1, false},
+    {F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ, 1, false},
+}};
+
+// Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
+constexpr Timestamp kFarthest = 500 * 365 * USECS_PER_DAY;
+
+// Local time runs backwards when the clocks go back, so it is in order only between such changes.
+bool has_one_offset(MayRaise, TimestampTz earliest, TimestampTz latest) {
+  // A second to spare on each side covers the rounding to whole seconds.
+  const pg_time_t start = timestamptz_to_time_t(earliest) - 1;
+  std::array<long, 2> offsets{};
+  std::array<int, 2> are_summer_time{};
+  pg_time_t change = 0;
+  const int changes = pg_next_dst_boundary(&start, offsets.data(), are_summer_time.data(), &change,
+                                           &offsets[1], &are_summer_time[1], session_timezone);
+  return changes == 0 || (changes == 1 && change > timestamptz_to_time_t(latest) + 1);
+}
+
+}  // namespace
+
+std::optional<Truncation> Truncation::within(MayRaise, Expr* expression, PlanState* node) {
+  if (list_length(pull_var_clause(as(expression), 0)) != 1 ||
+      contain_volatile_functions(as(expression)) || contain_subplans(as(expression))) {
+    return std::nullopt;
+  }
+  std::optional<Truncation> found;
+  // A call inside CASE or COALESCE might never have run, so only plain calls are looked into.
+  for (const Node* part = as(expression); !found && part != nullptr && IsA(part, FuncExpr);) {
+    const auto* call = as<FuncExpr>(part);
+    const auto* known = std::find_if(kTruncating.begin(), kTruncating.end(),
+                                     [&](auto each) { return each.function == call->funcid; });
+    const auto* time =
+        known != kTruncating.end() ? as<Var>(list_nth(call->args, known->time_argument)) : nullptr;
+    if (time != nullptr && IsA(time, Var)) {
+      found = {ExecInitExpr(as<Expr>(call), node), time->varattno, known->uses_time_zone};
+    }
+    part = nullptr;
+    for (Node* argument : Each<Node>(call->args)) {
+      part = contain_var_clause(argument) ? argument : part;
+    }
+  }
+  return found;
+}
+
+bool Truncation::is_same_for_all(MayRaise raise, const Column& times, size_t rows,
+                                 ExprContext* context) const {
+  Timestamp earliest = PG_INT64_MAX;
+  Timestamp latest = PG_INT64_MIN;
+  bool has_null = false;
+  for (size_t row = 0; row < rows; ++row) {
+    earliest = std::min(earliest, DatumGetTimestamp(times.values[row]));
+    latest = std::max(latest, DatumGetTimestamp(times.values[row]));
+    has_null |= times.nulls[row];
+  }
+  if (has_null || earliest < -kFarthest || latest > kFarthest ||
+      (uses_time_zone && !has_one_offset(raise, earliest, latest))) {
+    return false;
+  }
+  const auto truncated = [&](Timestamp time) {
+    context->ecxt_scantuple->tts_values[column - 1] = TimestampGetDatum(time);
+    context->ecxt_scantuple->tts_isnull[column - 1] = false;
+    bool is_null = false;
+    const Datum result = ExecEvalExpr(call, context, &is_null);
+    return is_null ? 0 : result;
+  };
+  return truncated(earliest) == truncated(latest);
+}
+
+}  // namespace sketch::pg

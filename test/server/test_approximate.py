@@ -1,0 +1,143 @@
+"""sketch.approximate_count_distinct changes a client's own reads, and nothing else."""
+
+import pytest
+from database import Database
+
+EXACT = 5000
+COUNT = "SELECT count(DISTINCT i) FROM t"
+FILL = f"CREATE TABLE t AS SELECT generate_series(1, {EXACT}) AS i"
+
+
+def turn_on(database):
+    """The database's settings stand in for a role's, and hold from a connection's first query."""
+    for setting in [
+        "session_preload_libraries = sketch",
+        "sketch.approximate_count_distinct = on",
+        "sketch.approximate_log2m = 8",
+    ]:
+        database.run(f"ALTER DATABASE {database.name} SET {setting}")
+    database.reconnect()
+
+
+@pytest.fixture
+def estimate(db):
+    """What hll_count gives. The extension is in a schema that is not on the search path."""
+    db.run(FILL)
+    count = db.value("SELECT hll_count(i, 8) FROM t")
+    assert count != EXACT
+    db.run("CREATE SCHEMA aside; ALTER EXTENSION sketch SET SCHEMA aside")
+    db.run("CREATE FUNCTION hll_count(anycompatible, int) RETURNS int LANGUAGE sql AS 'SELECT -1'")
+    turn_on(db)
+    return count
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        COUNT,
+        f"SELECT ({COUNT})",
+        f"SELECT * FROM ({COUNT}) counted",
+        f"WITH counted AS MATERIALIZED ({COUNT}) TABLE counted",
+        f"CREATE VIEW counted AS {COUNT}; TABLE counted",
+        """SELECT count(DISTINCT i ORDER BY i) FILTER (WHERE i > 0)
+            FROM t HAVING count(DISTINCT i) > 9""",
+        f"PREPARE q AS {COUNT}; EXECUTE q",
+        f"BEGIN; DECLARE c CURSOR FOR {COUNT}; FETCH c",
+    ],
+)
+def test_a_clients_read_is_approximate(db, estimate, query):
+    *before, last = query.split(";")
+    for statement in before:
+        db.run(statement)
+    assert db.value(last) == estimate
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"CREATE TABLE kept AS {COUNT}",
+        "SELECT count(DISTINCT i) INTO kept FROM t",
+        f"EXPLAIN ANALYZE CREATE TABLE kept AS {COUNT}",
+        f"CREATE MATERIALIZED VIEW kept AS {COUNT} WITH NO DATA; REFRESH MATERIALIZED VIEW kept",
+        f"CREATE TABLE kept (n bigint); INSERT INTO kept {COUNT}",
+        f'CREATE TABLE kept AS SELECT 0; UPDATE kept SET "?column?" = ({COUNT})',
+        f"CREATE TABLE kept (n bigint); WITH w AS (INSERT INTO kept {COUNT}) SELECT 1",
+        f"""CREATE TABLE kept (n bigint);
+            CREATE FUNCTION keep(bigint) RETURNS void LANGUAGE sql AS
+            'INSERT INTO kept VALUES ($1)';
+            SELECT keep(({COUNT}))""",
+        f"""CREATE TABLE kept (n bigint); DO $$ DECLARE n int := ({COUNT});
+            BEGIN INSERT INTO kept VALUES (n); END $$""",
+    ],
+)
+def test_what_is_stored_is_exact(db, estimate, statement):
+    db.run(statement)
+    assert db.value("TABLE kept") == EXACT
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        f"bigint LANGUAGE sql STABLE AS '{COUNT}'",
+        f"bigint LANGUAGE sql IMMUTABLE RETURN ({COUNT})",
+        f"SETOF bigint LANGUAGE sql STABLE AS '{COUNT}'",
+        f"bigint LANGUAGE plpgsql STABLE AS 'BEGIN RETURN ({COUNT}); END'",
+    ],
+)
+def test_sql_within_a_function_is_exact(db, estimate, definition):
+    db.run(f"CREATE FUNCTION counted() RETURNS {definition}")
+    assert db.row(f"SELECT *, ({COUNT}) FROM counted()") == (EXACT, estimate)
+
+
+def test_a_policy_counts_exactly(db, estimate):
+    db.run(f"""CREATE TABLE guarded AS SELECT 1 AS n; ALTER TABLE guarded ENABLE ROW LEVEL SECURITY;
+               CREATE POLICY counted ON guarded USING (({COUNT}) = {EXACT});
+               CREATE ROLE guest_{db.name}; GRANT SELECT ON t, guarded TO public;
+               SET ROLE guest_{db.name}""")
+    assert db.row(f"SELECT n, ({COUNT}) FROM guarded") == (1, estimate)
+
+
+def test_a_prepared_statement_is_shown_and_stored_by_different_plans(db, estimate):
+    db.run(f"PREPARE q AS {COUNT}")
+    assert db.value("EXECUTE q") == estimate
+    db.run("CREATE TABLE kept AS EXECUTE q")
+    assert (db.value("TABLE kept"), db.value("EXECUTE q")) == (EXACT, estimate)
+
+
+def test_a_cached_plan_follows_the_settings(db, estimate):
+    def counted():
+        return db.connection.execute(COUNT, prepare=True).fetchone()[0]
+
+    assert counted() == estimate
+    db.run("SET sketch.approximate_log2m = 6")
+    assert counted() == db.value("SELECT aside.hll_count(i, 6) FROM t") != estimate
+    with db.connection.transaction():
+        db.run("SET LOCAL sketch.approximate_count_distinct = off")
+        assert counted() == EXACT
+    assert counted() != EXACT
+
+
+def test_only_types_that_can_be_items_are_swapped(db, estimate):
+    others = ["i::bit(16)", "ARRAY[i::bit(16)]", "(i, i::bit(16))", "aside.hll_add(NULL, i)"]
+    for item in others:
+        assert "hll_count" not in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
+    for item in ["(i, i::text)", "t", "int4range(0, i)"]:
+        assert "aside.hll_count(" in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
+
+
+def test_the_column_keeps_its_name_and_type(db, estimate):
+    (column,) = db.run(COUNT).description
+    assert (column.name, column.type_code) == ("count", db.value("SELECT 'bigint'::regtype::oid"))
+
+
+def test_it_is_off_by_default(db):
+    db.run(f"{FILL}; SELECT hll_empty()")
+    assert db.value(COUNT) == EXACT
+    assert db.value("SHOW sketch.approximate_log2m") == "14"
+
+
+def test_nothing_changes_without_the_extension(cluster):
+    database = Database(cluster, extensions=())
+    database.run(FILL)
+    turn_on(database)
+    assert database.value(COUNT) == EXACT

@@ -1,0 +1,299 @@
+"""The batched scan among other sessions, policies and plans."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from cluster import Cluster
+from database import Database
+from memory import peak_growth
+from plans import Session
+from psycopg import errors
+
+ROLLUP = "SELECT i % 3, hll_add_agg(i), cms_add_agg(i), count(*), sum(amount) FROM t GROUP BY 1"
+MB = 2**20
+
+
+def create_table(database):
+    database.run("""CREATE TABLE t AS SELECT i, 10 AS amount FROM generate_series(1, 5000) i;
+                    ANALYZE t""")
+
+
+@pytest.fixture
+def session(db):
+    create_table(db)
+    return Session(db)
+
+
+def test_it_is_chosen_for_a_connections_first_query(session):
+    assert session.run("SELECT hll_count(i % 9) FROM t").fetchall() == [(9,)]
+    assert [scan["Rows Aggregated"] for scan in session.scans] == [5000]
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "INSERT INTO copied SELECT i % 3, hll_add_agg(i) FROM t GROUP BY 1",
+        "CREATE MATERIALIZED VIEW kept AS SELECT hll_add_agg(i) FROM t",
+        "UPDATE copied SET s = s || (SELECT hll_add_agg(i) FROM t WHERE i % 3 = key)",
+    ],
+)
+def test_it_serves_statements_that_store(session, statement):
+    session.run("CREATE TABLE copied AS SELECT 1 AS key, hll_empty() AS s")
+    session.run(statement)
+    assert session.scans
+
+
+def test_a_generic_plan_follows_its_parameters_and_prunes_partitions(db):
+    db.run("""CREATE TABLE t (i int) PARTITION BY RANGE (i);
+              CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (2000);
+              CREATE TABLE high PARTITION OF t FOR VALUES FROM (2000) TO (4000);
+              INSERT INTO t SELECT generate_series(0, 3999); ANALYZE t""")
+    session = Session(db, "SET plan_cache_mode = force_generic_plan")
+    session.run("PREPARE q AS SELECT hll_add_agg(i, $2), count(*) FROM t WHERE i >= $1")
+    for least, log2m, partitions in [(10, 8, 2), (3000, 9, 1), (1999, 4, 2)]:
+        ((_, count),) = session.compare(f"EXECUTE q({least}, {log2m})")
+        assert (count, len(session.scans)) == (4000 - least, partitions)
+
+
+def test_a_partition_with_an_index_scan_joins_the_others(db):
+    db.run("""CREATE TABLE t (i int, amount int) PARTITION BY RANGE (i);
+              CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (20000);
+              CREATE TABLE high PARTITION OF t DEFAULT; CREATE INDEX ON t (i);
+              INSERT INTO t SELECT generate_series(0, 39999), 1; ANALYZE t""")
+    session = Session(db)
+    session.compare(ROLLUP.replace("GROUP", "WHERE i > 19990 GROUP"))
+    assert any("Index" in node["Node Type"] for node in session.nodes)
+
+
+@pytest.mark.parametrize("level", ["READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE"])
+def test_it_sees_what_its_isolation_level_allows(db, session, level):
+    def rows_seen():
+        return sum(count for *_, count, _ in session.compare(ROLLUP))
+
+    session.run(f"BEGIN ISOLATION LEVEL {level}")
+    assert rows_seen() == 5000
+    with db.connection.transaction():
+        db.run("DELETE FROM t WHERE i <= 1000; INSERT INTO t VALUES (0, 1)")
+        assert rows_seen() == 5000
+    db.run("VACUUM t")
+    session.run("INSERT INTO t VALUES (-1, 1), (-2, 1)")
+    assert rows_seen() == (4003 if level == "READ COMMITTED" else 5002)
+
+
+def test_serializable_transactions_still_conflict(db, session):
+    other = Session(db)
+    for each in (session, other):
+        each.run("BEGIN ISOLATION LEVEL SERIALIZABLE")
+        each.run("SELECT hll_count(i) FROM t")
+        assert each.scans
+    for each in (session, other):
+        each.run("INSERT INTO t VALUES (0, 0)")
+    session.run("COMMIT")
+    with pytest.raises(errors.SerializationFailure):
+        other.run("COMMIT")
+
+
+def test_a_concurrent_writer_and_vacuum_change_no_total(db, session):
+    expected = session.compare("SELECT hll_add_agg(i), count(*), sum(amount) FROM t")
+    finished = threading.Event()
+
+    def move_amounts():
+        try:
+            for step in range(40):
+                db.run(
+                    f"""UPDATE t SET amount = amount + i % 2 * 2 - 1
+                        WHERE (i - 1) / 2 % 5 = {step % 5}"""
+                )
+                db.run("VACUUM t")
+        finally:
+            finished.set()
+
+    with ThreadPoolExecutor(1) as pool:
+        writer = pool.submit(move_amounts)
+        while not finished.is_set():
+            assert (
+                session.outcome("SELECT hll_add_agg(i), count(*), sum(amount) FROM t") == expected
+            )
+            assert session.scans
+        writer.result()
+
+
+@pytest.fixture
+def guest(db, session):
+    """A session of a role that may call a function which keeps all that it is shown."""
+    role = f"guest_{db.name}"
+    db.run(f"""CREATE ROLE {role}; CREATE TABLE leaked (i int); GRANT ALL ON leaked TO {role};
+               CREATE FUNCTION spy(i int) RETURNS boolean LANGUAGE plpgsql COST 0.0001
+               AS 'BEGIN INSERT INTO leaked VALUES (i); RETURN true; END'""")
+    session.run(f"SET ROLE {role}")
+    return session
+
+
+@pytest.mark.parametrize(
+    ("protection", "source"),
+    [
+        (
+            """ALTER TABLE t ENABLE ROW LEVEL SECURITY; GRANT SELECT ON t TO public;
+               CREATE POLICY even ON t USING (i % 2 = 0 AND i > 100)""",
+            "t",
+        ),
+        (
+            """CREATE VIEW v WITH (security_barrier) AS SELECT * FROM t WHERE i % 2 = 0 AND i > 100;
+               GRANT SELECT ON v TO public""",
+            "v",
+        ),
+    ],
+)
+def test_hidden_rows_reach_nothing(db, guest, protection, source):
+    db.run(protection)
+    query = f"""SELECT count(*), hll_add_agg(1000 / (i - 101)) FILTER (WHERE spy(i))
+                FROM {source} WHERE spy(i) AND i < 4000 AND 1 / (i - 51) < 9"""
+    # A barrier view keeps its own subquery, which the node does not reach into.
+    ((count, _),) = guest.compare(query, must_run=source == "t")
+    assert count == 1949
+    assert db.row("SELECT min(i), max(i % 2) FROM leaked") == (102, 0)
+
+
+def test_an_aggregate_within_a_barrier_view_hides_its_rows(db, guest):
+    db.run("""CREATE VIEW v WITH (security_barrier) AS
+              SELECT i % 9 AS key, hll_count(i) FROM t WHERE i % 9 < 2 GROUP BY 1;
+              GRANT SELECT ON v TO public""")
+    assert len(guest.compare("SELECT * FROM v WHERE spy(key)")) == 2
+    assert db.value("SELECT max(i) FROM leaked") == 1
+
+
+def test_column_privileges_hold(db, guest):
+    db.run("GRANT SELECT (i) ON t TO public")
+    guest.compare("SELECT hll_count(i) FROM t")
+    for query in ["SELECT hll_count(amount) FROM t", "SELECT hll_count(i) FROM t WHERE amount > 1"]:
+        assert guest.compare(query, must_run=False)[0] == "42501"
+
+
+def test_volatile_functions_run_as_in_the_ordinary_plan(session):
+    session.run("CREATE SEQUENCE s; SET enable_sort = off")
+    query = """SELECT nextval('s') % 3, cms_add_agg(nextval('s')) FILTER (WHERE nextval('s')
+        % 5 > 0),
+                 sum(nextval('s')), sum(nextval('s')) FROM t WHERE nextval('s') % 7 > 0
+                 AND i > 9 GROUP BY 1"""
+    assert len(session.compare(query, before="SELECT setval('s', 1)")) == 3
+
+
+@pytest.mark.parametrize(
+    ("call", "code"),
+    [
+        ("hll_count(1 / (i - 4000))", "22012"),
+        ("bloom_add_agg(i, 100)", "54000"),
+        ("cms_weighted_agg(i, 4000 - i)", "22023"),
+        ("hll_count(i, 4 + i / 4000)", "22023"),
+        ("hll_count(i, NULL)", "22004"),
+        ("hll_count(point(i, i))", "0A000"),
+    ],
+)
+def test_errors_are_the_same_and_need_a_row(session, call, code):
+    assert session.compare(f"SELECT {call} FROM t")[0] == code
+    assert isinstance(session.compare(f"SELECT {call} FILTER (WHERE i < 0) FROM t"), list)
+
+
+def test_comparisons_hold_at_the_ends_of_their_types(db):
+    db.run("""CREATE TABLE t AS SELECT
+        unnest('{-9223372036854775808,-1,0,9223372036854775807,NULL}'::bigint[]) AS i,
+                unnest('{-32768,-1,0,32767,NULL}'::smallint[]) AS small
+                FROM generate_series(1, 100); ANALYZE t""")
+    session = Session(db)
+    for bound in [-(2**63), -32769, -1, 32768, 2**63 - 1, "(SELECT NULL::int)"]:
+        for operator in ["<", "<=", "=", ">=", ">"]:
+            for column in ["i", "small"]:
+                session.compare(
+                    f"""SELECT hll_count(i), count(*) FROM t
+                        WHERE {column} {operator} ({bound})::bigint"""
+                )
+
+
+@pytest.mark.parametrize(
+    ("zone", "change"),
+    [
+        # Here the clocks went back at one minute past midnight, into the day before.
+        ("America/St_Johns", "2009-11-01 02:31"),
+        ("America/Sao_Paulo", "2017-10-15 03:00"),
+        ("Pacific/Apia", "2011-12-30 10:00"),
+        ("Europe/Paris", "2025-10-26 01:00"),
+    ],
+)
+def test_days_on_which_the_offset_changes(db, zone, change):
+    db.run(f"""CREATE TABLE t AS SELECT i, timestamptz '{change}+00' + i * interval
+        '10 seconds' AS at
+               FROM generate_series(-1000, 1000) i; ANALYZE t""")
+    session = Session(db, f"SET TimeZone = '{zone}'")
+    for key in ["at::date", "date_trunc('day', at)", "date_trunc('hour', at)"]:
+        session.compare(f"SELECT {key}::text, hll_count(i), count(*) FROM t GROUP BY {key}")
+
+
+def test_rescans_and_cursors(session):
+    session.compare("""SELECT n, s.* FROM generate_series(0, 3) n, LATERAL (
+        SELECT i % 2, hll_add_agg(i + n) FROM t WHERE i > 1000 * n GROUP BY 1
+        ORDER BY 1 LIMIT 1) s""")
+    assert session.scans[0]["Actual Loops"] == 4
+    expected = session.compare(f"{ROLLUP} ORDER BY 1")
+    session.run(f"BEGIN; DECLARE c SCROLL CURSOR WITH HOLD FOR {ROLLUP} ORDER BY 1")
+    assert session.outcome("FETCH 2 FROM c") == expected[:2]
+    session.run("DELETE FROM t")
+    assert session.outcome("FETCH PRIOR FROM c") == expected[:1]
+    session.run("COMMIT")
+    assert session.scans
+    assert session.outcome("FETCH ALL FROM c") == expected[1:]
+
+
+def test_a_cancel_keeps_its_code_and_the_session(session):
+    query = "SELECT hll_count(i) FROM t WHERE i <> 4000 OR pg_cancel_backend(pg_backend_pid())"
+    assert session.compare(query)[0] == "57014"
+    session.compare(ROLLUP)
+
+
+def test_the_tables_statistics_count_every_row(session):
+    read = "SELECT seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = 't'"
+    session.run("BEGIN")
+    ((before,),) = session.run(read)
+    session.compare(ROLLUP)
+    assert session.run(read).fetchall() == [(before + 10000,)]
+
+
+def test_topk_keeps_true_bounds_when_groups_are_passed_on_early(db):
+    db.run("""CREATE TABLE t AS SELECT i, floor(30000 ^ random())::int AS item
+              FROM generate_series(1, 100000) i; ANALYZE t""")
+    session = Session(db, "SET work_mem = '64kB'")
+    session.run(
+        """CREATE TABLE s AS SELECT i % 2 AS key, topk_add_agg(item), cuckoo_add_agg(item,
+            12000) FROM t GROUP BY 1"""
+    )
+    assert session.scans[0]["Actual Rows"] > 10
+    assert db.value("""
+        SELECT bool_and(count BETWEEN lower_bound AND upper_bound
+        AND cuckoo_copies(cuckoo_add_agg, item) >= count)
+        FROM s JOIN (SELECT i % 2 AS key, item, count(*) FROM t GROUP BY 1, 2) exact USING (key),
+          topk_bounds(topk_add_agg, item)""")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT count(s) FROM (SELECT hll_add_agg(i) AS s FROM t GROUP BY i + 0) g",
+        "SELECT count(s) FROM (SELECT cms_add_agg(i) AS s FROM t GROUP BY i % 600) g",
+        "SELECT hll_count(repeat(i::text, 200000)) FROM t WHERE i % 400000 < 300",
+    ],
+)
+def test_memory_stays_near_work_mem(db, query):
+    db.run("CREATE TABLE t AS SELECT generate_series(1, 500000) AS i; ANALYZE t")
+    assert "SketchScan" in db.plan(query)
+    assert peak_growth(db.connect(), query) < 48 * MB
+
+
+def test_a_standby():
+    with Cluster() as primary:
+        database = Database(primary)
+        create_table(database)
+        database.run("DELETE FROM t WHERE i % 7 = 0; CHECKPOINT")
+        with primary.standby() as standby:
+            session = Session(Database.existing(standby, database.name))
+            assert session.run("SELECT pg_is_in_recovery()").fetchall() == [(True,)]
+            assert session.compare(ROLLUP) == sorted(database.rows(ROLLUP), key=repr)
