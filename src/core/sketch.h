@@ -29,6 +29,9 @@ class Summary {
   // A type whose format has grown hides this with the earliest version that can express the sketch.
   Version version_needed() const { return version_with(family_); }
 
+  // A type that lists its items hides this.
+  static bool keeps_labels() { return false; }
+
   void check_item(const Item& item) const {
     if (!are_comparable(item.family, family_) && !empty()) [[unlikely]] {
       refuse_item(P::kKind.name, family_, item.family);
@@ -109,11 +112,16 @@ concept Sketch = SketchParameters<P> && std::derived_from<T, Summary<P>> && std:
 
 // A sketch that keeps only its items' hashes.
 template <class T>
-concept Unweighted = Sketch<T> &&
-    requires(T sketch, const Item item, std::span<const uint64_t> hashes) {
+concept Unweighted = Sketch<T> && requires(T sketch, const Item item) {
   sketch.add(item);
+};
+
+// A sketch that can take many items at once, each with a weight of 1, unless it keeps their labels.
+template <class T>
+concept TakesHashes = Sketch<T> && requires(T sketch, std::span<const uint64_t> hashes) {
+  { sketch.keeps_labels() } -> std::same_as<bool>;
   // There is at least one hash.
-  sketch.add_all(item.family, hashes);
+  sketch.add_all(Family::kNumber, hashes);
 };
 
 // A sketch that can often merge a stored value without decoding it. It returns false if it can't.

@@ -48,9 +48,15 @@ class Bloom : public Summary<BloomParameters> {
 
   void add_all(Family family, std::span<const uint64_t> hashes) {
     admit({family, 0});
-    for (const uint64_t hash : hashes) {
-      add_fingerprint(parameters_.fingerprint_of(hash));
+    for (; is_small() && !hashes.empty(); hashes = hashes.subspan(1)) {
+      add_fingerprint(parameters_.fingerprint_of(hashes.front()));
     }
+    const size_t waiting = batch_.size();
+    batch_.resize(waiting + hashes.size());
+    std::transform(
+        hashes.begin(), hashes.end(), batch_.data() + waiting,
+        [parameters = parameters_](uint64_t hash) { return parameters.fingerprint_of(hash); });
+    add_batch_if_due();
   }
 
   void merge(const Bloom& other);
@@ -76,6 +82,10 @@ class Bloom : public Summary<BloomParameters> {
       return;
     }
     batch_.push_back(fingerprint);
+    add_batch_if_due();
+  }
+
+  void add_batch_if_due() {
     if (batch_.size() >= std::max(kLeastBatch, words_.size() / 8)) {
       add_batch();
     }

@@ -73,6 +73,14 @@ class Cms : public Summary<CmsParameters> {
     }
   }
 
+  bool keeps_labels() const { return parameters_.k > 0; }
+
+  void add_all(Family family, std::span<const uint64_t> hashes) {
+    admit({family, 0});
+    typical_error_.reset();
+    counts_.add_each_once(hashes);
+  }
+
   void merge(const Cms& other);
   void lengthen_lists(const CmsParameters& other) {
     parameters_.k = std::max(parameters_.k, other.k);

@@ -52,6 +52,21 @@ uint64_t Counts::add_to_list(uint64_t key, uint64_t units) {
   return count;
 }
 
+void Counts::add_each_once(std::span<const uint64_t> hashes) {
+  if (is_small() || total_.unit != Unit() || !total_.has_room_for(hashes.size())) {
+    for (const uint64_t hash : hashes) {
+      add(key_of(hash), 1);
+    }
+    return;
+  }
+  total_.units += hashes.size();
+  vectorized([shape = shape_, hashes, counters = counters_.data()] {
+    for (const uint64_t hash : hashes) {
+      shape.least(key_of(hash), [&](size_t index) { return ++counters[index]; });
+    }
+  });
+}
+
 void Counts::settle() {
   vectorized([shape = shape_, batch = std::span(batch_), counters = counters_.data()] {
     for (const Counted entry : batch) {

@@ -109,6 +109,7 @@ class Counts {
     }
   }
 
+  void add_each_once(std::span<const uint64_t> hashes);
   void settle();
 
   // Gives the key's count, which is never below the truth.

@@ -49,11 +49,14 @@ class Buckets {
   // Calls visit(slot, copies) for each slot with more than one.
   template <class Visit>
   void for_each_repeated(Visit visit) const {
-    for (size_t slot = 0; slot < repeats_.size(); ++slot) {
-      poll_at(slot);
-      if (repeats_[slot] != 0) {
-        visit(slot, copies(slot));
+    // Gathering 64 tests into a word spares a branch that can't be predicted for each.
+    for (size_t first = 0; first < repeats_.size(); first += 64) {
+      poll_at(first / 64);
+      uint64_t repeated = 0;
+      for (size_t i = 0; i < std::min<size_t>(repeats_.size() - first, 64); ++i) {
+        repeated |= static_cast<uint64_t>(repeats_[first + i] != 0) << i;
       }
+      for_each_one(repeated, [&](unsigned i) { visit(first + i, copies(first + i)); });
     }
   }
 

@@ -50,9 +50,16 @@ class Cuckoo : public Summary<CuckooParameters> {
   void add_all(Family family, std::span<const uint64_t> hashes) {
     admit({family, 0});
     count_in(hashes.size());
-    for (const uint64_t hash : hashes) {
-      enqueue(parameters_.place_of_hash(hash), 1);
+    for (; is_small() && !hashes.empty(); hashes = hashes.subspan(1)) {
+      enqueue(parameters_.place_of_hash(hashes.front()), 1);
     }
+    const size_t waiting = batch_.size();
+    batch_.resize(waiting + hashes.size());
+    std::transform(hashes.begin(), hashes.end(), batch_.data() + waiting,
+                   [parameters = parameters_](uint64_t hash) {
+                     return Addition{parameters.place_of_hash(hash), 1};
+                   });
+    add_batch_if_due();
   }
 
   // Returns false if the filter has no copy of the item.
@@ -86,6 +93,10 @@ class Cuckoo : public Summary<CuckooParameters> {
       return;
     }
     batch_.push_back({place, copies});
+    add_batch_if_due();
+  }
+
+  void add_batch_if_due() {
     if (batch_.size() >= std::clamp<size_t>(keys_ / 64, kLeastBatch, kLargestBatch)) {
       add_batch();
     }

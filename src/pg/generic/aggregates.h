@@ -68,23 +68,36 @@ class Adder {
  private:
   void add_rows(T& sketch, const BatchInput& input, size_t first, size_t end) {
     const Column& items = *input.arguments[0];
-    if constexpr (Unweighted<T>) {
-      std::array<uint64_t, kBatchRows> hashes;  // NOLINT(*-member-init): filled just below
-      const size_t count =
-          items_.read_all(items.values.data(), first, end, hashes.data(),
-                          [&](size_t row) { return !items.nulls[row] && input.passes(row); });
-      if (count > 0) {
-        sketch.add_all(items_.family(), std::span(hashes).first(count));
+    if constexpr (TakesHashes<T> && kWeights == Weights::kOne) {
+      if (!sketch.keeps_labels()) {
+        return add_hashes(sketch, input, first, end);
       }
-    } else {
+    }
+    for (size_t row = first; row < end; ++row) {
+      const auto weight = kWeights == Weights::kGiven
+                              ? from_datum<std::optional<int64>>((*input.arguments[1])[row])
+                              : 1;
+      if (weight && !items.nulls[row] && input.passes(row)) [[likely]] {
+        add_item(sketch, items_, items.values[row], checked_weight(*weight));
+      }
+    }
+  }
+
+  void add_hashes(T& sketch, const BatchInput& input, size_t first, size_t end) {
+    const Column& items = *input.arguments[0];
+    std::span<const Datum> values = std::span(items.values).subspan(first, end - first);
+    std::array<uint64_t, kBatchRows> hashes;  // NOLINT(*-member-init): filled just below
+    if (input.filter != nullptr || items.has_null(first, end)) {
+      size_t count = 0;
       for (size_t row = first; row < end; ++row) {
-        const auto weight = kWeights == Weights::kGiven
-                                ? from_datum<std::optional<int64>>((*input.arguments[1])[row])
-                                : 1;
-        if (weight && !items.nulls[row] && input.passes(row)) [[likely]] {
-          add_item(sketch, items_, items.values[row], checked_weight(*weight));
-        }
+        hashes[count] = items.values[row];
+        count += !items.nulls[row] && input.passes(row) ? 1 : 0;
       }
+      values = std::span(hashes).first(count);
+    }
+    if (!values.empty()) {
+      items_.hash_all(values, hashes.data());
+      sketch.add_all(items_.family(), std::span(hashes).first(values.size()));
     }
   }
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 #include <span>
 
 #include "pg/bridge/server.h"
@@ -19,6 +21,10 @@ constexpr size_t kBatchRows = MaxHeapTuplesPerPage;
 struct Column {
   NullableDatum operator[](size_t row) const { return {values[row], nulls[row]}; }
   bool is_true(size_t row) const { return !nulls[row] && DatumGetBool(values[row]); }
+
+  bool has_null(size_t first, size_t end) const {
+    return std::accumulate(&nulls[first], nulls.begin() + end, uint8_t{0}, std::bit_or()) != 0;
+  }
 
   void set(size_t row, NullableDatum value) {
     values[row] = value.value;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+
+#include "core/base/vectorized.h"
 #include "core/items/hash.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
@@ -44,25 +47,17 @@ class ItemReader {
     return read_other(value);
   }
 
-  // Hashes the values of the rows that takes(row) accepts, and returns how many those were. They
-  // must all be of one family.
-  template <class Takes>
-  size_t read_all(const Datum* values, size_t first, size_t end, uint64_t* hashes, Takes takes) {
-    const auto hash_each = [&](auto hash) {
-      size_t count = 0;
-      for (size_t row = first; row < end; ++row) {
-        if (takes(row)) [[likely]] {
-          hashes[count++] = hash(values[row]);
-        }
-      }
-      return count;
-    };
+  // The values must all be of one family. The hashes may overwrite them.
+  void hash_all(std::span<const Datum> values, uint64_t* hashes) {
     if (path_ == Path::kInteger) {
-      return hash_each([unused = unused_bits_](Datum value) {
-        return hash_integer(signed_value(value, unused));
+      vectorized([=, unused = unused_bits_] {
+        std::transform(values.begin(), values.end(), hashes,
+                       [=](Datum value) { return hash_integer(signed_value(value, unused)); });
       });
+    } else {
+      std::transform(values.begin(), values.end(), hashes,
+                     [&](Datum value) { return read(value).hash; });
     }
-    return hash_each([&](Datum value) { return read(value).hash; });
   }
 
   // Gives the label of the value that was read last. It lasts until the next is read.

@@ -9,13 +9,26 @@ extern "C" {
 #include <miscadmin.h>
 #include <pgstat.h>
 #include <storage/bufmgr.h>
+#include <utils/rel.h>
 }
 
 namespace sketch::pg {
 namespace {
 
+constexpr size_t kCacheLine = 64;
+
 const char* aligned(const char* place, uintptr_t alignment) {
   return place + (-reinterpret_cast<uintptr_t>(place) & (alignment - 1));
+}
+
+void count_as_read(Relation table, size_t rows) {
+  if (table->pgstat_info != nullptr) {
+#if PG_VERSION_NUM >= 160000
+    table->pgstat_info->counts.tuples_returned += static_cast<PgStat_Counter>(rows);
+#else
+    table->pgstat_info->t_counts.t_tuples_returned += static_cast<PgStat_Counter>(rows);
+#endif
+  }
 }
 
 }  // namespace
@@ -56,21 +69,24 @@ bool PageReader::next_page(MayRaise, TableScanDesc scan) {
     auto* heap = reinterpret_cast<HeapScanDesc>(scan);
     Page page = BufferGetPage(heap->rs_cbuf);
     rows_ = heap->rs_ntuples;
+    to_next_page_ = std::exchange(buffer_, heap->rs_cbuf) + 1 == heap->rs_cbuf ? BLCKSZ : 0;
+    for (size_t offset = 0; offset < SizeOfPageHeaderData + rows_ * sizeof(ItemIdData);
+         offset += kCacheLine) {
+      __builtin_prefetch(page + 2 * to_next_page_ + offset);
+    }
     for (size_t row = 1; row < rows_; ++row) {
       tuples_[row] = reinterpret_cast<HeapTupleHeader>(
           PageGetItem(page, PageGetItemId(page, heap->rs_vistuples[row])));
-      __builtin_prefetch(tuples_[row]);
     }
     heap->rs_cindex = heap->rs_ntuples - 1;
-    for (size_t row = 1; row < rows_; ++row) {
-      pgstat_count_heap_getnext(scan->rs_rd);
-    }
+    count_as_read(scan->rs_rd, rows_ - 1);
   }
   unsigned flags = 0;
   size_t fewest_attributes = attributes_.size();
   for (size_t row = 0; row < rows_; ++row) {
     const HeapTupleHeaderData* tuple = tuples_[row];
     cursors_[row] = reinterpret_cast<const char*>(tuple) + tuple->t_hoff;
+    __builtin_prefetch(reinterpret_cast<const char*>(&tuple->t_infomask2) + to_next_page_);
     flags |= tuple->t_infomask;
     fewest_attributes = std::min<size_t>(fewest_attributes, HeapTupleHeaderGetNatts(tuple));
   }
@@ -85,6 +101,7 @@ void PageReader::read_values(size_t index, Fetch fetch) {
   const Attribute attribute = attributes_[index];
   Column& column = attribute.column != nullptr ? *attribute.column : *discarded_;
   const size_t rows = rows_;
+  const size_t to_next_page = to_next_page_;
   std::fill_n(column.nulls.begin(), rows, false);
   for (size_t row = 0; row < rows; ++row) {
     const HeapTupleHeaderData* tuple = tuples_[row];
@@ -95,6 +112,7 @@ void PageReader::read_values(size_t index, Fetch fetch) {
       column.set(row, {0, true});
     } else {
       column.values[row] = fetch(cursors_[row]);
+      __builtin_prefetch(cursors_[row] + to_next_page - 1);
     }
   }
 }

@@ -9,6 +9,7 @@
 extern "C" {
 #include <access/relscan.h>
 #include <access/tupdesc.h>
+#include <storage/buf.h>
 }
 
 namespace sketch::pg {
@@ -55,6 +56,11 @@ class PageReader {
   Vector<Attribute> attributes_;
   Vector<Column*> columns_;
   Column* discarded_;
+
+  // Pages that were read in order mostly lie in neighbouring buffers, with their rows at like
+  // places. While that holds, this is the distance at which to prefetch the next page's rows.
+  size_t to_next_page_ = 0;
+  Buffer buffer_ = InvalidBuffer;
 
   size_t rows_ = 0;
   size_t attributes_read_ = 0;
