@@ -66,9 +66,10 @@ $(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD)
 	@PG_CONFIG=$(abspath $<) OLD_PG_CONFIG=$(abspath $(CONDA_OLD)) \
 	  test/support/with-server $(RUN_TESTS) sql server
 
+# The table of the batched scan has to fit in shared buffers.
 bench:
 	$(NEED) server peer
-	$(WITH_SERVER) /usr/bin/python3 test/bench/bench.py $(BENCH_ARGS)
+	$(WITH_SERVER) --set shared_buffers=1GB /usr/bin/python3 test/bench/bench.py $(BENCH_ARGS)
 
 pictures:
 	$(NEED) server peer pictures

@@ -18,12 +18,17 @@ import rows_hll
 import rows_migration
 import rows_probe
 import rows_scaling
+import rows_scan
 import rows_topk
 from database import PEERS, SKETCH, progress
 from report import Section, paragraph
 from workload import STANDARD_REPEATS, STANDARD_ROWS, URL, Workload, prepare
 
 GROUPS: dict[str, Callable[[Workload], Section]] = {
+    "batched": rows_scan.aggregates,
+    "batched-cache": rows_scan.from_cache,
+    "rollups": rows_scan.rollups,
+    "approximate": rows_scan.approximate,
     "hll-scan": rows_hll.scans,
     "hll-groups": rows_hll.groups,
     "hll-size": rows_hll.sizes,
@@ -65,7 +70,8 @@ def method(workload: Workload) -> str:
         " ".join([f"{hardware()}. PostgreSQL {version}; {extensions}.", *server.absences()]),
         f"""The main table has {workload.rows:,} seeded rows: a bigint and an md5 text, each drawn
         from {workload.keys:,} values, and a URL, `{URL}`. JIT and parallel workers are off, and
-        tables are read from the operating system's cache. `shared_buffers` is {buffers} and
+        so is the batched scan outside its own sections. The main table is read from the operating
+        system's cache. `shared_buffers` is {buffers} and
         `work_mem` {work_mem}, but exact queries get 1GB. Each extension has a database of its own,
         and a ratio is to a baseline in the same database.""",
         f"""Compared queries take turns, and each one's time is its minimum. The number of turns is

@@ -18,6 +18,7 @@ SESSION_SETTINGS = {
     "max_parallel_workers_per_gather": "0",
     # A scan that began in mid-table would change what order-dependent sketches hold.
     "synchronize_seqscans": "off",
+    "sketch.enable_batch_scan": "off",
     "search_path": "public,built",
     "client_min_messages": "warning",
 }
