@@ -26,6 +26,7 @@ class Question:
     title: str
     query: str
     exact_query: str
+    baseline_query: str = ""
     table: str = ""
     table_query: str = ""
 
@@ -35,6 +36,7 @@ QUESTIONS = [
         "How many different users are there?",
         query="SELECT hll_count(user_id) FROM events",
         exact_query="SELECT count(DISTINCT user_id) FROM events",
+        baseline_query="SELECT count(user_id) FROM events",
     ),
     Question(
         "How many in each month? Store one row a day, then merge the days.",
@@ -101,7 +103,13 @@ class Demo:
             create = f"CREATE TABLE {question.table} AS\n{tidy(question.table_query)}"
             show(create)
             _, duration = self.execute(create)
-            print(f"   -- {self.size(question.table)}, built in {duration}\n")
+            print(f"   -- {self.size(question.table)}, built in {duration}", end="")
+            self.execute("SET sketch.enable_batch_scan = off")
+            _, duration = self.execute(
+                f"CREATE TEMP TABLE {question.table}_again AS {question.table_query}"
+            )
+            self.execute("RESET sketch.enable_batch_scan")
+            print(f"; {duration} without the batched scan\n")
 
         show(question.query)
         estimates, duration = self.counts(question.query)
@@ -111,6 +119,9 @@ class Demo:
         for label, count in estimates.items():
             show_row(label, f"{count:,}", f"{exact[label]:,}", f"{count / exact[label] - 1:+.2%}")
         show_row("time", duration, exact_duration)
+        if question.baseline_query:
+            _, duration = self.execute(question.baseline_query)
+            print(f"\n   -- {question.baseline_query} takes {duration}.")
 
 
 def tidy(sql: str) -> str:

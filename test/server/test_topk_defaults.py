@@ -11,7 +11,6 @@ def build(database, query, *, in_parallel=False):
         database.run(PARALLEL)
     plan = "\n".join(database.column(f"EXPLAIN (ANALYZE) CREATE TABLE built AS {query}"))
     assert ("Workers Launched: 2" in plan) == in_parallel, plan
-    assert ("Workers Launched: 2" in plan) == in_parallel, plan
 
 
 def assert_finds_the_top_ten(database, table, item):
