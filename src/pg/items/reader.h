@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/vectorized.h"
 #include "core/items/hash.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
@@ -50,9 +49,9 @@ class ItemReader {
   // The values must all be of one family. The hashes may overwrite them.
   void hash_all(std::span<const Datum> values, uint64_t* hashes) {
     if (path_ == Path::kInteger) {
-      vectorized([=, unused = unused_bits_] {
-        std::transform(values.begin(), values.end(), hashes,
-                       [=](Datum value) { return hash_integer(signed_value(value, unused)); });
+      // This stays scalar: built for AVX2, GCC 16 gives wrong hashes for negative numbers.
+      std::transform(values.begin(), values.end(), hashes, [unused = unused_bits_](Datum value) {
+        return hash_integer(signed_value(value, unused));
       });
     } else {
       std::transform(values.begin(), values.end(), hashes,
