@@ -22,6 +22,7 @@ class Allocator {
   template <class U>
   Allocator(const Allocator<U>& other) : arena_(other.arena()) {}
 
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may rightly be a pointer.
   T* allocate(size_t count) { return static_cast<T*>(sketch::allocate(arena_, count * sizeof(T))); }
   void deallocate(T* memory, size_t /*count*/) noexcept { host::release(memory); }
 

@@ -137,14 +137,17 @@ void PageReader::read_attribute(size_t index) {
       cursor = att_addlength_pointer(start, length, start);
       return PointerGetDatum(start);
     });
-  } else if (length == sizeof(int64)) {
-    read_as(int64());
-  } else if (length == sizeof(int32)) {
-    read_as(int32());
-  } else if (length == sizeof(int16)) {
-    read_as(int16());
-  } else {
-    read_as(char());
+    return;
+  }
+  switch (length) {
+    case sizeof(int64):
+      return read_as(int64{0});
+    case sizeof(int32):
+      return read_as(int32{0});
+    case sizeof(int16):
+      return read_as(int16{0});
+    default:
+      return read_as('\0');
   }
 }
 

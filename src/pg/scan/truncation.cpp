@@ -29,7 +29,7 @@ constexpr std::array<Truncating, 6> kTruncating = {{
 }};
 
 // Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
-constexpr Timestamp kFarthest = 500 * 365 * USECS_PER_DAY;
+constexpr Timestamp kFarthest = USECS_PER_DAY * 365 * 500;
 
 // Local time runs backwards when the clocks go back, so it is in order only between such changes.
 bool has_one_offset(MayRaise, TimestampTz earliest, TimestampTz latest) {
