@@ -35,10 +35,9 @@ SELECT * FROM each_type($$
   FROM $T_values $$);
 SELECT holds_for($$ SELECT (SELECT $T_add_agg(NULL::int, $P)) = empty FROM $T_values $$);
 
--- A blank sketch's first add gives it the defaults, but a filter has none.
+-- A blank sketch's first add gives it the defaults.
 SELECT * FROM each_type($$ SELECT $T_info($T_add(blank, 1))::text FROM $T_values $$);
-SELECT holds_for($$ SELECT $T_add(NULL, 1) = $T_add(blank, 1) FROM $T_values $$, '{hll,cms,topk}');
-SELECT bloom_add(NULL, 1);
+SELECT holds_for($$ SELECT $T_add(NULL, 1) = $T_add(blank, 1) FROM $T_values $$);
 
 -- NULL, blank and empty sketches have seen nothing, of any family.
 SELECT holds_for($$

@@ -10,7 +10,7 @@ SELECT call, outcome('SELECT length(' || call || '::text)') FROM unnest(ARRAY[
 ]) call;
 
 SELECT arguments, answer
-FROM unnest(ARRAY['0', '-1', $$'Infinity'$$, 'NULL', '1e6, 0', '1e6, 2', $$1e6, 'NaN'$$,
+FROM unnest(ARRAY['0', '-1', $$'-Infinity'$$, 'NULL', '1e6, 0', '1e6, 2', $$1e6, 'NaN'$$,
                   '0.01, 1e6', '1e9']) arguments,
   each_type('SELECT $T_add_agg(1, ' || arguments || ')', '{bloom,cuckoo}');
 

@@ -68,7 +68,7 @@ $(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD)
 
 # The table of the batched scan has to fit in shared buffers.
 bench:
-	$(NEED) server peer
+	$(NEED) server peer redis
 	$(WITH_SERVER) --set shared_buffers=1GB /usr/bin/python3 test/bench/bench.py $(BENCH_ARGS)
 
 pictures:

@@ -90,6 +90,56 @@ CREATE FUNCTION sketch_aggregate_support(internal) RETURNS internal STRICT
 COMMENT ON FUNCTION sketch_aggregate_support(internal)
   IS 'planner support for a transition function';
 
+-- Filters with no capacity
+
+CREATE FUNCTION bloom_add_agg_step(internal, item anycompatible) RETURNS internal COST 2 SUPPORT
+  sketch_aggregate_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_add_agg_step';
+COMMENT ON FUNCTION bloom_add_agg_step(internal, anycompatible) IS 'aggregate transition function';
+
+CREATE AGGREGATE bloom_add_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = bloom_add_agg_step, FINALFUNC = bloom_finish,
+  COMBINEFUNC = bloom_combine, SERIALFUNC = bloom_serialize, DESERIALFUNC = bloom_deserialize,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE bloom_add_agg(anycompatible)
+  IS 'a filter of the rows'' items, which grows with them';
+
+CREATE OR REPLACE FUNCTION bloom_empty(capacity double precision DEFAULT 'infinity',
+  error_rate double precision DEFAULT 0.01) RETURNS bloom COST 10
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_empty';
+COMMENT ON FUNCTION bloom_empty(double precision, double precision) IS 'an empty filter';
+
+CREATE FUNCTION bloom_contains_any(bloom, items anycompatiblearray) RETURNS boolean COST 30 SUPPORT
+  sketch_probe_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_contains_any';
+COMMENT ON FUNCTION bloom_contains_any(bloom, anycompatiblearray)
+  IS 'false only if none of the items is there';
+
+CREATE FUNCTION cuckoo_add_agg_step(internal, item anycompatible) RETURNS internal COST 2 SUPPORT
+  sketch_aggregate_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_add_agg_step';
+COMMENT ON FUNCTION cuckoo_add_agg_step(internal, anycompatible) IS 'aggregate transition function';
+
+CREATE AGGREGATE cuckoo_add_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = cuckoo_add_agg_step, FINALFUNC = cuckoo_finish,
+  COMBINEFUNC = cuckoo_combine, SERIALFUNC = cuckoo_serialize, DESERIALFUNC = cuckoo_deserialize,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE cuckoo_add_agg(anycompatible)
+  IS 'a filter of the rows'' items, which grows with them';
+
+CREATE OR REPLACE FUNCTION cuckoo_empty(capacity double precision DEFAULT 'infinity',
+  error_rate double precision DEFAULT 0.01) RETURNS cuckoo COST 10
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_empty';
+COMMENT ON FUNCTION cuckoo_empty(double precision, double precision) IS 'an empty filter';
+
+CREATE FUNCTION cuckoo_contains_any(cuckoo, items anycompatiblearray) RETURNS boolean COST 30
+  SUPPORT sketch_probe_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_contains_any';
+COMMENT ON FUNCTION cuckoo_contains_any(cuckoo, anycompatiblearray)
+  IS 'false only if none of the items is there';
+
 -- Costs, in units of about 10 ns for a sketch of the default size. Functions that take no longer than
 -- a built-in operator keep the cost of 1.
 
@@ -154,7 +204,6 @@ ALTER FUNCTION bloom_add_agg_step(internal, item anycompatible, capacity double 
   COST 2 SUPPORT sketch_aggregate_support;
 ALTER FUNCTION bloom_add_agg_step(internal, item anycompatible, capacity double precision, error_rate double precision)
   COST 2 SUPPORT sketch_aggregate_support;
-ALTER FUNCTION bloom_empty(double precision, double precision) COST 10;
 ALTER FUNCTION bloom_contains(bloom, anycompatible) COST 3 SUPPORT sketch_probe_support;
 ALTER FUNCTION bloom_intersect(bloom, bloom) COST 1000;
 ALTER FUNCTION bloom_cardinality(bloom) COST 2000;
@@ -177,7 +226,6 @@ ALTER FUNCTION cuckoo_add_agg_step(internal, item anycompatible, capacity double
   COST 2 SUPPORT sketch_aggregate_support;
 ALTER FUNCTION cuckoo_add_agg_step(internal, item anycompatible, capacity double precision, error_rate double precision)
   COST 2 SUPPORT sketch_aggregate_support;
-ALTER FUNCTION cuckoo_empty(double precision, double precision) COST 10;
 ALTER FUNCTION cuckoo_contains(cuckoo, anycompatible) COST 3 SUPPORT sketch_probe_support;
 ALTER FUNCTION cuckoo_copies(cuckoo, anycompatible) COST 3 SUPPORT sketch_probe_support;
 ALTER FUNCTION cuckoo_remove(cuckoo, anycompatible) COST 1000;

@@ -20,6 +20,7 @@ import rows_probe
 import rows_scaling
 import rows_scan
 import rows_topk
+import rows_unlimited
 from database import PEERS, SKETCH, progress
 from report import Section, paragraph
 from workload import STANDARD_REPEATS, STANDARD_ROWS, URL, Workload, prepare
@@ -37,6 +38,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "topk-merge": rows_topk.merges,
     "build": rows_build.scans,
     "size": rows_build.sizes,
+    "unlimited": rows_unlimited.against_sized,
     "probe": rows_probe.joins,
     "lone-probe": rows_probe.lone,
     "scaling": rows_scaling.tenfold,

@@ -62,6 +62,7 @@ inline void query(const Bloom& filter, const Bloom::View& view) {
   }
   insist(filter.load().items >= 0, "the load is out of range");
   try_change(filter, [&](Bloom& each) { each.intersect(filter); });
+  try_change(filter, [](Bloom& each) { each.resize(BloomParameters(100, 0.1)); });
 }
 
 inline void query(const Cuckoo& filter, const Cuckoo::View& view) {
@@ -71,6 +72,7 @@ inline void query(const Cuckoo& filter, const Cuckoo::View& view) {
         view.copies(item(value).hash) == copies && view.contains(item(value).hash) == (copies > 0),
         "probes differ");
   }
+  try_change(filter, [](Cuckoo& each) { each.resize(CuckooParameters(100, 0.1)); });
   try_change(filter, [](Cuckoo& each) {
     for (int64_t value = 0; value < kProbes; ++value) {
       each.remove({each.family(), item(value).hash});

@@ -16,10 +16,6 @@ class Filter : public testing::Test {
 using Filters = testing::Types<Bloom, Cuckoo>;
 TYPED_TEST_SUITE(Filter, Filters);
 
-Item text_item(int64_t value) {
-  return {Family::kText, hash_bytes(bytes_of("key-" + std::to_string(value)))};
-}
-
 // Over several filters where they are small, so that no lucky one decides.
 template <Sketch T>
 void check_rate(int64_t capacity, double rate, Item (*item_of)(int64_t)) {
@@ -107,6 +103,8 @@ TYPED_TEST(Filter, DifferentParametersDoNotMerge) {
   }
 }
 
+constexpr int64_t kItems = 800;
+
 // A filter, and exactly what it should hold.
 template <Sketch T>
 struct Modelled {
@@ -143,7 +141,7 @@ void change_at_random(Modelled<T>& model, const Modelled<T>& other, Random& rand
     model = {T(arena(), model.filter.parameters()), {}};
   } else {
     for (int64_t count = random.below(int64_t{1} << random.below(12)); count > 0; --count) {
-      const int64_t value = random.below(model.filter.parameters().target.capacity);
+      const int64_t value = random.below(kItems);
       add(model.filter, value);
       ++model.copies[value];
     }
@@ -153,8 +151,11 @@ void change_at_random(Modelled<T>& model, const Modelled<T>& other, Random& rand
 
 TYPED_TEST(Filter, HasNoFalseNegativeAfterAnySequence) {
   Random random(1);
-  for (const double rate : {0.25, 0.01, 1e-6}) {
-    const TypeParam empty(arena(), typename TestFixture::Parameters(800, rate));
+  for (const auto& [capacity, rate] : {std::pair<double, double>(kItems, 0.25),
+                                       {kItems, 0.01},
+                                       {kItems, 1e-6},
+                                       {INFINITY, 0.25}}) {
+    const TypeParam empty(arena(), typename TestFixture::Parameters(capacity, rate));
     std::vector<Modelled<TypeParam>> models(3, {empty, {}});
     for (int step = 0; step < 600; ++step) {
       Modelled<TypeParam>& model = models[step % 3];

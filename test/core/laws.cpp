@@ -15,6 +15,7 @@ constexpr std::array<int64_t, 7> kSizes = {1, 2, 17, 60, 130, 400, 1000};
 
 template <class T>
 struct Case {
+  using Type = T;
   static const typename T::Parameters kCoarse;
   static const typename T::Parameters kFine;
 };
@@ -40,6 +41,17 @@ template <>
 const TopkParameters Case<Topk>::kCoarse(5, kMost);
 template <>
 const TopkParameters Case<Topk>::kFine(10, kMost);
+
+// The laws are also run on filters with no capacity.
+template <class T>
+struct Unlimited {};
+
+template <class T>
+struct Case<Unlimited<T>> {
+  using Type = T;
+  static inline const typename T::Parameters kCoarse{INFINITY, 0.1};
+  static inline const typename T::Parameters kFine{INFINITY, 0.01};
+};
 
 // What must not depend on order: the bytes, or for a cuckoo filter its answers.
 template <Sketch T>
@@ -71,10 +83,15 @@ class CountingSlicer final : public Slicer {
   Bytes value_;
 };
 
-template <class T>
+template <class Subject>
+using Of = typename Case<Subject>::Type;
+
+template <class Subject>
 class Laws : public testing::Test {
  protected:
-  static T of(int64_t first, int64_t end) { return build<T>(Case<T>::kCoarse, first, end); }
+  using T = Of<Subject>;
+
+  static T of(int64_t first, int64_t end) { return build<T>(Case<Subject>::kCoarse, first, end); }
 
   // Most of what a sketch can do, with nothing left alive afterwards.
   static void work() {
@@ -88,15 +105,15 @@ class Laws : public testing::Test {
   }
 };
 
-using Sketches = testing::Types<Hll, Bloom, Cuckoo, Cms, Topk>;
+using Sketches = testing::Types<Hll, Bloom, Cuckoo, Cms, Topk, Unlimited<Bloom>, Unlimited<Cuckoo>>;
 TYPED_TEST_SUITE(Laws, Sketches);
 
 TYPED_TEST(Laws, BytesRoundTripAsItGrows) {
-  TypeParam sketch = this->of(0, 0);
+  Of<TypeParam> sketch = this->of(0, 0);
   for (int64_t value = 0; value < 1500; ++value) {
     if (value < 150 || value % 37 == 0) {
       const std::string bytes = stored(sketch);
-      ASSERT_EQ(stored(opened<TypeParam>(bytes)), bytes) << value;
+      ASSERT_EQ(stored(opened<Of<TypeParam>>(bytes)), bytes) << value;
     }
     add(sketch, value);
   }
@@ -105,9 +122,9 @@ TYPED_TEST(Laws, BytesRoundTripAsItGrows) {
 TYPED_TEST(Laws, MergeIsCommutativeAndEqualsOnePass) {
   for (const int64_t left : kSizes) {
     for (const int64_t right : kSizes) {
-      const TypeParam a = this->of(0, left);
-      const TypeParam b = this->of(left / 2, left / 2 + right);
-      TypeParam one_pass = a;
+      const Of<TypeParam> a = this->of(0, left);
+      const Of<TypeParam> b = this->of(left / 2, left / 2 + right);
+      Of<TypeParam> one_pass = a;
       for (int64_t value = left / 2; value < left / 2 + right; ++value) {
         add(one_pass, value);
       }
@@ -121,7 +138,7 @@ TYPED_TEST(Laws, MergeIsCommutativeAndEqualsOnePass) {
 TYPED_TEST(Laws, EveryMergeTreeEqualsOnePass) {
   Random random(1);
   for (const int64_t size : {3, 30, 250}) {
-    std::vector<TypeParam> parts;
+    std::vector<Of<TypeParam>> parts;
     for (int64_t part = 0; part < 10; ++part) {
       parts.push_back(this->of(part * size, (part + 1) * size));
     }
@@ -134,7 +151,7 @@ TYPED_TEST(Laws, EveryMergeTreeEqualsOnePass) {
 TYPED_TEST(Laws, MergingStoredBytesEqualsMerging) {
   for (const int64_t left : kSizes) {
     for (const int64_t right : kSizes) {
-      std::optional<TypeParam> sum = this->of(0, left);
+      std::optional<Of<TypeParam>> sum = this->of(0, left);
       unite_stored(arena(), sum, bytes_of(stored(this->of(left, left + right))), arena());
       sum->settle();
       ASSERT_EQ(meaning(*sum), meaning(this->of(0, left + right))) << left << " " << right;
@@ -143,9 +160,9 @@ TYPED_TEST(Laws, MergingStoredBytesEqualsMerging) {
 }
 
 TYPED_TEST(Laws, EmptyYieldsAndTwoEmptiesKeepTheFiner) {
-  const TypeParam fine(arena(), Case<TypeParam>::kFine);
-  const TypeParam coarse = this->of(0, 0);
-  const auto finer_full = build<TypeParam>(Case<TypeParam>::kFine, 0, 500);
+  const Of<TypeParam> fine(arena(), Case<TypeParam>::kFine);
+  const Of<TypeParam> coarse = this->of(0, 0);
+  const auto finer_full = build<Of<TypeParam>>(Case<TypeParam>::kFine, 0, 500);
   EXPECT_EQ(stored(united(coarse, finer_full)), stored(finer_full));
   EXPECT_EQ(stored(united(finer_full, coarse)), stored(finer_full));
   EXPECT_EQ(stored(united(fine, coarse)), stored(fine));
@@ -153,9 +170,9 @@ TYPED_TEST(Laws, EmptyYieldsAndTwoEmptiesKeepTheFiner) {
 }
 
 TYPED_TEST(Laws, FamiliesDoNotMix) {
-  TypeParam numbers = this->of(0, 5);
+  Of<TypeParam> numbers = this->of(0, 5);
   const std::string before = stored(numbers);
-  TypeParam dates = this->of(0, 0);
+  Of<TypeParam> dates = this->of(0, 0);
   add(dates, 1, 1, Family::kDate);
   EXPECT_EQ(fault_of([&] { add(numbers, 1, 1, Family::kDate); }), Fault::kWrongType);
   EXPECT_EQ(fault_of([&] { unite(numbers, dates); }), Fault::kWrongType);
@@ -165,7 +182,7 @@ TYPED_TEST(Laws, FamiliesDoNotMix) {
 TYPED_TEST(Laws, SlidingEqualsADirectBuild) {
   // The widest frame needs three levels of checkpoints.
   for (const auto& [width, each] : {std::pair(4, 90), {90, 3}}) {
-    SlidingUnion<TypeParam> frame(arena());
+    SlidingUnion<Of<TypeParam>> frame(arena());
     for (int64_t row = 0; row < 2 * width + 6; ++row) {
       if (row >= width) {
         frame.pop_oldest();
@@ -188,9 +205,10 @@ TYPED_TEST(Laws, TruncatedOrLengthenedBytesAreRefused) {
   for (const int64_t size : {1, 40, 1300}) {
     const std::string value = stored(this->of(0, size));
     for (size_t length = 0; length < value.size(); length += length < 300 ? 1 : 13) {
-      ASSERT_EQ(exercise<TypeParam>(bytes_of(value).first(length)), length == kBlankBytes);
+      ASSERT_EQ(exercise<Of<TypeParam>>(bytes_of(value).first(length)),
+                length == kBlankBytes && value[1] == kFirstVersion);
     }
-    EXPECT_FALSE(exercise<TypeParam>(bytes_of(value + '\0')));
+    EXPECT_FALSE(exercise<Of<TypeParam>>(bytes_of(value + '\0')));
   }
 }
 
@@ -205,7 +223,7 @@ TYPED_TEST(Laws, DamagedBytesAreRefusedOrHarmless) {
       // Half of the damage goes to the header, where the sizes are.
       const int64_t reach = std::min<int64_t>(std::ssize(value), trial % 2 == 0 ? 40 : kMost);
       damaged[random.below(reach)] ^= static_cast<char>(1 + random.below(255));
-      refused += exercise<TypeParam>(bytes_of(damaged)) ? 0 : 1;
+      refused += exercise<Of<TypeParam>>(bytes_of(damaged)) ? 0 : 1;
     }
   }
   EXPECT_GT(refused, 100);
@@ -216,9 +234,9 @@ TYPED_TEST(Laws, AViewInSlicesAnswersAsTheSketchDoes) {
   for (const int64_t size : {int64_t{20}, kMost - kProbes}) {
     const std::string value = stored(this->of(0, size));
     const CountingSlicer slicer(bytes_of(value));
-    const auto view = open_view<TypeParam>(Region(slicer, value.size()));
+    const auto view = open_view<Of<TypeParam>>(Region(slicer, value.size()));
     EXPECT_LT(slicer.fetched, 1500);
-    query(opened<TypeParam>(value), view.value());
+    query(opened<Of<TypeParam>>(value), view.value());
   }
 }
 

@@ -15,6 +15,10 @@ namespace sketch::test {
 
 inline Item item(int64_t value) { return {Family::kNumber, hash_integer(value)}; }
 
+inline Item text_item(int64_t value) {
+  return {Family::kText, hash_bytes(bytes_of("key-" + std::to_string(value)))};
+}
+
 template <Sketch T>
 void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::kNumber) {
   // A text's label must give its hash.

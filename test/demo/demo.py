@@ -58,7 +58,7 @@ QUESTIONS = [
         "How many views in March came from new users? A filter remembers the old ones.",
         table="seen",
         table_query="""
-            SELECT bloom_add_agg(user_id, 600000) AS users FROM events WHERE at < '2025-03-01'""",
+            SELECT bloom_add_agg(user_id) AS users FROM events WHERE at < '2025-03-01'""",
         query="""
             SELECT count(*) FROM events, seen
             WHERE at >= '2025-03-01' AND NOT bloom_contains(seen.users, user_id)""",

@@ -172,9 +172,10 @@ class Bloom:
     capacity = None
 
     def read_parameters(self, stream):
-        self.capacity, _ = stream.varint(), stream.real()
-        self.f, self.k, self.blocks, words = (stream.varint() for _ in range(4))
-        self.block_bits = 64 * words
+        self.capacity, _, self.f = stream.varint() or None, stream.real(), stream.varint()
+        if self.capacity:
+            self.k, self.blocks, words = (stream.varint() for _ in range(3))
+            self.block_bits = 64 * words
 
     def read_body(self, stream):
         self.form = stream.varint()
@@ -196,15 +197,22 @@ class Cuckoo:
     copies = 0
 
     def read_parameters(self, stream):
-        _, _, self.f, self.b = stream.varint(), stream.real(), stream.varint(), stream.varint()
+        self.capacity, _, self.f = stream.varint(), stream.real(), stream.varint()
+        self.b = stream.varint() if self.capacity else None
 
     def read_body(self, stream):
-        form, _, self.copies = (stream.varint() for _ in range(3))
+        form, n, self.copies = (stream.varint() for _ in range(3))
+        if not self.capacity:
+            keys, repeats = stream.keys(self.f), stream.counted(n.bit_length())
+            self.listed = {key: 1 + repeats.get(index, 0) for index, key in enumerate(keys)}
+            return
         self.listed = stream.counted((self.b - 1).bit_length() + self.f)
         self.repeats = stream.counted((4 * self.b - 1).bit_length()) if form else {}
         self.slots = stream.fields([self.f] * 4 * self.b) if form else []
 
     def probe(self, item_hash):
+        if not self.capacity:
+            return self.listed.get(item_hash >> 64 - self.f, 0)
         fingerprint = 1 + scale(item_hash * self.b % WORD, 2**self.f - 1)
         first = scale(item_hash, self.b)
         second = (scale(next(draws(fingerprint)), self.b) - first) % self.b
@@ -286,3 +294,28 @@ def read(data):
         sketch.read_body(stream)
     assert stream.at_end()
     return sketch
+
+
+def unlimited_bits(r):
+    return (math.ceil(2**31 / (int(1 / r).bit_length() + 1) / r) - 1).bit_length()
+
+
+def bloom_layout(n, r):
+    """F, k, the blocks and the words in a block, by the page's sizing formulas."""
+    f = (math.ceil(n / r) - 1).bit_length() + 4
+    k = math.floor(-math.log2(0.9 * r) + 0.5)
+
+    def size(x):
+        return -k * n / math.log1p(-(x ** (1 / k)))
+
+    aim = (r - n / 2**f) / (1 + 1.662 * k / math.sqrt(size(r)))
+    words = math.ceil(max(4096, 4 * k**3) / 64)
+    bits = size(aim / math.exp(k**3 / (128 * words)))
+    if bits < 2048 * words:
+        return [f, k, 1, math.ceil(size(aim) / 64)]
+    return [f, k, math.ceil(bits / (64 * words)), words]
+
+
+def cuckoo_layout(n, r):
+    b = math.ceil(n / 3.74)
+    return [next(f for f in itertools.count(1) if 2 * n / b / (2**f - 1) <= r), b]

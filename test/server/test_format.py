@@ -102,3 +102,19 @@ def test_the_format_page_is_enough_to_read(fixture):
 def test_every_family_and_file_has_a_fixture():
     assert set(ITEMS) <= {probe for fixture in FIXTURES for probe in fixture.probes}
     assert {each.path for each in FIXTURES} == set(FIXTURES[0].path.parent.iterdir())
+
+
+@pytest.mark.parametrize("rate", [0.25, 0.01, 3e-4, 1e-9])
+@pytest.mark.parametrize("capacity", [1, 777, 10**6, "infinity"])
+def test_the_format_page_is_enough_to_size_a_filter(db, capacity, rate):
+    for kind in ("bloom", "cuckoo"):
+        value = db.value(f"SELECT {kind}_empty('{capacity}', {rate})::bytea")
+        # The layout follows the frame, the capacity and the rate.
+        stream = format_reader.Stream(value[3:])
+        stream.varint(), stream.real()
+        if capacity == "infinity":
+            layout = [format_reader.unlimited_bits(rate)]
+        else:
+            layout = getattr(format_reader, f"{kind}_layout")(capacity, rate)
+        assert [stream.varint() for _ in layout] == layout
+        assert stream.at_end()

@@ -33,6 +33,7 @@ struct Remedy {
     kResize,
     kResizeFilter,
     kRaiseCapacity,
+    kDropCapacity,
   };
 
   Action action = kNone;

@@ -20,11 +20,12 @@ void check_rate(const FilterTarget& target, const Bloom::Load& load) {
 }  // namespace
 
 Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Header(header) {
-  const uint64_t form = reader.varint_in(kList, kIntersectedBits);
+  const uint64_t form =
+      reader.varint_in(kList, parameters_.target.is_unlimited() ? kList : kIntersectedBits);
   intersected_ = form == kIntersectedBits;
   if (form == kList) {
     const Region start = reader.rest();
-    list_ = KeyList(reader, parameters_.fingerprint_bits, parameters_.target.capacity);
+    list_ = KeyList(reader, parameters_.fingerprint_bits, parameters_.most_keys());
     list_bytes_ = reader.since(start);
   } else {
     bits_ = reader.take(parameters_.bits() / 8);
@@ -60,9 +61,8 @@ bool Bloom::holds(uint64_t fingerprint) const {
 void Bloom::settle_list() {
   list_.settle();
   const size_t limit = parameters_.list_limit();
-  const FilterTarget& target = parameters_.target;
-  if (target.capacity <= limit && list_.size() > target.capacity) {
-    target.refuse_full(Parameters::kKind, static_cast<double>(list_.size()));
+  if (parameters_.most_keys() <= limit && list_.size() > parameters_.most_keys()) {
+    parameters_.target.refuse_full(Parameters::kKind, static_cast<double>(list_.size()));
   }
   if (list_.size() > limit) {
     become_dense();
@@ -181,12 +181,15 @@ void Bloom::intersect(const Bloom& other) {
 }
 
 Bloom::Load Bloom::load() const {
-  const auto block_bits = static_cast<double>(parameters_.block_bits());
-  const double per_fingerprint = parameters_.hashes * std::log1p(-1 / block_bits);
   auto fingerprints = static_cast<double>(list_.size());
   double rate = 0;
   vectorized([&] {
-    for (size_t block = 0; block < words_.size() / parameters_.block_words; ++block) {
+    if (is_small()) {
+      return;
+    }
+    const auto block_bits = static_cast<double>(parameters_.block_bits());
+    const double per_fingerprint = parameters_.hashes * std::log1p(-1 / block_bits);
+    for (size_t block = 0; block < parameters_.blocks; ++block) {
       poll_at(block);
       const auto ones = static_cast<double>(count_ones(
           std::span(words_).subspan(block * parameters_.block_words, parameters_.block_words)));

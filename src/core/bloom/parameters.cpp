@@ -43,6 +43,10 @@ double rate_of_full_blocks(const BloomParameters& parameters) {
 
 BloomParameters::BloomParameters(double capacity, double error_rate)
     : target(FilterTarget::checked(capacity, error_rate)) {
+  if (target.is_unlimited()) {
+    fingerprint_bits = target.unlimited_key_bits();
+    return;
+  }
   const auto items = static_cast<double>(target.capacity);
   // Four spare bits keep equal fingerprints to a sixteenth of the error rate.
   fingerprint_bits = width_of(static_cast<uint64_t>(std::ceil(items / error_rate)) - 1) + 4;
@@ -75,10 +79,12 @@ BloomParameters::BloomParameters(double capacity, double error_rate)
   }
 }
 
-BloomParameters BloomParameters::read(Reader& reader, Version /*version*/) {
-  BloomParameters parameters;
-  parameters.target = FilterTarget::read(reader);
+BloomParameters BloomParameters::read(Reader& reader, Version version) {
+  BloomParameters parameters(FilterTarget::read(reader, version));
   parameters.fingerprint_bits = reader.varint_in(1, 63);
+  if (parameters.target.is_unlimited()) {
+    return parameters;
+  }
   parameters.hashes = reader.varint_in(1, 63);
   parameters.blocks = reader.varint_in(1, kMaxSketchBytes);
   parameters.block_words = reader.varint_in(1, kMaxSketchBytes);
@@ -87,6 +93,9 @@ BloomParameters BloomParameters::read(Reader& reader, Version /*version*/) {
 }
 
 void BloomParameters::verify() const {
+  if (target.is_unlimited()) {
+    return target.verify_unlimited(fingerprint_bits);
+  }
   const double equal_fingerprints =
       static_cast<double>(target.capacity) / power(2, fingerprint_bits);
   target.verify_rate(rate_of_full_blocks(*this) + equal_fingerprints);
@@ -95,9 +104,11 @@ void BloomParameters::verify() const {
 void BloomParameters::write(Writer& writer) const {
   target.write(writer);
   writer.varint(fingerprint_bits);
-  writer.varint(hashes);
-  writer.varint(blocks);
-  writer.varint(block_words);
+  if (!target.is_unlimited()) {
+    writer.varint(hashes);
+    writer.varint(blocks);
+    writer.varint(block_words);
+  }
 }
 
 size_t BloomParameters::list_limit() const {

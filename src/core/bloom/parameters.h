@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "core/filter/target.h"
 #include "core/items/hash.h"
 
@@ -10,8 +12,8 @@ namespace sketch {
 struct BloomParameters {
   static constexpr Kind kKind{'B', "bloom", 2};
 
-  BloomParameters() = default;
-  explicit BloomParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);
+  explicit BloomParameters(double capacity = std::numeric_limits<double>::infinity(),
+                           double error_rate = FilterTarget::kDefaultErrorRate);
 
   static BloomParameters read(Reader& reader, Version version);
   void verify() const;
@@ -22,7 +24,12 @@ struct BloomParameters {
   size_t bits() const { return 64 * words(); }
   // A filter whose capacity is no more than this is always a list.
   size_t list_limit() const;
-  Footprint footprint() const { return {32, static_cast<double>(bits()) / 2}; }
+  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
+  Footprint footprint() const {
+    return target.is_unlimited()
+               ? kListFootprint
+               : Footprint{kListFootprint.bytes_an_item, static_cast<double>(bits()) / 2};
+  }
 
   uint64_t fingerprint_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
 
@@ -38,11 +45,15 @@ struct BloomParameters {
     return a.target.is_finer_than(b.target) ? a : b;
   }
 
-  FilterTarget target{};
+  FilterTarget target;
+  // An unlimited filter has no blocks and no hashes.
   uint32_t blocks = 0;
   uint32_t block_words = 0;
   uint8_t hashes = 0;
   uint8_t fingerprint_bits = 0;
+
+ private:
+  explicit BloomParameters(const FilterTarget& stored) : target(stored) {}
 };
 
 }  // namespace sketch

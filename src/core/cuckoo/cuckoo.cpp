@@ -19,20 +19,28 @@ constexpr uint64_t kMaxTotal = std::numeric_limits<int64_t>::max();
 }  // namespace
 
 Cuckoo::View::View(const Header<CuckooParameters>& header, Reader& reader) : Header(header) {
-  const uint64_t form = reader.varint_in(kList, kBuckets);
-  keys_ = reader.varint_in(1, parameters_.target.capacity);
+  const bool is_unlimited = parameters_.target.is_unlimited();
+  const uint64_t form = reader.varint_in(kList, is_unlimited ? kList : kBuckets);
+  keys_ = reader.varint_in(1, parameters_.most_keys());
   total_ = reader.varint_in(keys_, kMaxTotal);
   const Region start = reader.rest();
-  list_ = CountedList(reader, parameters_.key_bits(), keys_);
+  if (is_unlimited) {
+    unlimited_list_ = KeyList(reader, parameters_.key_bits(), keys_);
+  } else {
+    list_ = CountedList(reader, parameters_.key_bits(), keys_);
+  }
   list_bytes_ = reader.since(start);
-  if (form == kBuckets) {
+  if (is_unlimited) {
+    repeats_ = CountedList(reader, width_of(keys_), keys_);
+  } else if (form == kBuckets) {
     repeats_ = CountedList(reader, parameters_.slot_bits(), keys_);
     table_ = reader.take(parameters_.table_bytes());
   }
 }
 
 size_t Cuckoo::View::find(const Place& place) const {
-  return table_.size() > 0 ? cuckoo::find_stored(parameters_, table_, place) : kNoSlot;
+  return table_.size() > 0 ? cuckoo::find_stored(parameters_, table_, place)
+                           : unlimited_list_.index_of(place.fingerprint).value_or(kNoSlot);
 }
 
 bool Cuckoo::View::contains(uint64_t hash) const {
@@ -57,6 +65,10 @@ Cuckoo::Cuckoo(Arena* arena, const View& view) : Cuckoo(arena, view.parameters()
   family_ = view.family();
   keys_ = view.keys_;
   total_ = view.total_;
+  if (parameters_.target.is_unlimited()) {
+    list_.load(view.list_bytes_.load(), view.repeats_);
+    return;
+  }
   if (view.table_.size() == 0) {
     list_.load(view.list_bytes_.load());
     return;
@@ -72,9 +84,10 @@ Cuckoo::Cuckoo(Arena* arena, const View& view) : Cuckoo(arena, view.parameters()
 
 Place Cuckoo::checked_place(uint64_t key) const {
   const Place place = parameters_.place_of_key(key);
-  require(
-      place.first <= place.second && place.second < parameters_.buckets && place.fingerprint != 0,
-      "It lists a fingerprint that no item has.");
+  require(parameters_.target.is_unlimited() ||
+              (place.first <= place.second && place.second < parameters_.buckets &&
+               place.fingerprint != 0),
+          "It lists a fingerprint that no item has.");
   return place;
 }
 
@@ -100,7 +113,7 @@ void Cuckoo::count_in(uint64_t copies) {
 }
 
 void Cuckoo::check_capacity(uint64_t keys) const {
-  if (keys > parameters_.target.capacity) [[unlikely]] {
+  if (keys > parameters_.most_keys()) [[unlikely]] {
     // Items that share a key here would not in a larger filter.
     const double rate = parameters_.error_rate_with(keys);
     const double items = static_cast<double>(keys) * -std::log1p(-rate) / rate;
@@ -108,11 +121,20 @@ void Cuckoo::check_capacity(uint64_t keys) const {
   }
 }
 
-void Cuckoo::settle_list() {
+// Buckets take keys faster than a long list does, and settling makes a list again if there is need.
+size_t Cuckoo::list_limit_while_filling() const {
+  constexpr size_t kShareOfSlots = 24;
+  constexpr size_t kLong = 65536;
+  const size_t early = std::max(parameters_.slots() / kShareOfSlots, kLong);
+  return parameters_.target.is_unlimited() ? SIZE_MAX : std::min(parameters_.list_limit(), early);
+}
+
+void Cuckoo::settle_list(size_t limit) {
   list_.settle();
   keys_ = list_.size();
   check_capacity(keys_);
-  if (keys_ > parameters_.list_limit()) {
+  if (keys_ > limit) {
+    may_shrink_ = true;
     const Fingerprints listed = std::move(list_);
     list_.clear();
     keys_ = 0;
@@ -153,7 +175,7 @@ bool Cuckoo::remove(const Item& item) {
     return false;
   }
   --total_;
-  removed_ = true;
+  may_shrink_ = true;
   return true;
 }
 
@@ -173,7 +195,7 @@ bool Cuckoo::remove_from_buckets(const Place& place) {
 
 void Cuckoo::merge(const Cuckoo& other) {
   check_same_layout(parameters_, other.parameters_);
-  if (keys_ + list_.waiting() + batch_.size() + other.keys_ > parameters_.target.capacity) {
+  if (keys_ + list_.waiting() + batch_.size() + other.keys_ > parameters_.most_keys()) {
     // Count first, so that a refusal can say how much room the whole union needs.
     settle();
     uint64_t keys = keys_;
@@ -184,7 +206,37 @@ void Cuckoo::merge(const Cuckoo& other) {
   other.for_each([&](const Place& place, uint64_t copies) { enqueue(place, copies); });
 }
 
+// A key stands for a range of hashes. Where that range spans two places here, both get its copies.
+void Cuckoo::add_keys_of_unlimited(const Cuckoo& other) {
+  const unsigned known_bits = other.parameters_.fingerprint_bits;
+  const uint128 places = parameters_.target.is_unlimited()
+                             ? uint128{1} << parameters_.fingerprint_bits
+                             : uint128{parameters_.buckets} * parameters_.fingerprints();
+  if (places > uint128{1} << known_bits) {
+    other.parameters_.target.refuse_resize(Parameters::kKind, parameters_.target,
+                                           "It kept too few bits of each item for that.");
+  }
+  family_ = other.family_;
+  other.list_.for_each([&](uint64_t key, uint64_t copies) {
+    const uint64_t least_hash = key << (64 - known_bits);
+    const Place first = parameters_.place_of_hash(least_hash);
+    const Place last = parameters_.place_of_hash(least_hash | UINT64_MAX >> known_bits);
+    count_in(copies);
+    enqueue(first, copies);
+    if (parameters_.key_of(last) != parameters_.key_of(first)) {
+      count_in(copies);
+      enqueue(last, copies);
+    }
+  });
+}
+
 void Cuckoo::resize(const CuckooParameters& parameters) {
+  if (!empty() && parameters_.target.is_unlimited()) {
+    Cuckoo resized(arena(), parameters);
+    resized.add_keys_of_unlimited(*this);
+    *this = std::move(resized);
+    return;
+  }
   if (!empty() && (parameters.buckets != parameters_.buckets ||
                    parameters.fingerprint_bits != parameters_.fingerprint_bits)) {
     parameters_.target.refuse_resize(
@@ -200,15 +252,15 @@ void Cuckoo::resize(const CuckooParameters& parameters) {
 
 void Cuckoo::settle() {
   if (list_.waiting() > 0) {
-    settle_list();
+    settle_list(parameters_.list_limit());
   }
   add_batch();
-  if (std::exchange(removed_, false)) {
-    tidy_after_removals();
+  if (std::exchange(may_shrink_, false)) {
+    take_smallest_form();
   }
 }
 
-void Cuckoo::tidy_after_removals() {
+void Cuckoo::take_smallest_form() {
   homeless_.retain([](const Counted& entry) { return entry.count > 0; });
   if (!is_small() && keys_ <= parameters_.list_limit()) {
     Fingerprints listed = list_;
@@ -236,7 +288,9 @@ void Cuckoo::write(Writer& writer) const {
   writer.varint(is_small() ? kList : kBuckets);
   writer.varint(keys_);
   writer.varint(total_);
-  if (is_small()) {
+  if (parameters_.target.is_unlimited()) {
+    list_.write_with_repeats_apart(writer);
+  } else if (is_small()) {
     list_.write(writer);
   } else {
     CountedList::write(writer, homeless_.sorted(writer.arena()), parameters_.key_bits());

@@ -25,14 +25,16 @@ class Cuckoo : public Summary<CuckooParameters> {
    private:
     friend Cuckoo;
 
+    // The slot or index that has this place, if there is one.
     size_t find(const cuckoo::Place& place) const;
 
     uint64_t keys_;
     uint64_t total_;
     CountedList list_;
+    KeyList unlimited_list_;
     Region list_bytes_;
     Region table_;
-    CountedList repeats_;  // By slot.
+    CountedList repeats_;  // By slot, or by index in an unlimited filter's list.
   };
 
   Cuckoo(Arena* arena, const CuckooParameters& parameters);
@@ -40,6 +42,9 @@ class Cuckoo : public Summary<CuckooParameters> {
 
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return !buckets_.exists(); }
+  Version version_needed() const {
+    return std::max(parameters_.target.version_needed(), Summary::version_needed());
+  }
 
   void add(const Item& item) {
     admit(item);
@@ -88,7 +93,7 @@ class Cuckoo : public Summary<CuckooParameters> {
     if (is_small()) {
       list_.add(parameters_.key_of(place), copies);
       if (list_.is_due()) [[unlikely]] {
-        settle_list();
+        settle_list(list_limit_while_filling());
       }
       return;
     }
@@ -120,9 +125,11 @@ class Cuckoo : public Summary<CuckooParameters> {
   cuckoo::Place checked_place(uint64_t key) const;
   void add_to_buckets(const cuckoo::Place& place, uint64_t copies);
   bool remove_from_buckets(const cuckoo::Place& place);
-  void settle_list();
+  size_t list_limit_while_filling() const;
+  void settle_list(size_t limit);
   void add_batch();
-  void tidy_after_removals();
+  void take_smallest_form();
+  void add_keys_of_unlimited(const Cuckoo& other);
 
   cuckoo::Buckets buckets_;
   Vector<Addition> batch_;
@@ -131,7 +138,8 @@ class Cuckoo : public Summary<CuckooParameters> {
   Table<Counted> homeless_;
   uint64_t keys_ = 0;
   uint64_t total_ = 0;
-  bool removed_ = false;
+  // True if keys were removed, or went into buckets before they had to.
+  bool may_shrink_ = false;
 };
 
 }  // namespace sketch

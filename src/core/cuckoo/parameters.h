@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "core/filter/target.h"
 #include "core/format/bits.h"
@@ -10,12 +11,14 @@ namespace sketch {
 
 // An item has a fingerprint, and two buckets of which either gives the other. Its key is the
 // fingerprint with the lower bucket: all that the filter can tell of it, wherever it is placed.
+//
+// An unlimited filter has no buckets. Its keys are the top bits of the hashes.
 struct CuckooParameters {
   static constexpr Kind kKind{'C', "cuckoo", 2};
   static constexpr size_t kBucketSlots = 4;
 
-  CuckooParameters() = default;
-  explicit CuckooParameters(double capacity, double error_rate = FilterTarget::kDefaultErrorRate);
+  explicit CuckooParameters(double capacity = std::numeric_limits<double>::infinity(),
+                            double error_rate = FilterTarget::kDefaultErrorRate);
 
   static CuckooParameters read(Reader& reader, Version version);
   void verify() const;
@@ -23,10 +26,15 @@ struct CuckooParameters {
 
   size_t slots() const { return kBucketSlots * buckets; }
   size_t table_bytes() const { return bytes_for(slots() * fingerprint_bits); }
-  unsigned key_bits() const { return width_of(buckets - 1) + fingerprint_bits; }
+  unsigned key_bits() const { return (buckets > 0 ? width_of(buckets - 1) : 0) + fingerprint_bits; }
   unsigned slot_bits() const { return width_of(slots() - 1); }
   size_t list_limit() const;
-  Footprint footprint() const { return {32, static_cast<double>(4 * table_bytes() + slots())}; }
+  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
+  Footprint footprint() const {
+    return target.is_unlimited() ? kListFootprint
+                                 : Footprint{kListFootprint.bytes_an_item,
+                                             static_cast<double>(4 * table_bytes() + slots())};
+  }
   double error_rate_with(size_t keys) const;
 
   // Reflecting a bucket about an offset twice gives it back, whatever the number of buckets.
@@ -36,7 +44,7 @@ struct CuckooParameters {
   }
 
   struct Place {
-    uint64_t fingerprint;  // Never 0, which marks a free slot.
+    uint64_t fingerprint;  // In a table it is never 0, which marks a free slot.
     uint32_t first;
     uint32_t second;
   };
@@ -46,6 +54,9 @@ struct CuckooParameters {
             static_cast<uint32_t>(other_bucket(bucket, fingerprint))};
   }
   Place place_of_hash(uint64_t hash) const {
+    if (buckets == 0) {
+      return {hash >> (64 - fingerprint_bits), 0, 0};
+    }
     return place_at(reduce(hash, buckets), 1 + reduce(hash * buckets, fingerprints()));
   }
   Place place_of_key(uint64_t key) const {
@@ -69,9 +80,12 @@ struct CuckooParameters {
     return a.target.is_finer_than(b.target) ? a : b;
   }
 
-  FilterTarget target{};
+  FilterTarget target;
   uint32_t buckets = 0;
   uint8_t fingerprint_bits = 0;
+
+ private:
+  explicit CuckooParameters(const FilterTarget& stored) : target(stored) {}
 };
 
 }  // namespace sketch

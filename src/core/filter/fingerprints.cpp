@@ -42,12 +42,13 @@ class Fingerprints::Output {
   void splice(const Parts& list, KeyList::Position from, KeyList::Position to,
               Packed::Cursor& cursor) {
     keys_.splice(list.keys, from, to);
-    if (!list.extra_copies.is_all_zeros()) {
-      for (size_t index = from.index; index < to.index; ++index) {
-        extra_copies_.put(cursor.next());
-      }
-    } else if (repeats_ == kCounted) {
-      extra_copies_.put_zeros(to.index - from.index);
+    if (repeats_ == kCounted) {
+      const size_t first = extra_copies_.size();
+      cursor.for_each_nonzero(to.index - from.index, [&](size_t index, uint64_t extra) {
+        extra_copies_.put_zeros_until(first + index);
+        extra_copies_.put(extra);
+      });
+      extra_copies_.put_zeros_until(first + to.index - from.index);
     }
   }
 
@@ -77,6 +78,22 @@ Fingerprints::Parts Fingerprints::parts() const {
 void Fingerprints::load(Bytes coded) {
   append(coded_, coded);
   size_ = parts().keys.size();
+}
+
+void Fingerprints::load(Bytes keys, const CountedList& repeats) {
+  Reader reader(keys);
+  size_ = reader.varint();
+  Packed::Builder extra_copies(arena());
+  repeats.for_each(arena(), [&](const Counted& each) {
+    require(each.key < size_ && each.count <= INT64_MAX, "It has copies of a key that it lacks.");
+    extra_copies.put_zeros_until(each.key);
+    extra_copies.put(each.count);
+  });
+  extra_copies.put_zeros_until(size_);
+  Writer writer(arena());
+  writer.bytes(keys);
+  extra_copies.finish(writer);
+  coded_ = std::move(writer).take();
 }
 
 uint64_t Fingerprints::copies(uint64_t key) const {
@@ -172,6 +189,19 @@ void Fingerprints::write(Writer& writer) const {
     writer.varint(0);
   }
   writer.bytes(coded_);
+}
+
+void Fingerprints::write_with_repeats_apart(Writer& writer) const {
+  Reader reader{Bytes(coded_)};
+  const Region start = reader.rest();
+  const KeyList keys(reader, key_bits_, SIZE_MAX);
+  writer.bytes(reader.since(start).load());
+  Vector<Counted> repeats(writer.arena());
+  Packed::Cursor(Packed(reader, keys.size()))
+      .for_each_nonzero(size_, [&](size_t index, uint64_t extra) {
+        repeats.push_back({index, extra});
+      });
+  CountedList::write(writer, repeats, width_of(size_));
 }
 
 void Fingerprints::verify() const {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/table.h"
+#include "core/format/counted_list.h"
 #include "core/format/key_index.h"
-#include "core/format/packed.h"
 
 namespace sketch {
 
@@ -26,6 +26,8 @@ class Fingerprints {
 
   // From a stored KeyList, or from a CountedList if repeats are counted.
   void load(Bytes coded);
+  // From what write_with_repeats_apart() wrote.
+  void load(Bytes keys, const CountedList& repeats);
   void clear() { *this = Fingerprints(arena(), key_bits_, repeats_); }
 
   Arena* arena() const { return changed_.arena(); }
@@ -65,6 +67,9 @@ class Fingerprints {
   }
 
   void write(Writer& writer) const;
+  // Writes the keys, and then the index and extra copies of each key that has any. That is the
+  // shorter coding where few do.
+  void write_with_repeats_apart(Writer& writer) const;
   // Refuses bytes that are not the one coding of their keys.
   void verify() const;
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cinttypes>
 #include <cmath>
+#include <limits>
+
+#include "core/format/bits.h"
 
 namespace sketch {
 namespace {
@@ -13,19 +16,41 @@ constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
 }  // namespace
 
 FilterTarget FilterTarget::checked(double capacity, double error_rate) {
-  check_range("capacity", capacity, 1, 1e9);
+  const bool has_limit = capacity != std::numeric_limits<double>::infinity();
+  if (has_limit) {
+    check_range("capacity", capacity, 1, 1e9);
+  }
   check_range("error_rate", error_rate, 1e-9, 0.25);
-  return {static_cast<uint64_t>(std::ceil(capacity)), error_rate};
+  return {has_limit ? static_cast<uint64_t>(std::ceil(capacity)) : kUnlimited, error_rate};
 }
 
-FilterTarget FilterTarget::read(Reader& reader) {
+FilterTarget FilterTarget::read(Reader& reader, Version version) {
   const auto capacity = static_cast<double>(reader.varint());
-  return checked(capacity, reader.real());
+  const bool has_limit = capacity > 0 || version < kUnlimitedVersion;
+  return checked(has_limit ? capacity : std::numeric_limits<double>::infinity(), reader.real());
 }
 
 void FilterTarget::write(Writer& writer) const {
-  writer.varint(capacity);
+  writer.varint(is_unlimited() ? 0 : capacity);
   writer.real(error_rate);
+}
+
+// When a list errs at the rate r, each of its keys takes at least log2(1 / r) + 2 bits.
+unsigned FilterTarget::unlimited_key_bits() const {
+  const unsigned least_bits_a_key = width_of(static_cast<uint64_t>(1 / error_rate)) + 1;
+  const double most_that_fit = 8.0 * kMaxSketchBytes / least_bits_a_key;
+  return width_of(static_cast<uint64_t>(std::ceil(most_that_fit / error_rate)) - 1);
+}
+
+uint64_t FilterTarget::most_keys(unsigned key_bits) const {
+  return is_unlimited() ? static_cast<uint64_t>(std::ldexp(error_rate, static_cast<int>(key_bits)))
+                        : capacity;
+}
+
+void FilterTarget::verify_unlimited(unsigned key_bits) const {
+  // At the lowest error rate, about this many keys fill 256 MB.
+  constexpr uint64_t kFewest = 60'000'000;
+  require(most_keys(key_bits) >= kFewest, "Its layout cannot keep its error rate.");
 }
 
 void FilterTarget::check_size(Kind kind, double bits) const {
@@ -52,7 +77,8 @@ void FilterTarget::verify_rate(double rate_at_capacity) const {
 }
 
 Phrase FilterTarget::description() const {
-  return phrase("capacity %" PRIu64 " and error rate %.15g", capacity, error_rate);
+  return is_unlimited() ? phrase("no capacity and error rate %.15g", error_rate)
+                        : phrase("capacity %" PRIu64 " and error rate %.15g", capacity, error_rate);
 }
 
 Error FilterTarget::mismatch_with(Kind kind, const FilterTarget& other) const {
@@ -65,15 +91,18 @@ Error FilterTarget::mismatch_with(Kind kind, const FilterTarget& other) const {
   return mismatch(kind, description(), other.description(), Remedy::kResizeFilter);
 }
 
-// The hint names no capacity, because nothing is known of the items that were still to come.
 void FilterTarget::refuse_full(Kind kind, double items) const {
-  throw Error(Fault::kTooLarge, "%s filter is full", kind.name)
+  const Error full(Fault::kTooLarge, "%s filter is full", kind.name);
+  if (is_unlimited()) {
+    throw full
+        .with_detail("About %.0f items would pass its error rate of %.15g.", items, error_rate)
+        .with_hint("Split the items between several filters.");
+  }
+  throw full
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
                    capacity, error_rate, items)
-      .with_hint(
-          "Count all the different items, and build it again with a capacity above that. "
-          "The parts of a union can still be probed one by one.");
+      .with_remedy({.action = Remedy::kDropCapacity, .type = kind.name});
 }
 
 void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const {
@@ -85,11 +114,7 @@ void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const ch
 
 size_t FilterTarget::list_limit(size_t bits) const {
   // A listed item takes under 24 stored bits, so up to here the list is the smaller form.
-  const size_t smaller = std::min<size_t>(capacity / 2, bits / 24);
-  // In memory a listed item takes about 256 bits, so a long list must beat the dense form there
-  // too.
-  constexpr size_t kLong = size_t{3} << 17;
-  return std::min(smaller, std::max(kLong, bits / 256));
+  return is_unlimited() ? SIZE_MAX : std::min<size_t>(capacity / 2, bits / 24);
 }
 
 }  // namespace sketch

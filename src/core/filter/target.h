@@ -9,14 +9,28 @@
 namespace sketch {
 
 // The promise of a filter: up to `capacity` items, it errs at no more than `error_rate`.
+//
+// An unlimited filter is always a list, of fingerprints that are long enough to keep the rate until
+// the list fills 256 MB.
 struct FilterTarget {
   static constexpr double kDefaultErrorRate = 0.01;
 
-  // A fraction of an item is rounded up.
+  static constexpr uint64_t kUnlimited = UINT64_MAX;
+  static constexpr Version kUnlimitedVersion = 2;
+
+  // A fraction of an item is rounded up, and infinity means no limit.
   static FilterTarget checked(double capacity, double error_rate);
 
-  static FilterTarget read(Reader& reader);
+  static FilterTarget read(Reader& reader, Version version);
   void write(Writer& writer) const;
+
+  bool is_unlimited() const { return capacity == kUnlimited; }
+  Version version_needed() const { return is_unlimited() ? kUnlimitedVersion : kFirstVersion; }
+  unsigned unlimited_key_bits() const;
+  // The capacity, or else as many keys of this length as keep the rate.
+  uint64_t most_keys(unsigned key_bits) const;
+  // Refuses the keys of a stored unlimited filter if they are so short that it would soon be full.
+  void verify_unlimited(unsigned key_bits) const;
 
   bool is_finer_than(const FilterTarget& other) const {
     return std::tie(capacity, other.error_rate) > std::tie(other.capacity, error_rate);
@@ -27,8 +41,6 @@ struct FilterTarget {
   Error mismatch_with(Kind kind, const FilterTarget& other) const;
   Phrase description() const;
   bool operator==(const FilterTarget&) const = default;
-
-  uint64_t room_with(uint64_t items) const { return items < capacity ? capacity - items : 0; }
 
   void check_size(Kind kind, double bits) const;
   // Refuses a stored layout of so many bits if it is too large, or far larger than any would be.
@@ -41,7 +53,7 @@ struct FilterTarget {
   // The most fingerprints to keep as a list, for a filter whose dense form has so many bits.
   size_t list_limit(size_t bits) const;
 
-  uint64_t capacity = 0;
+  uint64_t capacity = kUnlimited;
   double error_rate = kDefaultErrorRate;
 };
 
@@ -57,6 +69,9 @@ void check_same_layout(const P& a, const P& b) {
     throw a.mismatch_with(b);
   }
 }
+
+// A list, with its waiting batch and the copy that a merge makes.
+constexpr Footprint kListFootprint{32, 2 * kMaxSketchBytes};
 
 // Adds wait in a batch. Their cache misses then overlap, which they can't do with the executor's
 // work between them.

@@ -21,7 +21,7 @@ void Writer::grow(size_t more) {
   const size_t needed = output_.size() + more;
   if (needed > kMaxSketchBytes) {
     throw Error(Fault::kTooLarge, "sketch would exceed 256 MB")
-        .with_hint("Use a smaller capacity or k, or shorter items.");
+        .with_hint("Use smaller parameters or shorter items, or split the items between sketches.");
   }
   Vector<uint8_t> larger(arena());
   larger.reserve(std::min(std::max(needed + needed / 8, 2 * output_.size()), kMaxSketchBytes));

@@ -39,7 +39,8 @@ void Packed::write(Writer& writer, std::span<const uint64_t> values) {
   builder.finish(writer);
 }
 
-void Packed::Builder::put_zeros(size_t count) {
+void Packed::Builder::put_zeros_until(size_t size) {
+  size_t count = size - this->size();
   for (; count > 0 && filled_ > 0; --count) {
     put(0);
   }

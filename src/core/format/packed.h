@@ -62,7 +62,8 @@ class Packed::Builder {
     }
   }
 
-  void put_zeros(size_t count);
+  size_t size() const { return widths_.size() * kBlockSize + filled_; }
+  void put_zeros_until(size_t size);
   // No number may be waiting, and only the last block may be short.
   void put_block(std::span<const uint64_t> block);
   void finish(Writer& writer);
@@ -82,13 +83,29 @@ class Packed::Cursor {
       : widths_(packed.widths_.load()), bits_(packed.values_.load()) {}
 
   uint64_t next() {
-    const size_t block = index_++ / kBlockSize;
-    const unsigned width = block < widths_.size() ? widths_[block] % 64 : 0;
+    const unsigned width = width_at(index_++);
     offset_ += width;
     return bits_at(bits_, offset_ - width, width);
   }
 
+  // Reads `count` numbers, and calls visit(index, number) for those above 0. It counts from the
+  // first that it reads, and steps over a block of zeros at once.
+  template <class Visit>
+  void for_each_nonzero(size_t count, Visit visit) {
+    for (const size_t first = index_, end = first + count; index_ < end;) {
+      if (width_at(index_) == 0) {
+        index_ = std::min((index_ / kBlockSize + 1) * kBlockSize, end);
+      } else if (const uint64_t number = next(); number > 0) {
+        visit(index_ - 1 - first, number);
+      }
+    }
+  }
+
  private:
+  unsigned width_at(size_t index) const {
+    return index / kBlockSize < widths_.size() ? widths_[index / kBlockSize] % 64 : 0;
+  }
+
   Bytes widths_;
   Bytes bits_;
   size_t index_ = 0;

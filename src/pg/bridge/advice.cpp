@@ -115,6 +115,11 @@ Error with_advice(const Error& error) {
       return error.with_hint("To keep more items from now on, merge it with topk_empty(%" PRIu64
                              ", %" PRIu64 ").",
                              first, second);
+    case Remedy::kDropCapacity:
+      return error.with_hint(
+          "Build it again with no capacity, as in %s_add_agg(item): such a filter grows with its "
+          "items. The parts of a union can still be probed one by one.",
+          type);
     case Remedy::kNone:
       break;
   }

@@ -125,8 +125,7 @@ struct Uniter {
       1, [](ParameterList /*none*/) {
         constexpr double kItemsInARow = 100;
         const Footprint usual = typename T::Parameters().footprint();
-        return Footprint{kItemsInARow * usual.bytes_an_item,
-                         usual.most_bytes > 0 ? usual.most_bytes : kMaxSketchBytes};
+        return Footprint{kItemsInARow * usual.bytes_an_item, usual.most_bytes};
       }};
 
   static State<T>* step(Call call, State<T>* state, const Stored<T>& stored) {

@@ -80,17 +80,10 @@ template <Sketch T>
   }
 }
 
-// The parameters that a blank sketch takes at its first add. A type without defaults specialises
-// this.
-template <class Parameters>
-struct Defaults {
-  static Parameters get() { return Parameters(); }
-};
-
 template <Sketch T>
 T& ready_for_items(std::optional<T>& sketch) {
   if (!sketch) {
-    sketch.emplace(call_arena(), Defaults<typename T::Parameters>::get());
+    sketch.emplace(call_arena(), typename T::Parameters());
   }
   return *sketch;
 }

@@ -34,10 +34,12 @@ struct KeptValue {
   size_t probes_until_decoded = 0;
 };
 
-template <Sketch T>
+template <Sketch T, class Items = ItemReader>
 class Prober {
  public:
   explicit Prober(Call call) : items_(call), cache_(call) {}
+
+  const Items& items() const { return items_; }
 
   // Gives ask(sketch, hash). A sketch that is NULL, blank or empty answers zero.
   template <Reads kReads = Reads::kSlices, class Ask,
@@ -115,7 +117,7 @@ class Prober {
   static int64_t together(int64_t a, int64_t b) { return saturated_sum(a, b); }
   static CountBounds together(const CountBounds& a, const CountBounds& b) { return a + b; }
 
-  ItemReader items_;
+  Items items_;
   ProbeCache cache_;
 };
 

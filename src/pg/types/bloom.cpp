@@ -21,16 +21,14 @@ std::optional<double> cardinality(Call /*call*/, const Stored<Bloom>& stored) {
 }
 
 NullableDatum info(Call call, const Stored<Bloom>& stored) {
-  const Info<Bloom> info(stored);
+  const FilterInfo<Bloom> info(stored);
   const Bloom::Load load = info.content(&Bloom::load);
   const auto items = static_cast<uint64_t>(load.items);
   const bool is_countable = !info.content(&Bloom::is_intersected);
-  return make_row(call, info.parameter([](auto& p) { return p.target.capacity; }),
-                  info.parameter([](auto& p) { return p.target.error_rate; }), info.family(),
-                  info.form(), is_countable ? std::optional(items) : std::nullopt, info.bytes(),
-                  load.error_rate,
-                  info.parameter([&](auto& p) { return p.target.room_with(items); }),
-                  info.parameter(&BloomParameters::bits), info.parameter(&BloomParameters::hashes));
+  return make_row(call, info.capacity(), info.error_rate(), info.family(), info.form(),
+                  is_countable ? std::optional(items) : std::nullopt, info.bytes(), load.error_rate,
+                  info.room_with(items), info.limit(&BloomParameters::bits),
+                  info.limit(&BloomParameters::hashes));
 }
 
 }  // namespace
@@ -38,6 +36,7 @@ NullableDatum info(Call call, const Stored<Bloom>& stored) {
 SKETCH_TYPE(bloom, Bloom, filter_parameters<BloomParameters>, accept_valid<Bloom>)
 SKETCH_FUNCTION(bloom_resize, resize<Bloom, changed_parameters<BloomParameters>>)
 SKETCH_FUNCTION(bloom_contains, contains<Bloom>)
+SKETCH_FUNCTION(bloom_contains_any, contains_any<Bloom>)
 SKETCH_FUNCTION(bloom_intersect, intersect)
 SKETCH_FUNCTION(bloom_cardinality, cardinality)
 SKETCH_FUNCTION(bloom_info, info)

@@ -42,14 +42,12 @@ NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum 
 }
 
 NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
-  const Info<Cuckoo> info(stored);
+  const FilterInfo<Cuckoo> info(stored);
   const uint64_t items = info.content(&Cuckoo::keys);
-  return make_row(call, info.parameter([](auto& p) { return p.target.capacity; }),
-                  info.parameter([](auto& p) { return p.target.error_rate; }), info.family(),
-                  info.form(), items, info.content(&Cuckoo::total), info.bytes(),
+  return make_row(call, info.capacity(), info.error_rate(), info.family(), info.form(), items,
+                  info.content(&Cuckoo::total), info.bytes(),
                   info.content([&](auto& f) { return f.parameters().error_rate_with(items); }),
-                  info.parameter([&](auto& p) { return p.target.room_with(items); }),
-                  info.parameter(&CuckooParameters::slots),
+                  info.room_with(items), info.limit(&CuckooParameters::slots),
                   info.parameter(&CuckooParameters::fingerprint_bits));
 }
 
@@ -58,6 +56,7 @@ NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
 SKETCH_TYPE(cuckoo, Cuckoo, filter_parameters<CuckooParameters>, accept_valid<Cuckoo>)
 SKETCH_FUNCTION(cuckoo_resize, resize<Cuckoo, changed_parameters<CuckooParameters>>)
 SKETCH_FUNCTION(cuckoo_contains, contains<Cuckoo>)
+SKETCH_FUNCTION(cuckoo_contains_any, contains_any<Cuckoo>)
 SKETCH_FUNCTION(cuckoo_copies, copies)
 SKETCH_FUNCTION(cuckoo_remove, remove)
 SKETCH_FUNCTION(cuckoo_remove_all, remove_all)

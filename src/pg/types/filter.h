@@ -7,11 +7,13 @@
 
 namespace sketch::pg {
 
-// capacity [, error_rate]
+// [capacity [, error_rate]]
 template <FilterParameters Parameters>
 Parameters changed_parameters(ParameterList list, const Parameters& own) {
-  const double capacity = list.get<double>(0, "capacity").value_or(0);
-  return Parameters(capacity, list.get<double>(1, "error_rate").value_or(own.target.error_rate));
+  const std::optional<double> capacity = list.get<double>(0, "capacity");
+  return capacity ? Parameters(*capacity,
+                               list.get<double>(1, "error_rate").value_or(own.target.error_rate))
+                  : own;
 }
 
 template <FilterParameters Parameters>
@@ -19,20 +21,47 @@ Parameters filter_parameters(ParameterList list) {
   return changed_parameters(list, Parameters());
 }
 
-template <FilterParameters Parameters>
-struct Defaults<Parameters> {
-  static Parameters get() {
-    const char* name = Parameters::kKind.name;
-    throw Error(Fault::kBadParameter, "cannot add to a %s filter that has no capacity", name)
-        .with_detail("The filter is NULL, or was built from no rows.")
-        .with_hint("Start from %s_empty(capacity, error_rate), or merge with it.", name);
-  }
-};
+constexpr auto kContains = [](const auto& filter, uint64_t hash) { return filter.contains(hash); };
 
 template <Sketch T>
 std::optional<bool> contains(Call call, const Stored<T>& stored, NullableDatum item) {
-  return probe(call, stored, item,
-               [](const auto& filter, uint64_t hash) { return filter.contains(hash); });
+  return probe(call, stored, item, kContains);
 }
+
+template <Sketch T>
+std::optional<bool> contains_any(Call call, const Stored<T>& stored, NullableDatum array) {
+  auto& prober = call.site<Prober<T, ArrayReader>>();
+  if (array.isnull) {
+    return std::nullopt;
+  }
+  bool found = false;
+  prober.items().for_each_in(
+      array.value, [&](Datum item) { found = found || prober.probe(stored, item, kContains); });
+  return found;
+}
+
+// The columns of T_info that only a filter with a capacity has.
+template <Sketch T>
+class FilterInfo : public Info<T> {
+ public:
+  using Info<T>::Info;
+
+  // read(parameters), or NULL.
+  template <class Read>
+  NullableDatum limit(Read read) const {
+    const bool is_unlimited = this->sketch() && this->sketch()->parameters().target.is_unlimited();
+    return is_unlimited ? to_datum(std::nullopt) : this->parameter(read);
+  }
+
+  NullableDatum capacity() const {
+    return limit([](auto& p) { return p.target.capacity; });
+  }
+  NullableDatum error_rate() const {
+    return this->parameter([](auto& p) { return p.target.error_rate; });
+  }
+  NullableDatum room_with(uint64_t items) const {
+    return limit([&](auto& p) { return p.target.capacity - std::min(items, p.target.capacity); });
+  }
+};
 
 }  // namespace sketch::pg
