@@ -31,7 +31,9 @@ def redis_bits(kind: str, items: int) -> dict[str, str]:
         for first in range(0, items, 10_000):
             client.execute_command(*add, *range(first, first + 10_000))
         used = client.execute_command(f"{prefix}.INFO", "f")
-        return {"RedisBloom": f"{8 * used[used.index(b'Size') + 1] / items:.1f}"}
+        bits = 8 * used[used.index(b"Size") + 1] / items
+        wrong = client.execute_command(f"{prefix}.MEXISTS", "f", *range(-100_000, 0))
+        return {"RedisBloom": f"{bits:.1f}, and errs at {sum(wrong) / len(wrong):.1%}"}
 
 
 def rows_for(workload: Workload, kind: str, items: int, most_bits: float) -> list[Row]:
@@ -58,7 +60,7 @@ def rows_for(workload: Workload, kind: str, items: int, most_bits: float) -> lis
     fresh = Session(database.name)
     fresh.run("SET sketch.enable_batch_scan = on")
     memory = peak_growth(fresh.connection, scan(builds["unlimited"], keys)) / items
-    probe = f"SELECT count(*) FROM {EVENTS}, {{}} WHERE {kind}_contains(f, id * {items} / 1000000)"
+    probe = f"SELECT count(*) FROM {EVENTS}, {{}} WHERE {kind}_contains(f, id)"
     return [
         Row(
             f"`{kind}` of {items:,}: bits an item",
@@ -78,7 +80,7 @@ def against_sized(workload: Workload) -> Section:
     return Section(
         "Filters with no capacity",
         f"""At 1%. Times are over those of a filter that was sized exactly for the same items.
-        Probing is for every row of the main table, and a fifth of the probes are members. Merging
+        Probing is for every row of the main table, whose keys are drawn from {workload.keys:,}. Merging
         is of {DAYS} daily filters, each with a tenth of the items. Memory is the peak growth of a
         new backend while it builds one. RedisBloom's filters start at their default capacity and
         rate, and double as they grow.""",

@@ -97,7 +97,7 @@ void Fingerprints::load(Bytes keys, const CountedList& repeats) {
 }
 
 uint64_t Fingerprints::copies(uint64_t key) const {
-  const size_t index = index_of(key);
+  const size_t index = size_ > 0 ? this->index().index_of(coded_, key) : KeyIndex::kAbsent;
   if (index == KeyIndex::kAbsent) {
     return 0;
   }

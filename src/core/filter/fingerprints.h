@@ -9,9 +9,9 @@ namespace sketch {
 
 // A set or multiset of keys that stays in its stored coding, at two or three bytes a key.
 //
-// Changes wait in a batch, which is sorted and merged in once it is half as long as the list. A few
-// changes are spliced in by copying the bits between them, so one add to a stored list decodes none
-// of it.
+// Changes wait in a batch, which is sorted and merged in once it is as long as a short list, or
+// half as long as a long one. A few changes are spliced in by copying the bits between them, so one
+// add to a stored list decodes none of it.
 class Fingerprints {
  public:
   enum Repeats : bool { kIgnored, kCounted };
@@ -51,7 +51,7 @@ class Fingerprints {
   // The rest describe the list as it was when it last settled.
 
   size_t size() const { return size_; }
-  bool contains(uint64_t key) const { return index_of(key) != KeyIndex::kAbsent; }
+  bool contains(uint64_t key) const { return size_ > 0 && index().contains(coded_, key); }
   uint64_t copies(uint64_t key) const;
 
   // Calls visit(key, copies) in ascending order.
@@ -81,17 +81,18 @@ class Fingerprints {
 
   class Output;
 
-  size_t batch_size() const { return std::max<size_t>(size_ / 2, 64); }
+  size_t batch_size() const {
+    constexpr size_t kLargestAsLong = size_t{1} << 19;
+    return std::max(size_ / 2, std::clamp<size_t>(size_, 64, kLargestAsLong));
+  }
   Parts parts() const;
 
-  size_t index_of(uint64_t key) const {
+  // The list must not be empty.
+  const KeyIndex& index() const {
     if (!index_.exists()) [[unlikely]] {
-      if (size_ == 0) {
-        return KeyIndex::kAbsent;
-      }
       index_.build(parts().keys, coded_);
     }
-    return index_.index_of(coded_, key);
+    return index_;
   }
 
   template <class Change>
