@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "checks.h"
-#include "core/hll/overlap.h"
 
 namespace sketch::test {
 namespace {
@@ -187,41 +186,6 @@ TEST(Hll, RegistersAreTheClassicOnes) {
 TEST(Hll, ConfidenceGivesTheNormalQuantile) {
   EXPECT_NEAR(hll::deviations_for(0.95), 1.959964, 1e-6);
   EXPECT_NEAR(hll::deviations_for(std::erf(1 / std::numbers::sqrt2)), 1, 1e-6);
-}
-
-TEST(Overlap, IsExactForSmallSets) {
-  const hll::Overlap overlap(arena(), of(12, 0, 100), of(12, 60, 200));
-  EXPECT_EQ(overlap.intersection(), 40);
-  EXPECT_EQ(overlap.only_in_first(), 60);
-  EXPECT_DOUBLE_EQ(overlap.jaccard(), 0.2);
-}
-
-TEST(Overlap, EqualSketchesShareEverything) {
-  const Hll sketch = of(10, 0, 50'000);
-  const hll::Overlap overlap(arena(), sketch, sketch);
-  EXPECT_EQ(overlap.intersection(), sketch.estimate().whole());
-  EXPECT_EQ(overlap.only_in_first(), 0);
-  EXPECT_EQ(overlap.jaccard(), 1);
-}
-
-TEST(Overlap, BoundsCoverTheTruth) {
-  constexpr int kTrials = 200;
-  constexpr int64_t kSize = 4000;
-  for (const int64_t other_size : {int64_t{20}, kSize / 10, kSize}) {
-    for (const int64_t shared : {int64_t{0}, other_size / 20, other_size / 2, other_size}) {
-      int covered = 0;
-      for (int64_t start = 0; start < 2 * kSize * kTrials; start += 2 * kSize) {
-        const int64_t second = start + kSize - shared;
-        const hll::Bounds bounds =
-            hll::Overlap(arena(), of(8, start, start + kSize), of(9, second, second + other_size))
-                .intersection_bounds(0.95);
-        ASSERT_TRUE(0 <= bounds.lower && bounds.lower <= bounds.estimate &&
-                    bounds.estimate <= bounds.upper);
-        covered += bounds.lower <= shared && shared <= bounds.upper ? 1 : 0;
-      }
-      EXPECT_GE(covered, 0.89 * kTrials) << shared << " of " << other_size;
-    }
-  }
 }
 
 }  // namespace

@@ -96,11 +96,9 @@ hll::Matrix Hll::as_matrix(Arena* arena, unsigned log2m) const {
   return matrix;
 }
 
-size_t Hll::coupons_in_union(const Hll& other) const {
-  size_t count = coupons_.size();
-  other.coupons_.for_each(
-      [&](Coupon each) { count += coupons_.find(each.key) == nullptr ? 1 : 0; });
-  return count;
+void Hll::keep_coupons(const Hll& other, bool shared) {
+  coupons_.retain(
+      [&](Coupon each) { return (other.coupons_.find(each.key) != nullptr) == shared; });
 }
 
 void Hll::resize(HllParameters parameters) {

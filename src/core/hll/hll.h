@@ -108,8 +108,9 @@ class Hll : public Summary<HllParameters> {
   hll::Estimate estimate() const;
   // The sketch as a matrix. Only a small one can give more rows than its own.
   hll::Matrix as_matrix(Arena* arena, unsigned log2m) const;
-  // Both sketches must be small.
-  size_t coupons_in_union(const Hll& other) const;
+  size_t coupons() const { return coupons_.size(); }
+  // Keeps the coupons that the other has, or else those that it lacks. Both must be small.
+  void keep_coupons(const Hll& other, bool shared);
 
   void write(Writer& writer) const;
   void verify() const;

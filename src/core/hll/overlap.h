@@ -1,58 +1,48 @@
-// How many items two sketches share.
+// How many items are in all of some sets, and not in another.
 #pragma once
 
-#include "core/hll/hll.h"
+#include "core/hll/regions.h"
 
 namespace sketch::hll {
 
-// The sketches are compared cell by cell. That is far more exact for a small overlap or a small
-// difference than subtracting the estimate of their union would be.
+// Lists are compared item by item, and matrices cell by cell. That is far more exact for a small
+// overlap than adding and subtracting the estimates of unions would be.
 class Overlap {
  public:
-  Overlap(Arena* arena, const Hll& a, const Hll& b);
+  // The work doubles with each further set.
+  static constexpr size_t kMostSets = 12;
 
-  // These two give nothing if their 95% bounds span more than half of the set in question.
-  std::optional<double> intersection() const;
-  std::optional<double> only_in_first() const;
-  // 1 for two empty sets, which are equal.
-  double jaccard() const;
-  Bounds intersection_bounds(double confidence) const;
+  // There is at least one sketch in `all_of`. The sketches need not outlive this.
+  Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of = nullptr);
+
+  double estimate() const;
+  Bounds bounds(double confidence);
+  // False if the 95% bounds span more than half of the smallest set in `all_of`.
+  bool can_tell();
 
  private:
-  // The cells of one column that both sketches know, by where they are set.
-  struct Column {
-    double weight;
-    double neither;
-    double only_a;
-    double only_b;
-    double both;
-  };
-
-  struct Fit {
-    double log_likelihood;
-    double slope;
-  };
-
-  void compare_lists(const Hll& a, const Hll& b);
-  void compare_matrices(Arena* arena, const Hll& a, const Hll& b);
-  Fit fit(double shared) const;
-  // How far below and above the likeliest number the shared items can plausibly be.
-  std::pair<double, double> reach(double confidence) const;
-  double likeliest_intersection() const;
-  double most_shared() const { return std::min(a_, b_); }
-  // From the sizes that were compared to those that hll_cardinality() gives.
-  double as_reported(double shared) const;
-
-  Estimate reported_a_;
-  Estimate reported_b_;
-  double a_ = 0;
-  double b_ = 0;
-  double shared_ = 0;
-  // The part of the error that the likelihood doesn't show.
-  double deviation_ = 0;
-  // The items in either, if both sketches are lists.
-  Estimate either_;
-  Vector<Column> columns_;
+  Estimate smallest_;
+  // The answer, where it is that of one sketch or of lists alone.
+  Estimate plain_;
+  // How many items the lists may have lost, or taken for each other.
+  Estimate all_listed_;
+  std::optional<Regions> regions_;
+  Members wanted_ = 0;
+  // From the fitted sizes to those that hll_cardinality() gives.
+  double scale_ = 1;
+  double known_confidence_ = 0;
+  Bounds known_bounds_{};
 };
+
+// The items in both, as a share of those in either. It is 1 for two empty sets, which are equal.
+double jaccard(Arena* arena, const Hll& a, const Hll& b);
+
+struct FunnelStep {
+  Bounds bounds;
+  bool can_tell;
+};
+
+// The overlap of the first sketch, of the first two, and so on. It never rises.
+Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confidence);
 
 }  // namespace sketch::hll

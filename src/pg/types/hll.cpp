@@ -1,6 +1,5 @@
 #include "pg/types/hll.h"
 
-#include "core/hll/overlap.h"
 #include "pg/generic/binding.h"
 
 extern "C" {
@@ -66,28 +65,9 @@ hll::Estimate estimate_of(const Stored<Hll>& stored) {
 
 double cardinality(Call /*call*/, const Stored<Hll>& stored) { return estimate_of(stored).whole(); }
 
-NullableDatum bounds_row(Call call, const hll::Bounds& bounds) {
-  return make_row(call, bounds.lower, bounds.estimate, bounds.upper);
-}
-
 NullableDatum bounds(Call call, const Stored<Hll>& stored, double confidence) {
-  return bounds_row(call, estimate_of(stored).bounds(confidence));
-}
-
-hll::Overlap overlap_of(const Stored<Hll>& a, const Stored<Hll>& b) {
-  return {call_arena(), a.load_or_empty(), b.load_or_empty()};
-}
-
-template <auto kMeasure>
-auto overlap(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
-  return (overlap_of(a, b).*kMeasure)();
-}
-
-NullableDatum intersection_bounds(Call call, const Stored<Hll>& a, const Stored<Hll>& b,
-                                  double confidence) {
-  const hll::Overlap overlap = overlap_of(a, b);
-  const hll::Bounds bounds = overlap.intersection_bounds(confidence);
-  return make_row(call, bounds.lower, overlap.intersection(), bounds.upper);
+  const hll::Bounds found = estimate_of(stored).bounds(confidence);
+  return make_row(call, found.lower, found.estimate, found.upper);
 }
 
 NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {
@@ -126,10 +106,6 @@ SKETCH_FUNCTION(hll_typmod_out, typmod_output)
 SKETCH_FUNCTION(hll_resize, resize_to)
 SKETCH_FUNCTION(hll_cardinality, cardinality)
 SKETCH_FUNCTION(hll_bounds, bounds)
-SKETCH_FUNCTION(hll_intersection_cardinality, overlap<&hll::Overlap::intersection>)
-SKETCH_FUNCTION(hll_difference_cardinality, overlap<&hll::Overlap::only_in_first>)
-SKETCH_FUNCTION(hll_jaccard, overlap<&hll::Overlap::jaccard>)
-SKETCH_FUNCTION(hll_intersection_bounds, intersection_bounds)
 SKETCH_FUNCTION(hll_registers, registers)
 SKETCH_FUNCTION(hll_log2m, log2m_of)
 SKETCH_FUNCTION(hll_info, info)
