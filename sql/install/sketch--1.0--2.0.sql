@@ -140,6 +140,41 @@ CREATE FUNCTION cuckoo_contains_any(cuckoo, items anycompatiblearray) RETURNS bo
 COMMENT ON FUNCTION cuckoo_contains_any(cuckoo, anycompatiblearray)
   IS 'false only if none of the items is there';
 
+-- Funnels, audiences, alerts and changes
+
+CREATE FUNCTION hll_overlap(all_of hll[], none_of hll DEFAULT NULL, confidence double precision
+  DEFAULT 0.95, OUT lower_bound double precision, OUT estimate double precision,
+  OUT upper_bound double precision) COST 30000
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_overlap';
+COMMENT ON FUNCTION hll_overlap(hll[], hll, double precision)
+  IS 'how many items are in all of some sketches and not in another, with bounds';
+
+CREATE FUNCTION hll_funnel(steps hll[], confidence double precision DEFAULT 0.95) RETURNS TABLE
+  (step integer, lower_bound double precision, estimate double precision,
+  upper_bound double precision) COST 50000 ROWS 4 STRICT
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_funnel';
+COMMENT ON FUNCTION hll_funnel(hll[], double precision)
+  IS 'how many items are in the first step, the first two, and so on';
+
+CREATE FUNCTION topk_above(topk, share double precision) RETURNS TABLE (rank integer, item text,
+  estimate bigint, lower_bound bigint, upper_bound bigint, guaranteed boolean) COST 2000 ROWS 10
+  STRICT
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_above';
+COMMENT ON FUNCTION topk_above(topk, double precision)
+  IS 'every item that may have more than a share of the total';
+
+CREATE FUNCTION topk_changes(before topk, after topk) RETURNS TABLE (item text, change bigint,
+  lower_bound bigint, upper_bound bigint) COST 4000 ROWS 10
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_changes';
+COMMENT ON FUNCTION topk_changes(topk, topk) IS 'the k items whose counts have changed most';
+
+CREATE FUNCTION topk_changes(before topk, after topk, n integer) RETURNS TABLE (item text,
+  change bigint, lower_bound bigint, upper_bound bigint) COST 4000 ROWS 10 SUPPORT
+  sketch_list_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_changes';
+COMMENT ON FUNCTION topk_changes(topk, topk, integer)
+  IS 'the n items whose counts have changed most';
+
 -- Costs, in units of about 10 ns for a sketch of the default size. Functions that take no longer than
 -- a built-in operator keep the cost of 1.
 

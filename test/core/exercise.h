@@ -6,6 +6,7 @@
 
 #include "core/foreign/postgresql_hll.h"
 #include "core/hll/overlap.h"
+#include "core/topk/changes.h"
 #include "sketches.h"
 
 namespace sketch::test {
@@ -42,10 +43,11 @@ inline void query(const Hll& sketch, const Hll::View& view) {
   for (int64_t value = 0; value < 40; ++value) {
     add(other, value, 1, sketch.family());
   }
-  const hll::Overlap overlap(arena(), sketch, other);
-  insist(overlap.jaccard() >= 0 && overlap.jaccard() <= 1 &&
-             overlap.only_in_first().value_or(0) >= 0 &&
-             overlap.intersection_bounds(0.95).lower >= 0,
+  const double jaccard = hll::jaccard(arena(), sketch, other);
+  insist(jaccard >= 0 && jaccard <= 1, "the Jaccard index is out of range");
+  const hll::Bounds rest = hll::Overlap(arena(), {&sketch, 1}, &other).bounds(0.95);
+  insist(0 <= rest.lower && rest.lower <= rest.estimate && rest.estimate <= bounds.estimate &&
+             rest.estimate <= rest.upper && std::isfinite(rest.upper),
          "the overlap is out of range");
   try_change(sketch, [&](Hll& each) { unite(each, other); });
   try_change(sketch, [](Hll& each) { each.resize(HllParameters(hll::kMinLog2m)); });
@@ -110,6 +112,10 @@ inline void query(const Cms& sketch, const Cms::View& view) {
 
 inline void query(const Topk& sketch, const Topk::View& view) {
   insist(view.total() == sketch.total(), "the totals differ");
+  insist(sketch.above(arena(), 1).size() <= sketch.size(), "the list is too long");
+  for (const topk::Change& each : topk::changes(arena(), sketch, sketch, 3)) {
+    insist(each.certain() == 0, "a sketch differs from itself");
+  }
   query_counts(sketch);
 }
 

@@ -15,6 +15,8 @@ ARGUMENTS = {
     "error_rate": "0.01::float8",
     "epsilon": "0.01::float8",
     "delta": "0.01::float8",
+    "share": "0.5::float8",
+    "hll[]": "ARRAY[hll_add(hll_empty(4), 2), hll_empty(4)]",
     "k": "3",
     "n": "2",
     "log2m": "4",

@@ -1,6 +1,7 @@
 #include "core/topk/topk.h"
 
 #include <cinttypes>
+#include <cmath>
 #include <functional>
 #include <tuple>
 
@@ -170,15 +171,21 @@ CountBounds Topk::bounds(uint64_t hash) const {
   return entry != nullptr ? bounds_of(entry->observed, entry->excess) : bounds_of(0, 0);
 }
 
+// Labels were read in order, so their offsets break ties alphabetically.
+bool Topk::is_better(const Entry& a, const Entry& b) {
+  return std::tuple(b.observed, b.excess, a.label.offset, +a.label.size) <
+         std::tuple(a.observed, a.excess, b.label.offset, +b.label.size);
+}
+
+Topk::Ranked Topk::ranked(const Entry& entry, bool guaranteed) const {
+  return {labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess), guaranteed,
+          entry.observed >= floor_};
+}
+
 Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
   Vector<Entry> best(entries_.begin(), entries_.end(), arena);
   // Of all items, listed or not, at most n can have occurred more often than this.
   uint64_t bar = floor_;
-  // Labels were read in order, so their offsets break ties alphabetically.
-  const auto is_better = [](const Entry& a, const Entry& b) {
-    return std::tuple(b.observed, b.excess, a.label.offset, +a.label.size) <
-           std::tuple(a.observed, a.excess, b.label.offset, +b.label.size);
-  };
   if (best.size() > n) {
     bar +=
         select(best, n, [](const Entry& a, const Entry& b) { return a.excess > b.excess; }).excess;
@@ -187,14 +194,50 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
   }
   sort(best, is_better);
 
-  Vector<Ranked> ranked(arena);
-  ranked.reserve(best.size());
+  Vector<Ranked> list(arena);
+  list.reserve(best.size());
   for (const Entry& entry : best) {
-    ranked.push_back({labels_[entry.label].bytes, bounds_of(entry.observed, entry.excess),
-                      entry.observed > uint128{bar} + doubt_about(entry.observed),
-                      entry.observed >= floor_});
+    list.push_back(ranked(entry, entry.observed > uint128{bar} + doubt_about(entry.observed)));
   }
-  return ranked;
+  return list;
+}
+
+void Topk::refuse_share(double share) const {
+  const Error error =
+      Error(Fault::kBadParameter, "this topk cannot list every item above a share of %.15g", share)
+          .with_detail("It has forgotten items that may have occurred %" PRId64 " times in %" PRId64
+                       ".",
+                       max_error(), total());
+  if (share * kMaxCapacity < 1) {
+    throw error.with_hint("No capacity is sure to be enough. Ask for a larger share.");
+  }
+  throw error.with_hint(
+      "Build it, and all that is merged into it, with a capacity of at least %.0f.",
+      std::ceil(1 / share));
+}
+
+Vector<Topk::Ranked> Topk::above(Arena* arena, double share) const {
+  check_range("share", share, 0, 1);
+  // Dividing keeps 29 of 100 from passing 0.29, which times 100 is just under 29.
+  const auto is_above = [&](uint64_t count) {
+    return count > 0 && static_cast<double>(count) / static_cast<double>(total_.units) > share;
+  };
+  if (is_above(floor_)) {
+    refuse_share(share);
+  }
+  Vector<Entry> found(arena);
+  entries_.for_each([&](const Entry& entry) {
+    if (is_above(raised_floor(entry.excess) + doubt_about(entry.observed))) {
+      found.push_back(entry);
+    }
+  });
+  sort(found, is_better);
+  Vector<Ranked> list(arena);
+  for (const Entry& entry : found) {
+    const uint64_t doubt = std::min(doubt_about(entry.observed), entry.observed);
+    list.push_back(ranked(entry, is_above(entry.observed - doubt)));
+  }
+  return list;
 }
 
 void Topk::write(Writer& writer, Extent extent) const {

@@ -124,6 +124,17 @@ class Topk : public Summary<TopkParameters> {
   // The best n, best first, of a sketch that came from stored bytes.
   Vector<Ranked> top(Arena* arena, size_t n) const;
 
+  // Every item that may have more than this share of the total, best first. Those that certainly
+  // have are guaranteed. Throws if a forgotten item may have.
+  Vector<Ranked> above(Arena* arena, double share) const;
+
+  // Calls visit(hash, label) for each listed item.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    entries_.for_each([&](const Entry& entry) { visit(entry.key, labels_[entry.label].bytes); });
+  }
+  bool lists(uint64_t hash) const { return entries_.find(hash) != nullptr; }
+
   void write(Writer& writer, Extent extent = Extent::kStored) const;
   void verify() const;
 
@@ -151,6 +162,9 @@ class Topk : public Summary<TopkParameters> {
     }
   }
 
+  static bool is_better(const Entry& a, const Entry& b);
+  Ranked ranked(const Entry& entry, bool guaranteed) const;
+  [[noreturn]] void refuse_share(double share) const;
   void prune();
   void change_unit(Unit unit);
   void rescale(const Rescale& rescale);

@@ -1,5 +1,6 @@
 #include "core/topk/topk.h"
 
+#include "core/topk/changes.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe.h"
 
@@ -23,14 +24,37 @@ TopkParameters changed_parameters(ParameterList list, const TopkParameters& own)
                         list.get<int32>(1, "capacity").value_or(std::max<int64>(own.capacity, k)));
 }
 
-std::nullopt_t items(Call call, const Stored<Topk>& stored) {
-  const Topk sketch = stored.load_or_empty();
+std::nullopt_t ranked_rows(Call call, const Vector<Topk::Ranked>& list) {
   RowSet rows(call);
   int32 rank = 0;
-  for (const Topk::Ranked& each : best_items(call, sketch)) {
+  for (const Topk::Ranked& each : list) {
     const CountBounds& count = each.count;
     rows.add(++rank, make_text(each.label), count.estimate, count.lower, count.upper,
              each.guaranteed);
+  }
+  return std::nullopt;
+}
+
+std::nullopt_t items(Call call, const Stored<Topk>& stored) {
+  const Topk sketch = stored.load_or_empty();
+  return ranked_rows(call, best_items(call, sketch));
+}
+
+std::nullopt_t above(Call call, const Stored<Topk>& stored, double share) {
+  const Topk sketch = stored.load_or_empty();
+  return ranked_rows(call, sketch.above(call_arena(), share));
+}
+
+std::nullopt_t changes(Call call, const Stored<Topk>& a, const Stored<Topk>& b) {
+  const Topk before = a.load_or_empty();
+  const Topk after = b.load_or_empty();
+  const uint32_t k = std::max(before.empty() ? 0 : before.parameters().k,
+                              after.empty() ? 0 : after.parameters().k);
+  const int32 n = ParameterList(call.from(2)).get<int32>(0, "n").value_or(k);
+  check_range("n", n, 0, PG_INT32_MAX);
+  RowSet rows(call);
+  for (const topk::Change& each : topk::changes(call_arena(), before, after, n)) {
+    rows.add(make_text(each.label), each.certain(), each.lower, each.upper);
   }
   return std::nullopt;
 }
@@ -61,6 +85,8 @@ SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
 SKETCH_TRANSITION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>)
 SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
 SKETCH_FUNCTION(topk_items, items)
+SKETCH_FUNCTION(topk_above, above)
+SKETCH_FUNCTION(topk_changes, changes)
 SKETCH_FUNCTION(topk_list, list)
 SKETCH_FUNCTION(topk_bounds, probe_bounds<Topk>)
 SKETCH_FUNCTION(topk_total, total<Topk>)
