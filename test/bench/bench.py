@@ -16,6 +16,7 @@ import rows_cancel
 import rows_cliffs
 import rows_hll
 import rows_migration
+import rows_overlap
 import rows_probe
 import rows_scaling
 import rows_scan
@@ -34,6 +35,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "hll-groups": rows_hll.groups,
     "hll-size": rows_hll.sizes,
     "hll-merge": rows_hll.merges,
+    "overlap": rows_overlap.overlaps,
     "topk-scan": rows_topk.scans,
     "topk-merge": rows_topk.merges,
     "build": rows_build.scans,

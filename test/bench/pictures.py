@@ -8,6 +8,7 @@ from pathlib import Path
 import distinct_counters
 import frequent_items
 import matplotlib
+import rows_overlap
 from database import DATASKETCHES, SKETCH, TOPN, Server, progress
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -170,9 +171,23 @@ def topk_recall(server: Server, axes: Axes) -> None:
     )
 
 
+def overlap_error(server: Server, axes: Axes) -> None:
+    trials = 300
+    found = [rows_overlap.errors(server, each, trials) for each in rows_overlap.QUESTIONS]
+    for index, (method, pen) in enumerate(zip(found[0], PENS, strict=False)):
+        places = [place + 0.27 * (index - (len(found[0]) - 1) / 2) for place in range(len(found))]
+        axes.bar(places, [each[method] for each in found], 0.25, color=pen["color"], label=method)
+    axes.set_xticks(range(len(found)), [each.title for each in rows_overlap.QUESTIONS])
+    axes.set_axisbelow(True)
+    axes.yaxis.set_major_formatter(PERCENT)
+    method = f"Sets with a union of about {rows_overlap.UNION:,} items, in {trials} trials"
+    label(axes, "The error of an overlap", method, "", "Root mean square error")
+
+
 PICTURES: dict[str, Callable[[Server, Axes], None]] = {
     "hll-error": hll_error,
     "hll-bytes": hll_bytes,
+    "overlap-error": overlap_error,
     "filter-rate": filter_rate,
     "topk-recall": topk_recall,
 }

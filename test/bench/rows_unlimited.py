@@ -80,7 +80,8 @@ def against_sized(workload: Workload) -> Section:
     return Section(
         "Filters with no capacity",
         f"""At 1%. Times are over those of a filter that was sized exactly for the same items.
-        Probing is for every row of the main table, whose keys are drawn from {workload.keys:,}. Merging
+        Probing is for every row of the main table, whose keys are drawn from {workload.keys:,}.
+        Merging
         is of {DAYS} daily filters, each with a tenth of the items. Memory is the peak growth of a
         new backend while it builds one. RedisBloom's filters start at their default capacity and
         rate, and double as they grow.""",
