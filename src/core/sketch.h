@@ -116,6 +116,12 @@ concept Unweighted = Sketch<T> && requires(T sketch, const Item item) {
   sketch.add(item);
 };
 
+// A sketch of numbers, which needs their values and not their hashes.
+template <class T>
+concept TakesValues = Sketch<T> && requires(T sketch, double value, uint64_t weight) {
+  sketch.add_value(value, weight);
+};
+
 // A sketch that can take many items at once, each with a weight of 1, unless it keeps their labels.
 template <class T>
 concept TakesHashes = Sketch<T> && requires(T sketch, std::span<const uint64_t> hashes) {

@@ -119,6 +119,27 @@ inline void query(const Topk& sketch, const Topk::View& view) {
   query_counts(sketch);
 }
 
+inline void query(const Quantiles& sketch, const Quantiles::View& view) {
+  using quantiles::key_of;
+  const quantiles::Distribution values(arena(), sketch);
+  uint64_t earlier = 0;
+  for (const double fraction : {0.0, 0.01, 0.5, 0.99, 1.0}) {
+    const auto [lower, estimate, upper] = values.at(fraction);
+    insist(earlier <= key_of(estimate) && key_of(lower) <= key_of(estimate) &&
+               key_of(estimate) <= key_of(upper),
+           "the bounds are out of order");
+    insist(values.rank(estimate) >= 0 && values.rank(estimate) <= 1, "the rank is out of range");
+    earlier = key_of(estimate);
+  }
+  int64_t left = view.total();
+  for (const auto& bar : values.histogram(7)) {
+    insist(bar.count >= 0, "a bar is negative");
+    left -= bar.count;
+  }
+  insist(left == 0, "the bars do not add up");
+  try_change(sketch, [](Quantiles& each) { each.resize(QuantilesParameters(2)); });
+}
+
 // False if the bytes are refused. Throws if they are accepted, and then misbehave.
 template <Sketch T>
 bool exercise(Bytes value) {

@@ -41,6 +41,10 @@ template <>
 const TopkParameters Case<Topk>::kCoarse(5, kMost);
 template <>
 const TopkParameters Case<Topk>::kFine(10, kMost);
+template <>
+const QuantilesParameters Case<Quantiles>::kCoarse(200);
+template <>
+const QuantilesParameters Case<Quantiles>::kFine(300);
 
 // The laws are also run on filters with no capacity.
 template <class T>
@@ -105,7 +109,8 @@ class Laws : public testing::Test {
   }
 };
 
-using Sketches = testing::Types<Hll, Bloom, Cuckoo, Cms, Topk, Unlimited<Bloom>, Unlimited<Cuckoo>>;
+using Sketches =
+    testing::Types<Hll, Bloom, Cuckoo, Cms, Topk, Quantiles, Unlimited<Bloom>, Unlimited<Cuckoo>>;
 TYPED_TEST_SUITE(Laws, Sketches);
 
 TYPED_TEST(Laws, BytesRoundTripAsItGrows) {
@@ -170,6 +175,9 @@ TYPED_TEST(Laws, EmptyYieldsAndTwoEmptiesKeepTheFiner) {
 }
 
 TYPED_TEST(Laws, FamiliesDoNotMix) {
+  if (TakesValues<Of<TypeParam>>) {
+    GTEST_SKIP() << "it has only one family";
+  }
   Of<TypeParam> numbers = this->of(0, 5);
   const std::string before = stored(numbers);
   Of<TypeParam> dates = this->of(0, 0);

@@ -85,6 +85,7 @@ TEST(Versions, AnUnknownOneGetsTheAdviceToUpgrade) {
   expect_advice_to_upgrade<Cuckoo>();
   expect_advice_to_upgrade<Cms>();
   expect_advice_to_upgrade<Topk>();
+  expect_advice_to_upgrade<Quantiles>();
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// One way to build, store and open any of the five sketches. Items are bigints.
+// One way to build, store and open any of the sketches. Items are bigints.
 #pragma once
 
 #include <string>
@@ -7,6 +7,7 @@
 #include "core/cms/cms.h"
 #include "core/cuckoo/cuckoo.h"
 #include "core/hll/hll.h"
+#include "core/quantiles/distribution.h"
 #include "core/storage.h"
 #include "core/topk/topk.h"
 #include "host.h"
@@ -24,7 +25,9 @@ void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::
   // A text's label must give its hash.
   const Item hashed{
       family, is_text(family) ? hash_bytes(bytes_of(std::to_string(value))) : hash_integer(value)};
-  if constexpr (Unweighted<T>) {
+  if constexpr (TakesValues<T>) {
+    sketch.add_value(static_cast<double>(value), weight);
+  } else if constexpr (Unweighted<T>) {
     sketch.add(hashed);
   } else {
     std::string text;

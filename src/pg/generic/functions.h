@@ -73,7 +73,9 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
-  if constexpr (Unweighted<T>) {
+  if constexpr (TakesValues<T>) {
+    sketch.add_value(DatumGetFloat8(value), weight);
+  } else if constexpr (Unweighted<T>) {
     sketch.add(items.read(value));
   } else {
     sketch.add(items.read(value), weight, [&] { return items.label(value); });

@@ -1,0 +1,99 @@
+#include <cfloat>
+#include <functional>
+
+#include "checks.h"
+#include "exercise.h"
+
+namespace sketch::test {
+namespace {
+
+using quantiles::Distribution;
+using quantiles::key_of;
+
+struct Shape {
+  const char* name;
+  std::function<double(Random&)> draw;
+  // The most relative error at 1,024 buckets.
+  double error;
+};
+
+double any_double(Random& random) {
+  constexpr std::array<double, 9> kEdges = {-INFINITY,    -DBL_MAX, -DBL_TRUE_MIN, -0.0, 0,
+                                            DBL_TRUE_MIN, DBL_MAX,  INFINITY,      NAN};
+  return random.below(9) == 0 ? kEdges[random.below(9)] : std::bit_cast<double>(random.next());
+}
+
+std::vector<Shape> shapes() {
+  return {{"uniform", [](Random& r) { return 1 + 99 * r.uniform(); }, 0.005},
+          {"two humps", [](Random& r) { return (r.below(3) == 0 ? -900 : 5) * (1 + r.uniform()); },
+           0.001},
+          {"a heavy tail", [](Random& r) { return 1 / (1 - r.uniform()); }, 0.01},
+          {"constant", [](Random& /*r*/) { return 0.1; }, 0},
+          {"whole", [](Random& r) { return std::floor(std::pow(1e5, r.uniform())) - 1; }, 0.01},
+          {"epoch times", [](Random& r) { return 1.7e9 + 60 * r.uniform(); }, 1e-10},
+          {"with outliers",
+           [](Random& r) { return r.below(2000) == 0 ? any_double(r) : 10 + r.uniform(); }, 1e-4},
+          {"any bits", any_double, INFINITY}};
+}
+
+// The values are in order.
+void check_answers(const Quantiles& sketch, const std::vector<double>& values, double error) {
+  const Distribution found(arena(), sketch);
+  const bool are_whole =
+      std::all_of(values.begin(), values.end(), [](double v) { return v == std::trunc(v); });
+  for (int step = 0; step <= 200; ++step) {
+    const double fraction = step / 200.0;
+    const auto place =
+        static_cast<size_t>(std::ceil(fraction * static_cast<double>(values.size())));
+    const double exact = values[std::max<size_t>(place, 1) - 1];
+    const auto [lower, estimate, upper] = found.at(fraction);
+    ASSERT_TRUE(key_of(lower) <= key_of(exact) && key_of(exact) <= key_of(upper)) << fraction;
+    ASSERT_TRUE(!are_whole || estimate == std::trunc(estimate));
+    if (sketch.is_small() || step % 200 == 0 || !std::isfinite(exact)) {
+      ASSERT_EQ(key_of(estimate), key_of(exact)) << fraction;
+    } else if (std::isfinite(error)) {
+      ASSERT_NEAR(estimate, exact, error * std::abs(exact)) << fraction;
+      ASSERT_GE(found.rank(upper), fraction);
+    }
+  }
+}
+
+TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
+  Random random(1);
+  for (const Shape& shape : shapes()) {
+    for (const auto& [buckets, count] :
+         {std::pair(1024, 1000), {1024, 30'000}, {2, 300}, {37, 3000}}) {
+      SCOPED_TRACE(std::string(shape.name) + " in " + std::to_string(buckets));
+      const Quantiles empty(arena(), QuantilesParameters(buckets));
+      std::vector<Quantiles> parts(7, empty);
+      std::vector<double> values;
+      for (int i = 0; i < count; ++i) {
+        parts[random.below(7)].add_value(values.emplace_back(shape.draw(random)), 1);
+      }
+      std::sort(values.begin(), values.end(),
+                [](double a, double b) { return key_of(a) < key_of(b); });
+      Quantiles in_order = empty;
+      for (const double value : values) {
+        in_order.add_value(value, 1);
+      }
+      const Quantiles merged = merged_at_random(parts, random);
+      ASSERT_EQ(stored(merged), stored(in_order));
+      ASSERT_TRUE(merged.is_small() || count > buckets);
+      ASSERT_TRUE(exercise<Quantiles>(bytes_of(stored(merged))));
+      check_answers(merged, values, buckets == 1024 ? shape.error : INFINITY);
+    }
+  }
+}
+
+TEST(Quantiles, DifferentSizesMergeWithTheBytesOfADirectBuild) {
+  for (const int64_t count : {10, 150, 9000}) {
+    const auto coarse = build<Quantiles>(QuantilesParameters(100), 0, count / 3);
+    const auto fine = build<Quantiles>(QuantilesParameters(700), count / 3, count);
+    const std::string direct = stored(build<Quantiles>(QuantilesParameters(100), 0, count));
+    EXPECT_EQ(stored(united(coarse, fine)), direct);
+    EXPECT_EQ(stored(united(fine, coarse)), direct);
+  }
+}
+
+}  // namespace
+}  // namespace sketch::test
