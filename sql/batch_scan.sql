@@ -39,6 +39,7 @@ ANALYZE keyed;
 CREATE AGGREGATE own_sum(int) (SFUNC = int4pl, STYPE = int, COMBINEFUNC = int4pl);
 SELECT query, compared.* FROM unnest(ARRAY[
   'SELECT hll_add_agg(id), bloom_add_agg(id, 900), cms_add_agg(kind), topk_add_agg(id, 9, 900) FROM events',
+  'SELECT kind, quantiles_add_agg(id), quantiles_weighted_agg(id / 7.0, id, 50) FROM events GROUP BY 1',
   'SELECT at::date + 1 AS day, hll_count(id), count(*), sum(id), avg(id), min(kind) FROM events GROUP BY at::date',
   'SELECT kind, hll_count(id) FILTER (WHERE id < 9) FROM events GROUP BY 1 HAVING max(id) > 896',
   'SELECT kind, cms_weighted_agg(kind, id), rank() OVER (ORDER BY hll_count(at)) FROM events GROUP BY 1',

@@ -1,5 +1,5 @@
 \set ECHO none
--- Gives each test an empty schema, and the means to ask one question of all five types.
+-- Gives each test an empty schema, and the means to ask one question of all the types.
 SET client_min_messages = warning;
 DROP SCHEMA IF EXISTS test CASCADE;
 CREATE SCHEMA test;
@@ -28,17 +28,17 @@ END $$;
 
 -- In a query, $T is a type, $P an aggregate's parameters, and $E an empty sketch with the same.
 -- They allow 8,000 items, all of which topk lists.
-CREATE FUNCTION each_type(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk}')
+CREATE FUNCTION each_type(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk,quantiles}')
 RETURNS TABLE (type text, answer text) LANGUAGE sql AS $$
   SELECT type,
     outcome(replace(replace(replace(query, '$E', '$T_empty($P)'), '$P', parameters), '$T', type))
   FROM (VALUES ('hll', '12'), ('bloom', '8000'), ('cuckoo', '8000'), ('cms', '0.001'),
-               ('topk', '10, 8000')) known (type, parameters)
+               ('topk', '10, 8000'), ('quantiles', '1024')) known (type, parameters)
   WHERE type = ANY (types)
 $$;
 
 -- For a query that must give true, whatever the type: says "all", or else what went wrong.
-CREATE FUNCTION holds_for(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk}')
+CREATE FUNCTION holds_for(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk,quantiles}')
 RETURNS text LANGUAGE sql AS $$
   SELECT coalesce(string_agg(format('%s: %s', type, coalesce(answer, 'no answer')), '; ')
                     FILTER (WHERE answer IS NULL OR answer !~ '^true(, true)*$'),

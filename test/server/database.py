@@ -5,12 +5,15 @@ import subprocess
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-TYPES = ["hll", "bloom", "cuckoo", "cms", "topk"]
+TYPES = ["hll", "bloom", "cuckoo", "cms", "topk", "quantiles"]
 _numbers = itertools.count()
 
 
 def aggregate(kind, item, capacity=100_000):
     """The call that builds this type from a column, with its default parameters."""
+    if kind == "quantiles":
+        # Any item gives a number, which is the same in every encoding.
+        return f"quantiles_add_agg(hashtextextended(md5(convert_to(({item})::text, 'UTF8')), 0))"
     is_filter = kind in ("bloom", "cuckoo")
     return f"{kind}_add_agg({item}, {capacity})" if is_filter else f"{kind}_add_agg({item})"
 

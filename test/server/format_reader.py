@@ -281,9 +281,51 @@ class Topk(Weighted):
         return [[label, self.whole(lower), self.whole(upper)] for label, lower, upper in ranked]
 
 
+class Quantiles:
+    total = 0
+
+    def read_parameters(self, stream):
+        stream.varint()
+
+    @staticmethod
+    def key(value):
+        (size,) = struct.unpack("<Q", struct.pack("<d", abs(value)))
+        return 2**63 + (size if value > 0 else -size)
+
+    @staticmethod
+    def value(key):
+        return math.copysign(
+            struct.unpack("<d", struct.pack("<Q", abs(key - 2**63)))[0], key - 2**63
+        )
+
+    def read_body(self, stream):
+        self.total, flags = stream.varint(), stream.varint()
+        specials = [stream.varint() if flags >> i & 1 else 0 for i in range(4)]
+        # Each is the least and greatest that some values can be, and their count.
+        self.ranges = [(v, v, n) for v, n in zip([-math.inf, 0, math.inf], specials, strict=False)]
+        if flags & 16:
+            least, greatest = self.key(stream.real()), self.key(stream.real())
+            s, z = stream.varint(), stream.varint()
+            span = (greatest >> s) - (least >> s)
+            for stored, count in stream.counted((span >> z).bit_length()).items():
+                low = (least >> s) + (stored << z) << s
+                low, high = map(self.value, (max(low, least), min(low + 2**s - 1, greatest)))
+                whole = (math.ceil(low), math.floor(high))
+                self.ranges.append((*((low, high) if flags & 32 else whole), count))
+        self.ranges.sort()
+
+    def bounds(self, fraction):
+        place = max(math.ceil(fraction * self.total), 1)
+        ends = itertools.accumulate(count for *_, count in self.ranges)
+        return next(
+            [*each[:2]] for each, end in zip(self.ranges, ends, strict=True) if end >= place
+        )
+
+
 def read(data):
     stream = Stream(data)
-    sketch = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk}[stream.bytes(1)]()
+    kinds = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk, b"Q": Quantiles}
+    sketch = kinds[stream.bytes(1)]()
     sketch.version = stream.field(8)
     assert sketch.version in (1, 2)
     sketch.family = 0

@@ -23,6 +23,10 @@ QUESTIONS = {
         " ARRAY(SELECT json_build_array(item, frequency) FROM cms_items(s)) END)",
         "cms_frequency(s, {})",
     ),
+    "quantiles": (
+        "quantiles_total(s)",
+        "ARRAY(SELECT unnest(ARRAY[lower_bound, upper_bound]) FROM quantiles_bounds(s, {}))",
+    ),
     "topk": (
         "json_build_array(topk_total(s),"
         " ARRAY(SELECT json_build_array(item, lower_bound, upper_bound) FROM topk_items(s)))",

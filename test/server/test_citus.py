@@ -70,14 +70,19 @@ def test_shards_with_no_rows_add_nothing(coordinator):
 
 
 def test_colocated_rollups_are_built_on_the_workers(coordinator):
-    calls = ", ".join(aggregate(kind, "url") for kind in ["hll", "topk", "cms", "bloom", "cuckoo"])
+    calls = ", ".join(
+        aggregate(kind, "url") for kind in ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
+    )
     select = f"SELECT user_id, {calls} FROM {{}} GROUP BY user_id"
     on_workers = worker_query(coordinator, f"INSERT INTO per_user {select.format('events')}")
     assert "INSERT INTO" in on_workers
     assert all(f"{kind}_add_agg" in on_workers for kind in TYPES)
 
-    chosen = "SELECT user_id, pages, views, seen, topk_total(top), (cuckoo_info(live)).copies"
-    local = f"({select.format('local_events')}) local (user_id, pages, top, views, seen, live)"
+    chosen = """SELECT user_id, pages, views, seen, topk_total(top), (cuckoo_info(live)).copies,
+                  quantiles_total(sizes)"""
+    local = (
+        f"({select.format('local_events')}) local (user_id, pages, top, views, seen, live, sizes)"
+    )
     assert coordinator.rows(f"{chosen} FROM per_user ORDER BY 1") == coordinator.rows(
         f"{chosen} FROM {local} ORDER BY 1"
     )
@@ -88,6 +93,7 @@ def test_colocated_rollups_are_built_on_the_workers(coordinator):
     [
         ("bloom", "{}"),
         ("cms", "{}"),
+        ("quantiles", "{}"),
         ("cuckoo", "cuckoo_copies({}, '/page/1')"),
         ("topk", "topk_list({}, 5)"),
     ],

@@ -92,6 +92,9 @@ def test_the_extension_opens(db, fixture):
 @each_fixture
 def test_the_format_page_is_enough_to_read(fixture):
     sketch = format_reader.read(fixture.path.read_bytes())
+    if fixture.type == "quantiles":
+        assert [sketch.total, *(sketch.bounds(float(f)) for f in fixture.probes)] == fixture.answers
+        return
     answers = [overall_answer(fixture.type, sketch)]
     for family, item_hash in map(family_and_hash, fixture.probes):
         assert sketch.family in (0, family, format_reader.MIXED if family == 3 else 0)

@@ -74,6 +74,6 @@ def test_what_uses_the_released_functions_survives_the_update(released):
 
 
 def test_stored_values_answer_before_the_update(released):
-    for fixture in FIXTURES:
+    for fixture in (each for each in FIXTURES if each.type != "quantiles"):
         source = f"SELECT %s::bytea::{fixture.type}"
         assert fixture.ask(released, source, [fixture.path.read_bytes()]) == fixture.answers

@@ -1,0 +1,51 @@
+\i sql/include/setup.sql
+CREATE TABLE requests AS
+SELECT i, zipf(i, 1e6) AS whole, zipf(i, 1e9) / 1000.0 AS ms FROM generate_series(1, 50000) i;
+CREATE TABLE built AS SELECT quantiles_add_agg(ms) AS ms, quantiles_add_agg(whole) AS whole FROM requests;
+
+SELECT fraction, round(lower_bound::numeric, 3) AS lower, round(estimate::numeric, 3) AS estimate,
+  round(upper_bound::numeric, 3) AS upper,
+  (SELECT round(percentile_disc(fraction) WITHIN GROUP (ORDER BY ms), 3) FROM requests) AS exact,
+  quantiles_at(whole, fraction) AS whole,
+  (SELECT percentile_disc(fraction) WITHIN GROUP (ORDER BY whole) FROM requests) AS exact
+FROM built, unnest('{0,0.25,0.5,0.99,1}'::float8[]) fraction, quantiles_bounds(ms, fraction);
+SELECT info.* FROM built, quantiles_info(ms) info;
+
+-- Up to its buckets it is percentile_disc, whatever the values and the shape of the array.
+SELECT quantiles_at(quantiles_add_agg(v), fractions) = percentile_disc(fractions) WITHIN GROUP (ORDER BY v) AS same
+FROM unnest(ARRAY(SELECT ms::float8 FROM requests WHERE i <= 1020) || '{-inf,-1e308,-5e-324,-0,0,inf,NaN,NaN}') v,
+  (VALUES ('{}'::float8[]), ('{{0.5,NULL},{1,0}}'), (ARRAY(SELECT i / 5000.0 FROM generate_series(0, 5000) i))) f (fractions)
+GROUP BY fractions;
+
+SELECT value, round(quantiles_rank(ms, value)::numeric, 4) AS rank,
+  (SELECT round(avg((ms <= value)::int), 4) FROM requests) AS exact,
+  round(quantiles_rank(whole, value)::numeric, 4) AS whole,
+  (SELECT round(avg((whole <= value)::int), 4) FROM requests) AS exact
+FROM built, unnest('{-inf,1,300,1e9,NaN}'::float8[]) value;
+
+SELECT bar.*, (SELECT count(*) FROM requests WHERE whole >= low AND whole < high) AS exact_below_high
+FROM built, quantiles_histogram(whole, 4) bar;
+SELECT sum(count), count(*) FROM built, quantiles_histogram(ms);
+SELECT * FROM quantiles_histogram(quantiles_add_all(NULL, '{-inf,-1.6e308,0,1.6e308,inf,NaN,NaN}'), 2);
+SELECT * FROM quantiles_histogram(quantiles_add(NULL, 7, 3));
+
+-- A weight is that many rows.
+SELECT quantiles_weighted_agg(ms, i % 4, 50) =
+  (SELECT quantiles_add_agg(ms, 50) FROM requests, generate_series(1, i % 4)) AS same FROM requests;
+SELECT quantiles_add(quantiles_add(NULL, 1, 9223372036854775807), 2);
+SELECT quantiles_add(NULL, 1, -1);
+
+-- It can become coarser, and finer only while it is exact.
+SELECT quantiles_resize(ms, 50) = (SELECT quantiles_add_agg(ms, 50) FROM requests) AS coarser,
+  quantiles_resize(quantiles_add(quantiles_empty(2), 1), 9) = quantiles_add(quantiles_empty(9), 1) AS finer
+FROM built;
+SELECT quantiles_resize(ms, 2000) FROM built;
+SELECT ms || quantiles_add(quantiles_empty(50), 1) FROM built;
+
+-- A sketch with no values has no answers, but a bad argument is an error all the same.
+SELECT quantiles_at(q, 0.5), quantiles_at(q, ARRAY[0.5]), quantiles_bounds(q, 0.5), quantiles_rank(q, 1),
+  quantiles_total(q), (SELECT count(*) FROM quantiles_histogram(q)) AS bars
+FROM quantiles_empty() q;
+SELECT call, outcome('SELECT ' || call || ' FROM quantiles_empty() q') FROM unnest(ARRAY[
+  'quantiles_at(q, 50)', 'quantiles_at(q, ARRAY[0.5, -0.1])', $$quantiles_bounds(q, 'NaN')$$,
+  'quantiles_histogram(q, 0)', 'quantiles_empty(1)', 'quantiles_add_agg(1, NULL)']) call;
