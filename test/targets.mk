@@ -68,11 +68,11 @@ $(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD)
 
 # The table of the batched scan has to fit in shared buffers.
 bench:
-	$(NEED) server peer redis
+	$(NEED) server peer tdigest redis
 	$(WITH_SERVER) --set shared_buffers=1GB /usr/bin/python3 test/bench/bench.py $(BENCH_ARGS)
 
 pictures:
-	$(NEED) server peer pictures
+	$(NEED) server peer tdigest pictures
 	$(WITH_SERVER) /usr/bin/python3 test/bench/pictures.py
 
 include $(addprefix $(SOURCE_DIR)test/,core.mk lint.mk packages.mk)

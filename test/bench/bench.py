@@ -18,6 +18,7 @@ import rows_hll
 import rows_migration
 import rows_overlap
 import rows_probe
+import rows_quantiles
 import rows_scaling
 import rows_scan
 import rows_topk
@@ -38,6 +39,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "overlap": rows_overlap.overlaps,
     "topk-scan": rows_topk.scans,
     "topk-merge": rows_topk.merges,
+    "quantiles": rows_quantiles.latencies,
     "build": rows_build.scans,
     "size": rows_build.sizes,
     "unlimited": rows_unlimited.against_sized,

@@ -11,7 +11,13 @@ SKETCH = "sketch"
 POSTGRESQL_HLL = "hll"
 TOPN = "topn"
 DATASKETCHES = "datasketches"
-PEERS = {POSTGRESQL_HLL: "postgresql-hll", TOPN: "topn", DATASKETCHES: "DataSketches"}
+TDIGEST = "tdigest"
+PEERS = {
+    TDIGEST: "t-digest",
+    POSTGRESQL_HLL: "postgresql-hll",
+    TOPN: "topn",
+    DATASKETCHES: "DataSketches",
+}
 
 SESSION_SETTINGS = {
     "jit": "off",

@@ -9,6 +9,7 @@ import distinct_counters
 import frequent_items
 import matplotlib
 import rows_overlap
+import rows_quantiles
 from database import DATASKETCHES, SKETCH, TOPN, Server, progress
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -184,11 +185,25 @@ def overlap_error(server: Server, axes: Axes) -> None:
     label(axes, "The error of an overlap", method, "", "Root mean square error")
 
 
+def quantiles_error(server: Server, axes: Axes) -> None:
+    names = [f"p{100 * fraction:g}" for fraction in rows_quantiles.FRACTIONS]
+    found = rows_quantiles.all_parts(server, "latency", rows_quantiles.LATENCY, 1000)
+    for parts, name, pen in zip(found, ["sketch", "t-digest"], PENS, strict=False):
+        axes.plot(
+            names, parts.errors(), label=f"{name}, {parts.mean_bytes():.0f} bytes each", **pen
+        )
+    axes.set_yscale("log")
+    axes.yaxis.set_major_formatter(PERCENT)
+    method = "Merged from 1,000 sketches of 5,000 log-normal latencies"
+    label(axes, "The error of a percentile", method, "", "Error in the value")
+
+
 PICTURES: dict[str, Callable[[Server, Axes], None]] = {
     "hll-error": hll_error,
     "hll-bytes": hll_bytes,
     "overlap-error": overlap_error,
     "filter-rate": filter_rate,
+    "quantiles-error": quantiles_error,
     "topk-recall": topk_recall,
 }
 

@@ -1,4 +1,4 @@
-"""make demo: four questions about page views, each answered with a sketch and exactly."""
+"""make demo: five questions about page views, each answered with a sketch and exactly."""
 
 import time
 from dataclasses import dataclass
@@ -15,7 +15,8 @@ LOAD = f"""
     CREATE UNLOGGED TABLE events AS
     SELECT timestamp '2025-01-01' + i * interval '90 days' / {EVENT_COUNT} AS at,
            floor(random() ^ 2 * (300000 + i / 4))::bigint AS user_id,
-           '/page/' || floor(exp(random() * ln(1e6::float8))) AS url
+           '/page/' || floor(exp(random() * ln(1e6::float8))) AS url,
+           round(40 * exp(3 * (random() + random() + random() - 1.5)))::int AS ms
     FROM generate_series(0, {EVENT_COUNT} - 1) i"""
 
 
@@ -42,7 +43,8 @@ QUESTIONS = [
         "How many in each month? Store one row a day, then merge the days.",
         table="daily",
         table_query="""
-            SELECT at::date AS day, hll_add_agg(user_id) AS users, topk_add_agg(url) AS pages
+            SELECT at::date AS day, hll_add_agg(user_id) AS users, topk_add_agg(url) AS pages,
+                   quantiles_add_agg(ms) AS latencies
             FROM events GROUP BY 1""",
         query="SELECT to_char(day, 'YYYY-MM'), hll_count(users) FROM daily GROUP BY 1 ORDER BY 1",
         exact_query="""
@@ -53,6 +55,16 @@ QUESTIONS = [
         "Which pages are viewed most? The same daily rows know.",
         query="SELECT item, estimate FROM topk_items((SELECT topk_union_agg(pages) FROM daily), 5)",
         exact_query="SELECT url, count(*) FROM events GROUP BY 1 ORDER BY 2 DESC LIMIT 5",
+    ),
+    Question(
+        "How many milliseconds do the slow ones take? The daily rows know that too.",
+        query="""
+            SELECT 'p' || p, quantiles_at(quantiles_union_agg(latencies), p / 100.0)
+            FROM daily, unnest(ARRAY[50, 95, 99]) p GROUP BY p ORDER BY p""",
+        exact_query="""
+            SELECT unnest('{p50,p95,p99}'::text[]),
+                   unnest(percentile_disc('{0.5,0.95,0.99}'::float8[]) WITHIN GROUP (ORDER BY ms))
+            FROM events""",
     ),
     Question(
         "How many views in March came from new users? A filter remembers the old ones.",
@@ -88,7 +100,9 @@ class Demo:
 
     def load(self) -> None:
         print(
-            f"\nLoading {EVENT_COUNT:,} rows into events (at, user_id, url): ", end="", flush=True
+            f"\nLoading {EVENT_COUNT:,} rows into events (at, user_id, url, ms): ",
+            end="",
+            flush=True,
         )
         self.execute("CREATE EXTENSION sketch")
         self.execute(LOAD)
