@@ -1,10 +1,14 @@
 """quantiles, beside percentile_disc and t-digest."""
 
+from typing import TypeVar
+
 from database import SKETCH, TDIGEST, Server
 from report import Row, Section, Target, at_most, duration, ratio_row
 from rows_scan import BUFFERED_ROWS, NODE_ON
 from timing import EXACT_SETTINGS, Query, race, ratios, scan
 from workload import Workload, series
+
+Figure = TypeVar("Figure")
 
 NORMAL = "sqrt(-2 * ln(1 - random())) * cos(2 * pi() * random())"
 LATENCY = f"20 * exp(1.5 * {NORMAL})"
@@ -35,7 +39,8 @@ class Parts:
         name = name.replace("-", "_")
         self.values = self.database.table(
             f"{name}_values",
-            f"SELECT i / {VALUES_IN_A_PART} AS part, ({value})::float8 AS v FROM {series(count * VALUES_IN_A_PART)}",
+            f"""SELECT i / {VALUES_IN_A_PART} AS part, ({value})::float8 AS v
+                FROM {series(count * VALUES_IN_A_PART)}""",
         )
         self.table = self.database.table(
             f"built.{name}_parts", f"SELECT {self.build} AS s FROM {self.values} GROUP BY part"
@@ -59,6 +64,11 @@ def all_parts(server: Server, name: str, value: str, count: int) -> list[Parts]:
     return [Parts(server, each, name, value, count) for each in CALLS if each in server.databases]
 
 
+def of_peer(figures: list[Figure]) -> dict[str, Figure]:
+    """There is a figure only if t-digest is installed."""
+    return dict(zip(["t-digest"], figures, strict=False))
+
+
 def building(workload: Workload, ours: Parts, peers: list[Parts]) -> list[Row]:
     database, table = ours.database, ours.values
     database.run(f"CREATE EXTENSION IF NOT EXISTS pg_prewarm; SELECT pg_prewarm('{table}')")
@@ -71,7 +81,7 @@ def building(workload: Workload, ours: Parts, peers: list[Parts]) -> list[Row]:
     )
     exact = scan("percentile_disc(0.5) WITHIN GROUP (ORDER BY v)", table)
     rivals = {"`percentile_disc`": Query(database, exact, EXACT_SETTINGS)}
-    rivals |= {"t-digest": Query(each.database, scan(each.build, table)) for each in peers}
+    rivals |= of_peer([Query(each.database, scan(each.build, table)) for each in peers])
     others = {
         name: ratios(Query(query.session, count), [query], workload.slow_repeats)[0]
         for name, query in rivals.items()
@@ -90,7 +100,7 @@ def latencies(workload: Workload) -> Section:
     def error_row(work: str, parts: list[Parts], limit: float | None = None) -> Row:
         worst, *others = (max(each.errors()) for each in parts)
         target = at_most(100 * worst, limit, "%") if limit else None
-        return Row(work, f"{worst:.3%}", target, {"t-digest": f"{each:.3%}" for each in others})
+        return Row(work, f"{worst:.3%}", target, of_peer([f"{each:.3%}" for each in others]))
 
     return Section(
         "Percentiles",
@@ -103,13 +113,13 @@ def latencies(workload: Workload) -> Section:
                 "bytes each",
                 f"{ours.mean_bytes():.0f}",
                 at_most(ours.mean_bytes(), 700),
-                {"t-digest": f"{each.mean_bytes():.0f}" for each in peers},
+                of_peer([f"{each.mean_bytes():.0f}" for each in peers]),
             ),
             Row(
                 "merging them",
                 duration(seconds),
                 Target("no slower than t-digest", seconds <= theirs[0]) if theirs else None,
-                {"t-digest": duration(each) for each in theirs},
+                of_peer([duration(each) for each in theirs]),
             ),
             *building(workload, ours, peers),
             error_row("the error", [ours, *peers], 0.2),

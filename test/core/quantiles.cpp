@@ -78,6 +78,13 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
       }
       const Quantiles merged = merged_at_random(parts, random);
       ASSERT_EQ(stored(merged), stored(in_order));
+      std::optional<Quantiles> streamed;
+      Quantiles repeated = empty;
+      for (int i = 0; i < 30; ++i) {
+        unite_stored(arena(), streamed, bytes_of(stored(parts[i % 7])), arena());
+        repeated = united(repeated, reopened(parts[i % 7]));
+      }
+      ASSERT_EQ(stored(streamed), stored(repeated));
       ASSERT_TRUE(merged.is_small() || count > buckets);
       ASSERT_TRUE(exercise<Quantiles>(bytes_of(stored(merged))));
       check_answers(merged, values, buckets == 1024 ? shape.error : INFINITY);

@@ -29,8 +29,9 @@ class CountedList {
   template <class Visit>
   void for_each(Arena* scratch, Visit visit) const {
     const Vector<uint64_t> counts = counts_.unpack(scratch);
-    size_t index = 0;
-    keys_.for_each([&](uint64_t key) { visit(Counted{key, counts[index++] + 1}); });
+    keys_.for_each([visit, count = counts.data()](uint64_t key) mutable {
+      visit(Counted{key, *count++ + 1});
+    });
   }
 
   void load_into(Table<Counted>& table) const {

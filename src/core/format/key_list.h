@@ -41,17 +41,18 @@ class KeyList {
 
   template <class Visit>
   void for_each(Visit visit) const {
-    const Bytes lows = lows_.load();
-    size_t index = 0;
-    uint64_t least = 0;
-    for_first_ones(sizes_.load(), size_, [&](size_t one) {
-      const uint64_t bucket = one - index;
-      const uint64_t key = bucket << low_width_ | bits_at(lows, index * low_width_, low_width_);
-      require(bucket < buckets_ && key >= least, "A list is out of order.");
-      visit(key);
-      least = key + 1;
-      ++index;
-    });
+    // These are copies, which the compiler needn't read again after each of the visitor's stores.
+    for_first_ones(sizes_.load(), size_,
+                   [visit, lows = lows_.load(), width = low_width_, buckets = buckets_,
+                    index = size_t{0}, least = uint64_t{0}](size_t one) mutable {
+                     const uint64_t bucket = one - index;
+                     const uint64_t key =
+                         bucket << width | (width > 0 ? bits_at(lows, index * width, width) : 0);
+                     require(bucket < buckets && key >= least, "A list is out of order.");
+                     visit(key);
+                     least = key + 1;
+                     ++index;
+                   });
   }
 
  private:

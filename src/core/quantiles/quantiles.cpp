@@ -58,8 +58,8 @@ template <class Visit>
 void Quantiles::View::for_each(Arena* scratch, Visit visit) const {
   const uint64_t first = outline_.least >> outline_.dropped_bits;
   vectorized([&] {
-    buckets_.for_each(scratch, [&](const Counted& each) {
-      visit(Counted{first + (each.key << shared_zeros_), each.count});
+    buckets_.for_each(scratch, [visit, first, zeros = shared_zeros_](const Counted& each) {
+      visit(Counted{first + (each.key << zeros), each.count});
     });
   });
 }
@@ -92,8 +92,28 @@ void Quantiles::drop_bits(const Vector<Counted>& sorted, unsigned bits) {
   outline_.dropped_bits += bits;
 }
 
+void Quantiles::close_window() {
+  for (size_t i = 0; i < window_.size(); ++i) {
+    if (window_[i] > 0) {
+      buckets_[window_start_ + i].count += window_[i];
+    }
+  }
+  discard(window_);
+}
+
+void Quantiles::tidy() {
+  settle();
+  if (!is_small()) {
+    const uint64_t middle = buckets_.sorted(arena())[buckets_.size() / 2].key;
+    window_start_ = middle - std::min<uint64_t>(middle, parameters_.buckets);
+    window_.assign(size_t{2} * parameters_.buckets, 0);
+  }
+}
+
 // Two neighbours join once their highest differing bit is dropped.
 void Quantiles::settle() {
+  close_window();
+  searches_ = 0;
   if (buckets_.size() <= parameters_.buckets) {
     return;
   }
@@ -119,6 +139,7 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
   outline_.greatest = std::max(outline_.greatest, other.greatest);
   outline_.has_fractions = outline_.has_fractions || other.has_fractions;
   if (other.dropped_bits > outline_.dropped_bits) {
+    close_window();
     drop_bits(buckets_.sorted(arena()), other.dropped_bits - outline_.dropped_bits);
   }
   return outline_.dropped_bits - other.dropped_bits;
@@ -127,15 +148,18 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
 void Quantiles::merge(const Quantiles& other) {
   const unsigned bits = merge_outline(other.outline_, other.parameters_);
   other.buckets_.for_each(
-      [&](const Counted& each) { buckets_[each.key >> bits].count += each.count; });
-  collapse_if_full();
+      [&](const Counted& each) { count_in_table(each.key >> bits, each.count); });
+  tidy_if_due();
 }
 
 bool Quantiles::try_merge(const View& other, Arena* scratch) {
   const unsigned bits = merge_outline(other.outline_, other.parameters());
-  other.for_each(scratch,
-                 [&](const Counted& each) { buckets_[each.key >> bits].count += each.count; });
-  collapse_if_full();
+  other.for_each(scratch, [this, bits, window = window()](const Counted& each) {
+    if (!window.count(each.key >> bits, each.count)) {
+      count_in_table(each.key >> bits, each.count);
+    }
+  });
+  tidy_if_due();
   return true;
 }
 

@@ -77,7 +77,8 @@ class Quantiles : public Summary<QuantilesParameters> {
     CountedList buckets_;
   };
 
-  Quantiles(Arena* arena, QuantilesParameters parameters) : Summary(parameters), buckets_(arena) {}
+  Quantiles(Arena* arena, QuantilesParameters parameters)
+      : Summary(parameters), buckets_(arena), window_(arena) {}
   Quantiles(Arena* arena, const View& view);
 
   Arena* arena() const { return buckets_.arena(); }
@@ -97,8 +98,10 @@ class Quantiles : public Summary<QuantilesParameters> {
     outline_.least = std::min(outline_.least, key);
     outline_.greatest = std::max(outline_.greatest, key);
     outline_.has_fractions = outline_.has_fractions || value != std::trunc(value);
-    buckets_[key >> outline_.dropped_bits].count += weight;
-    collapse_if_full();
+    if (!window().count(key >> outline_.dropped_bits, weight)) {
+      count_in_table(key >> outline_.dropped_bits, weight);
+      tidy_if_due();
+    }
   }
 
   void merge(const Quantiles& other);
@@ -123,10 +126,32 @@ class Quantiles : public Summary<QuantilesParameters> {
     outline_.total += weight;
   }
 
-  // Waiting until there are twice too many buckets shares the cost of a collapse among many adds.
-  void collapse_if_full() {
-    if (buckets_.size() > size_t{2} * parameters_.buckets) [[unlikely]] {
-      settle();
+  struct Window {
+    // Returns false if the key is outside.
+    bool count(uint64_t key, uint64_t more) const {
+      const bool is_within = key - start < counts.size();
+      if (is_within) [[likely]] {
+        counts[key - start] += more;
+      }
+      return is_within;
+    }
+
+    std::span<uint64_t> counts;
+    uint64_t start;
+  };
+
+  Window window() { return {window_, window_start_}; }
+
+  void count_in_table(uint64_t key, uint64_t count) {
+    buckets_[key].count += count;
+    ++searches_;
+  }
+
+  // Waiting shares the cost of tidying among many adds.
+  void tidy_if_due() {
+    if (buckets_.size() > size_t{2} * parameters_.buckets ||
+        searches_ > size_t{16} * parameters_.buckets) [[unlikely]] {
+      tidy();
     }
   }
 
@@ -134,10 +159,16 @@ class Quantiles : public Summary<QuantilesParameters> {
   void add_special(uint64_t key, uint64_t weight);
   // Takes in all of another sketch but its buckets, and returns how many more bits those must lose.
   unsigned merge_outline(const quantiles::Outline& other, QuantilesParameters parameters);
+  void tidy();
+  void close_window();
   void drop_bits(const Vector<Counted>& sorted, unsigned bits);
 
   quantiles::Outline outline_;
   Table<Counted> buckets_;
+  // In a busy sketch, counts for the keys around the middle wait here, where they need no search.
+  Vector<uint64_t> window_;
+  uint64_t window_start_ = 0;
+  size_t searches_ = 0;
 };
 
 }  // namespace sketch
