@@ -60,7 +60,7 @@ run-core-tests: $(CORE_DIR)/tests
 
 FUZZ_TARGETS ?= $(basename $(notdir $(FUZZ_OBJECTS)))
 FUZZ_SECONDS ?= 600
-FUZZ_SEEDS = test/fixtures/values
+FUZZ_SEEDS = test/fixtures/values test/fuzz/seeds
 # The largest sketch is 256 MB, so one allocation of twice that is a fault.
 FUZZ_OPTIONS = -malloc_limit_mb=512 -rss_limit_mb=4096 -timeout=60 -artifact_prefix=build/fuzz/$*-
 

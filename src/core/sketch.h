@@ -3,11 +3,13 @@
 // std::optional<T> without a value is the blank sketch, which has no parameters yet.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <optional>
 
 #include "core/format/frame.h"
 #include "core/items/family.h"
+#include "core/items/scheme.h"
 
 namespace sketch {
 
@@ -29,8 +31,8 @@ class Summary {
   // A type whose format has grown hides this with the earliest version that can express the sketch.
   Version version_needed() const { return version_with(family_); }
 
-  // A type that lists its items hides this.
-  static bool keeps_labels() { return false; }
+  // A type hides this if it may need more of an item than our hash: its label, or another hash.
+  static bool needs_whole_items() { return false; }
 
   void check_item(const Item& item) const {
     if (!are_comparable(item.family, family_) && !empty()) [[unlikely]] {
@@ -122,10 +124,10 @@ concept TakesValues = Sketch<T> && requires(T sketch, double value, uint64_t wei
   sketch.add_value(value, weight);
 };
 
-// A sketch that can take many items at once, each with a weight of 1, unless it keeps their labels.
+// A sketch that can take many items at once, each with a weight of 1, unless it needs whole items.
 template <class T>
 concept TakesHashes = Sketch<T> && requires(T sketch, std::span<const uint64_t> hashes) {
-  { sketch.keeps_labels() } -> std::same_as<bool>;
+  { sketch.needs_whole_items() } -> std::same_as<bool>;
   // There is at least one hash.
   sketch.add_all(Family::kNumber, hashes);
 };
@@ -161,9 +163,40 @@ concept Ranking = Sketch<T> && requires(T sketch) {
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
 
+// Parameters that can name another system's hash function.
+template <class P>
+concept HasScheme = requires(const P parameters) {
+  { parameters.scheme() } -> std::same_as<Scheme>;
+};
+
+template <HasScheme P>
+const char* scheme_name_of(const Summary<P>& sketch) {
+  return sketch.family() == Family::kHashval ? "postgresql-hll"
+                                             : name_of(sketch.parameters().scheme());
+}
+
+// Refuses two sketches whose hashes differ. An empty one of our own has not hashed anything yet.
+template <class P>
+void check_schemes_agree(const Summary<P>& a, const Summary<P>& b) {
+  if constexpr (HasScheme<P>) {
+    const auto is_bound = [](const Summary<P>& each) {
+      return !each.empty() || each.parameters().scheme() != Scheme::kOwn;
+    };
+    if (a.parameters().scheme() != b.parameters().scheme() && is_bound(a) && is_bound(b)) {
+      throw Error(Fault::kWrongType, "cannot combine %s sketches of the %s and %s hash schemes",
+                  P::kKind.name, scheme_name_of(a), scheme_name_of(b))
+          .with_detail("Their hashes differ, so an item in both would count twice.")
+          .with_remedy(
+              {Remedy::kMatchSchemes,
+               static_cast<uint64_t>(std::max(a.parameters().scheme(), b.parameters().scheme()))});
+    }
+  }
+}
+
 // Merges two sketches at the coarser of their sizes, where the type allows that.
 template <Sketch T>
 void unite(T& into, const T& other) {
+  check_schemes_agree(into, other);
   const typename T::Parameters before = into.parameters();
   if (into.empty() && other.empty()) {
     into = T(into.arena(), finer(before, other.parameters()));
@@ -183,6 +216,7 @@ void unite(T& into, const T& other) {
 template <class P>
 void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
   // No resizing would let different families merge, so that error comes first.
+  check_schemes_agree(a, b);
   if (!a.empty() && !b.empty()) {
     common_family(P::kKind.name, a.family(), b.family());
   }

@@ -73,6 +73,8 @@ void validate(Arena* arena, Bytes value) {
     }
     if (sketch && !sketch->empty()) {
       require(is_valid(sketch->family()), "Its item family is unknown.");
+      require(HasScheme<typename T::Parameters> || sketch->family() != Family::kForeign,
+              "Its item family is unknown.");
       sketch->verify();
     }
     Writer writer(arena);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/foreign/postgresql_hll.h"
+#include "core/foreign/systems.h"
 #include "core/hll/overlap.h"
 #include "core/topk/changes.h"
 #include "sketches.h"
@@ -39,7 +39,7 @@ inline void query(const Hll& sketch, const Hll::View& view) {
   insist(0 < bounds.lower && bounds.lower <= bounds.estimate && bounds.estimate <= bounds.upper &&
              std::isfinite(bounds.upper),
          "the bounds are out of order");
-  Hll other(arena(), HllParameters(6));
+  Hll other(arena(), HllParameters(6, sketch.scheme()));
   for (int64_t value = 0; value < 40; ++value) {
     add(other, value, 1, sketch.family());
   }
@@ -53,8 +53,8 @@ inline void query(const Hll& sketch, const Hll::View& view) {
   try_change(sketch, [](Hll& each) { each.resize(HllParameters(hll::kMinLog2m)); });
   try_change(sketch, [](Hll& each) {
     Writer writer(arena());
-    export_postgresql_hll(writer, each, hll::StorageOptions());
-    each = hll::import_postgresql_hll(arena(), writer.written());
+    export_foreign(writer, each, hll::StorageOptions());
+    each = hll::import_foreign(arena(), writer.written()).value();
   });
 }
 
@@ -169,13 +169,11 @@ bool exercise(Bytes value) {
   return true;
 }
 
-inline bool exercise_postgresql_hll(Bytes value) {
-  if (!hll::is_postgresql_hll(value)) {
-    return false;
-  }
+// The value starts as one of another system does.
+inline bool exercise_import(Bytes value) {
   std::string imported;
   try {
-    imported = stored(hll::import_postgresql_hll(arena(), value));
+    imported = stored(hll::import_foreign(arena(), value).value());
   } catch (const Error& error) {
     insist(error.fault() == Fault::kBadBytes, "bad bytes were reported as something else");
     return false;

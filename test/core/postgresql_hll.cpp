@@ -1,7 +1,7 @@
 // What needs no server. test/server compares with postgresql-hll itself.
 
 #include "checks.h"
-#include "core/foreign/murmur3.h"
+#include "core/foreign/murmur.h"
 #include "exercise.h"
 
 namespace sketch::test {
@@ -24,13 +24,13 @@ std::string exported(const Hll& sketch, int64_t regwidth) {
 }
 
 Hll imported(const std::string& value) {
-  return reopened(hll::import_postgresql_hll(arena(), bytes_of(value)));
+  return reopened(hll::import_foreign(arena(), bytes_of(value)).value());
 }
 
 TEST(Murmur3, GivesThePublishedValues) {
-  EXPECT_EQ(hll::murmur3({}, 0), 0);
-  EXPECT_EQ(hll::murmur3(bytes_of("hello"sv), 0), 0xcbd8a7b341bd9b02);
-  EXPECT_EQ(hll::murmur3(bytes_of("The quick brown fox jumps over the lazy dog"sv), 0),
+  EXPECT_EQ(hll::murmur3({}, 0).first, 0);
+  EXPECT_EQ(hll::murmur3(bytes_of("hello"sv), 0).first, 0xcbd8a7b341bd9b02);
+  EXPECT_EQ(hll::murmur3(bytes_of("The quick brown fox jumps over the lazy dog"sv), 0).first,
             0xe34bbc7bbc071b6c);
 }
 
@@ -63,7 +63,8 @@ TEST(PostgresqlHll, DamagedBytesAreRefusedOrHarmless) {
     for (int trial = 0; trial < 300; ++trial) {
       std::string damaged = value.substr(0, trial % 3 == 0 ? 1 + trial / 3 : value.size());
       damaged[random.below(std::ssize(damaged))] ^= static_cast<char>(1 << random.below(8));
-      refused += exercise_postgresql_hll(bytes_of(damaged)) ? 0 : 1;
+      refused +=
+          hll::is_postgresql_hll(bytes_of(damaged)) && exercise_import(bytes_of(damaged)) ? 0 : 1;
     }
   }
   EXPECT_GT(refused, 100);

@@ -1,6 +1,8 @@
 #include "core/exercise.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  sketch::test::exercise_postgresql_hll({data, size});
+  if (sketch::hll::is_postgresql_hll({data, size})) {
+    sketch::test::exercise_import({data, size});
+  }
   return 0;
 }

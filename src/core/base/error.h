@@ -34,6 +34,7 @@ struct Remedy {
     kResizeFilter,
     kRaiseCapacity,
     kDropCapacity,
+    kMatchSchemes,  // The first number is the foreign scheme.
   };
 
   Action action = kNone;

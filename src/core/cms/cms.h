@@ -73,7 +73,7 @@ class Cms : public Summary<CmsParameters> {
     }
   }
 
-  bool keeps_labels() const { return parameters_.k > 0; }
+  bool needs_whole_items() const { return parameters_.k > 0; }
 
   void add_all(Family family, std::span<const uint64_t> hashes) {
     admit({family, 0});

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "core/foreign/registers.h"
 #include "core/format/bits.h"
-#include "core/storage.h"
 
 namespace sketch::hll {
 namespace {
@@ -34,60 +34,30 @@ void write_words(Writer& writer, std::span<const uint32_t> words, unsigned width
   }
 }
 
-class RegisterImport {
- public:
-  RegisterImport(Arena* arena, unsigned log2m, unsigned regwidth)
-      : matrix_(arena, log2m),
-        regwidth_(regwidth),
-        highest_(std::min((1U << regwidth) - 1, top_column(log2m))) {}
-
-  void read_full(Bytes words) {
-    require(words.size() == bytes_for(matrix_.rows() * regwidth_),
-            "It has the wrong number of registers.");
-    for (size_t row = 0; row < matrix_.rows(); ++row) {
-      set(row, word_at(words, row, regwidth_));
-    }
+void read_full(RegisterImport& registers, Bytes words, unsigned regwidth) {
+  require(words.size() == bytes_for(registers.rows() * regwidth),
+          "It has the wrong number of registers.");
+  for (size_t row = 0; row < registers.rows(); ++row) {
+    registers.set(row, word_at(words, row, regwidth));
   }
+}
 
-  void read_sparse(Bytes words) {
-    const unsigned width = matrix_.log2m() + regwidth_;
-    const size_t count = 8 * words.size() / width;
-    require(bytes_for(count * width) == words.size(), "It ends within a register.");
-    size_t next_row = 0;
-    for (size_t i = 0; i < count; ++i) {
-      const uint32_t word = word_at(words, i, width);
-      // The padding can be as long as a word.
-      if (word == 0 && i + 1 == count) {
-        break;
-      }
-      require(word >> regwidth_ >= next_row, "Its registers are out of order.");
-      set(word >> regwidth_, low_bits(word, regwidth_));
-      next_row = (word >> regwidth_) + 1;
+void read_sparse(RegisterImport& registers, Bytes words, unsigned regwidth) {
+  const unsigned width = std::countr_zero(registers.rows()) + regwidth;
+  const size_t count = 8 * words.size() / width;
+  require(bytes_for(count * width) == words.size(), "It ends within a register.");
+  size_t next_row = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t word = word_at(words, i, width);
+    // The padding can be as long as a word.
+    if (word == 0 && i + 1 == count) {
+      break;
     }
+    require(word >> regwidth >= next_row, "Its registers are out of order.");
+    registers.set(word >> regwidth, low_bits(word, regwidth));
+    next_row = (word >> regwidth) + 1;
   }
-
-  Hll finish() && {
-    const unsigned log2m = matrix_.log2m();
-    if (matrix_.columns() == 0) {
-      return {matrix_.arena(), HllParameters(log2m)};
-    }
-    // A register at its limit hides how high its item was. Keeping that limit means that adding
-    // the item again changes nothing.
-    const uint8_t ceiling = matrix_.columns() == highest_ ? log2m + highest_ : 0;
-    return {std::move(matrix_), ceiling};
-  }
-
- private:
-  void set(size_t row, unsigned rank) {
-    if (rank > 0) {
-      matrix_.add(hash_at(row, std::min(rank, highest_) - 1, matrix_.log2m()));
-    }
-  }
-
-  Matrix matrix_;
-  unsigned regwidth_;
-  unsigned highest_;
-};
+}
 
 Hll import_explicit(Arena* arena, HllParameters parameters, Region hashes) {
   require(hashes.size() % sizeof(uint64_t) == 0, "It ends within a hash.");
@@ -115,12 +85,8 @@ Hll read_value(Arena* arena, Reader reader) {
     require(type == kExplicit || reader.remaining() == 0, "It is empty, yet has contents.");
     return import_explicit(arena, parameters, reader.rest());
   }
-  RegisterImport registers(arena, parameters.log2m(), regwidth);
-  if (type == kSparse) {
-    registers.read_sparse(reader.rest().load());
-  } else {
-    registers.read_full(reader.rest().load());
-  }
+  RegisterImport registers(arena, parameters, (1U << regwidth) - 1);
+  (type == kSparse ? read_sparse : read_full)(registers, reader.rest().load(), regwidth);
   return std::move(registers).finish();
 }
 
@@ -155,13 +121,7 @@ bool is_postgresql_hll(Bytes value) {
   return !value.empty() && value[0] >= kUndefined && value[0] <= kFull;
 }
 
-Hll import_postgresql_hll(Arena* arena, Bytes value) {
-  try {
-    return read_value(arena, Reader(value));
-  } catch (const Error& cause) {
-    refuse_value(kKindOf<Hll>, cause);
-  }
-}
+Hll import_postgresql_hll(Arena* arena, Bytes value) { return read_value(arena, Reader(value)); }
 
 // A small sketch keeps too little of each hash for their explicit form, so it goes as registers.
 void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptions& options) {

@@ -13,17 +13,23 @@ constexpr size_t kCouponRows = size_t{1} << hll::kCouponLog2m;
 
 }  // namespace
 
-HllParameters::HllParameters(int64_t log2m) : log2m_(log2m) {
+HllParameters::HllParameters(int64_t log2m, Scheme scheme) : log2m_(log2m), scheme_(scheme) {
   check_range("log2m", static_cast<double>(log2m), hll::kMinLog2m, hll::kMaxLog2m);
 }
 
-HllParameters HllParameters::read(Reader& reader, Version /*version*/) {
-  const uint8_t log2m = reader.byte();
-  return log2m == 0 ? HllParameters() : HllParameters(log2m);
+HllParameters HllParameters::read(Reader& reader, Version version) {
+  const uint8_t both = reader.byte();
+  if (both == 0 || version < kSchemeVersion) {
+    return both == 0 ? HllParameters() : HllParameters(both);
+  }
+  const auto scheme = static_cast<Scheme>(both >> kLog2mBits);
+  require(scheme <= Scheme::kRedis, "Its hash scheme is unknown.");
+  return HllParameters(both % (1 << kLog2mBits), scheme);
 }
 
 HllParameters HllParameters::chosen_for(Family family) const {
-  return HllParameters(!is_chosen() && family == Family::kHashval ? kHashvalLog2m : log2m());
+  return HllParameters(!is_chosen() && family == Family::kHashval ? kHashvalLog2m : log2m(),
+                       scheme_);
 }
 
 Error HllParameters::mismatch_with(HllParameters other) const {
@@ -66,12 +72,21 @@ Hll::Hll(Arena* arena, const View& view) : Hll(arena, view.parameters()) {
   }
 }
 
-Hll::Hll(hll::Matrix registers, uint8_t ceiling)
-    : Summary(HllParameters(registers.log2m()), Family::kHashval),
+Hll::Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme)
+    : Summary(HllParameters(registers.log2m(), scheme),
+              scheme == Scheme::kOwn ? Family::kHashval : Family::kForeign),
       is_small_(false),
       resolution_{true, ceiling},
       matrix_(std::move(registers)),
       coupons_(matrix_.arena()) {}
+
+void Hll::admit_first(const Item& item) {
+  if (item.family != Family::kForeign) {
+    check_schemes_agree<HllParameters>(*this, Header(HllParameters(), item.family, kFirstVersion));
+  }
+  admit(item);
+  parameters_ = parameters_.chosen_for(family_);
+}
 
 void Hll::add_coupon(uint64_t hash) {
   coupons_[(hash % kCouponRows) << kColumnBits | hll::column_of(hash, hll::kCouponLog2m)];
@@ -89,9 +104,9 @@ void Hll::become_matrix() {
 hll::Matrix Hll::as_matrix(Arena* arena, unsigned log2m) const {
   hll::Matrix matrix(arena, log2m);
   if (is_small_) {
-    coupons_.for_each([&](Coupon coupon) { matrix.add(hash_of(coupon)); });
+    coupons_.for_each([&](Coupon coupon) { matrix.add(at_size(hash_of(coupon), log2m)); });
   } else {
-    matrix.merge(matrix_);
+    matrix.merge(matrix_, has_fixed_ranks());
   }
   return matrix;
 }
@@ -108,8 +123,8 @@ void Hll::resize(HllParameters parameters) {
         .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
         .with_remedy({Remedy::kBuildFiner, parameters.log2m(), log2m()});
   }
-  const bool changes = parameters != parameters_;
-  parameters_ = parameters;
+  const bool changes = parameters.log2m() != log2m();
+  parameters_ = parameters.is_chosen() ? HllParameters(parameters.log2m(), scheme()) : parameters;
   if (is_small_ ? coupons_.size() > parameters.small_limit() : changes) {
     become_matrix();
   }
@@ -126,7 +141,7 @@ void Hll::merge(const Hll& other) {
   if (is_small_) {
     become_matrix();
   }
-  matrix_.merge(other.matrix_);
+  matrix_.merge(other.matrix_, has_fixed_ranks());
   resolution_ = coarser(resolution_, other.resolution_);
 }
 
@@ -197,8 +212,11 @@ void Hll::read_coupons(Bytes bytes, size_t count) {
 
 void Hll::verify() const {
   require(!coupons_.has_repeated_key(), "It lists an item twice.");
-  require(!resolution_.highest_rank_only || family_ == Family::kHashval,
-          "Only postgresql-hll's items come as registers.");
+  require((family_ == Family::kForeign) == (scheme() != Scheme::kOwn),
+          "Its items do not suit its hash scheme.");
+  require(
+      !resolution_.highest_rank_only || family_ == Family::kHashval || family_ == Family::kForeign,
+      "Only other systems' items come as registers.");
   require(estimate().items > 0, "It has a family but no items.");
 }
 

@@ -24,14 +24,19 @@ class HllParameters {
  public:
   static constexpr Kind kKind{'H', "hll", 2};
 
+  static constexpr Version kSchemeVersion = 2;
+
   // Leaves the size to the first item: postgresql-hll's hashes have a default of their own.
   HllParameters() = default;
-  explicit HllParameters(int64_t log2m);
+  explicit HllParameters(int64_t log2m, Scheme scheme = Scheme::kOwn);
 
   static HllParameters read(Reader& reader, Version version);
   void verify() const {}
-  void write(Writer& writer) const { writer.varint(log2m_); }
+  void write(Writer& writer) const {
+    writer.byte(static_cast<uint8_t>(scheme_) << kLog2mBits | log2m_);
+  }
 
+  Scheme scheme() const { return scheme_; }
   bool is_chosen() const { return log2m_ != 0; }
   unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
   HllParameters chosen_for(Family family) const;
@@ -46,14 +51,19 @@ class HllParameters {
 
   bool operator==(const HllParameters&) const = default;
   friend HllParameters finer(HllParameters a, HllParameters b) {
-    return a.log2m_ > b.log2m_ ? a : b;
+    a.log2m_ = std::max(a.log2m_, b.log2m_);
+    a.scheme_ = std::max(a.scheme_, b.scheme_);
+    return a;
   }
 
  private:
   static constexpr unsigned kDefaultLog2m = 12;
   static constexpr unsigned kHashvalLog2m = 11;
 
+  static constexpr unsigned kLog2mBits = 5;
+
   uint8_t log2m_ = 0;
+  Scheme scheme_ = Scheme::kOwn;
 };
 
 class Hll : public Summary<HllParameters> {
@@ -74,22 +84,28 @@ class Hll : public Summary<HllParameters> {
 
   Hll(Arena* arena, HllParameters parameters);
   Hll(Arena* arena, const View& view);
-  // A sketch of postgresql-hll's items, of which only the registers are known.
-  Hll(hll::Matrix registers, uint8_t ceiling);
+  // A sketch of another system's items, of which only the registers are known.
+  Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme = Scheme::kOwn);
 
   Arena* arena() const { return coupons_.arena(); }
   unsigned log2m() const { return parameters_.log2m(); }
   bool is_small() const { return is_small_; }
   hll::Resolution resolution() const { return resolution_; }
 
+  Scheme scheme() const { return parameters_.scheme(); }
+  bool needs_whole_items() const { return scheme() != Scheme::kOwn; }
+  Version version_needed() const {
+    return scheme() != Scheme::kOwn ? HllParameters::kSchemeVersion : Summary::version_needed();
+  }
+
   void add(const Item& item) {
     if (item.family != family_) [[unlikely]] {
-      admit(item);
-      parameters_ = parameters_.chosen_for(family_);
+      admit_first(item);
     }
     add_hash(item.hash);
   }
 
+  // The scheme is our own.
   void add_all(Family family, std::span<const uint64_t> hashes) {
     size_t next = 0;
     do {
@@ -101,7 +117,7 @@ class Hll : public Summary<HllParameters> {
   void merge(const Hll& other);
   // Merges without a decoded copy, if both are matrices of one size.
   bool try_merge(const View& other, Arena* scratch);
-  // Any sketch can change to fewer rows, but only a small one to more.
+  // Any sketch can change to fewer rows, but only a small one to more. Its scheme stays.
   void resize(HllParameters parameters);
   void settle();
 
@@ -109,6 +125,13 @@ class Hll : public Summary<HllParameters> {
   // The sketch as a matrix. Only a small one can give more rows than its own.
   hll::Matrix as_matrix(Arena* arena, unsigned log2m) const;
   size_t coupons() const { return coupons_.size(); }
+  // Calls visit(row, column) for each coupon, in order.
+  template <class Visit>
+  void for_each_coupon(Visit visit) const {
+    for (const Coupon coupon : coupons_.sorted(arena())) {
+      visit(coupon.key >> kColumnBits, low_bits(coupon.key, kColumnBits));
+    }
+  }
   // Keeps the coupons that the other has, or else those that it lacks. Both must be small.
   void keep_coupons(const Hll& other, bool shared);
 
@@ -125,11 +148,20 @@ class Hll : public Summary<HllParameters> {
                         hll::kCouponLog2m);
   }
 
+  // DataSketches takes a rank from other bits than a row, so the rank is the same at every size.
+  // Its items come as the hashes of their coupons.
+  bool has_fixed_ranks() const { return scheme() == Scheme::kDataSketches; }
+  uint64_t at_size(uint64_t hash, unsigned log2m) const {
+    return has_fixed_ranks() ? hash >> hll::kCouponLog2m << log2m | low_bits(hash, log2m) : hash;
+  }
+
+  void admit_first(const Item& item);
+
   void add_hash(uint64_t hash) {
     if (is_small_) {
       add_coupon(hash);
     } else {
-      matrix_.add(hash);
+      matrix_.add(at_size(hash, log2m()));
     }
   }
 

@@ -15,9 +15,9 @@ void Matrix::extend_to(unsigned columns) {
   words_.resize(std::max(size, words_.size()), 0);
 }
 
-void Matrix::merge(const Matrix& other) {
+void Matrix::merge(const Matrix& other, bool has_fixed_ranks) {
   if (other.log2m_ > log2m_) {
-    merge_finer(other);
+    merge_finer(other, has_fixed_ranks);
     return;
   }
   extend_to(other.columns());
@@ -26,13 +26,15 @@ void Matrix::merge(const Matrix& other) {
 
 // The finer matrix is a stack of matrices of this size, and the bits that number them become the
 // low bits of the rank. So the first one's ranks go up, and each other one has a single rank.
-void Matrix::merge_finer(const Matrix& other) {
+void Matrix::merge_finer(const Matrix& other, bool has_fixed_ranks) {
   const unsigned dropped = other.log2m_ - log2m_;
-  extend_to(other.columns() + dropped);
+  extend_to(other.columns() + (has_fixed_ranks ? 0 : dropped));
   for (unsigned j = 0; j < other.columns(); ++j) {
     const std::span<const uint64_t> from = other.column(j);
     for (size_t layer = 0; layer < size_t{1} << dropped; ++layer) {
-      const std::span<uint64_t> to = column(layer == 0 ? j + dropped : std::countr_zero(layer));
+      const std::span<uint64_t> to = column(has_fixed_ranks ? j
+                                            : layer == 0    ? j + dropped
+                                                            : std::countr_zero(layer));
       const size_t first_row = layer << log2m_;
       for (size_t i = 0; i < to.size(); ++i) {
         to[i] |= (from[first_row / 64 + i] >> first_row % 64) & full_word();

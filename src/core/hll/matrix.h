@@ -78,8 +78,8 @@ class Matrix {
     }
   }
 
-  // The other matrix may be finer, but not coarser.
-  void merge(const Matrix& other);
+  // The other matrix may be finer, but not coarser. Fixed ranks do not depend on the row's bits.
+  void merge(const Matrix& other, bool has_fixed_ranks);
 
   // How many columns from the first on are all ones. A merge has nothing to add to those.
   unsigned full_columns();
@@ -93,7 +93,7 @@ class Matrix {
   Vector<uint8_t> registers(Arena* arena) const;
 
  private:
-  void merge_finer(const Matrix& other);
+  void merge_finer(const Matrix& other, bool has_fixed_ranks);
 
   // With only a few full columns, the test would be mispredicted too often to pay.
   unsigned skippable_columns() {

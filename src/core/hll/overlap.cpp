@@ -8,11 +8,12 @@ namespace {
 constexpr double kTellingConfidence = 0.95;
 
 void check_families(std::span<const Hll> sketches, const Hll* another) {
-  Family family = Family::kNone;
+  Header<HllParameters> all(HllParameters(), Family::kNone, kFirstVersion);
   const auto join = [&](const Hll& each) {
     if (!each.empty()) {
-      family = family == Family::kNone ? each.family()
-                                       : common_family(kKindOf<Hll>.name, family, each.family());
+      check_schemes_agree<HllParameters>(all, each);
+      all.join_family(each.family());
+      all = Header(each.parameters(), all.family(), kFirstVersion);
     }
   };
   std::for_each(sketches.begin(), sketches.end(), join);

@@ -67,6 +67,10 @@ class NameParser {
       say(")");
       return true;
     }
+    if (code == Family::kForeign) {
+      say("integer, text or bytea");
+      return is_whole_;
+    }
     const size_t index = static_cast<size_t>(code) - 1;
     if (index >= kScalarNames.size() || (ignores_padding(code) && !is_whole_)) {
       return false;
@@ -104,7 +108,7 @@ Version version_with(Family family) {
   uint64_t codes = (number_of(family) & kDigestBit) == 0 ? number_of(family) : 0;
   for (; codes != 0; codes >>= kCodeBits) {
     const Family code{codes % (1U << kCodeBits)};
-    if (code >= Family::kPaddedText && code <= Family::kMultirangeOf) {
+    if (code >= Family::kPaddedText && code <= Family::kForeign) {
       return kSecondVersion;
     }
   }

@@ -36,6 +36,8 @@ enum class Family : uint64_t {
   kMoney,
   kRangeOf,
   kMultirangeOf,
+  // Integers, text and bytes alike, as another system's scheme hashes them.
+  kForeign,
   kArrayOf = 29,
   kRowStart,
   kRowEnd,

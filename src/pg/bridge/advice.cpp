@@ -4,6 +4,7 @@
 #include <cinttypes>
 
 #include "core/items/family.h"
+#include "core/items/scheme.h"
 
 namespace sketch::pg {
 namespace {
@@ -59,8 +60,10 @@ Phrase driver_advice(Family wanted) {
 
 Error advise_on_item(const Error& error, Family held, Family offered) {
   if (held == Family::kHashval) {
-    return error.with_hint("Hash the item as the earlier ones were, with %s.",
-                           hash_functions_for(offered));
+    return error.with_hint(
+        "Hash the item as the earlier ones were, with %s. If it is a hash already, write "
+        "$1::hll_hashval.",
+        hash_functions_for(offered));
   }
   if (offered == Family::kHashval) {
     return error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
@@ -95,7 +98,9 @@ Error with_advice(const Error& error) {
       return error.with_hint(
           "Build it with cms_topk_agg(item, k), or cms_add() the items to cms_empty(k => 10).");
     case Remedy::kHashForExport:
-      return error.with_hint("Build it from items hashed with the hll_hash_* functions.");
+      return error.with_hint(
+          "Build it from items hashed with the hll_hash_* functions, or for those systems with "
+          "hll_datasketches_agg() or hll_redis_agg().");
     case Remedy::kFoldForExport:
       return error.with_hint("Fold it first, with a cast to hll(%" PRIu64 ").", first);
     case Remedy::kNameItemType:
@@ -120,6 +125,10 @@ Error with_advice(const Error& error) {
           "Build it again with no capacity, as in %s_add_agg(item): such a filter grows with its "
           "items. The parts of a union can still be probed one by one.",
           type);
+    case Remedy::kMatchSchemes:
+      return error.with_hint(
+          "To count items here for such a sketch, use hll_%s_agg() or hll_add().",
+          name_of(static_cast<Scheme>(first)));
     case Remedy::kNone:
       break;
   }

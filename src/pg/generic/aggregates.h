@@ -69,7 +69,7 @@ class Adder {
   void add_rows(T& sketch, const BatchInput& input, size_t first, size_t end) {
     const Column& items = *input.arguments[0];
     if constexpr (TakesHashes<T> && kWeights == Weights::kOne) {
-      if (!sketch.keeps_labels()) {
+      if (!sketch.needs_whole_items()) {
         return add_hashes(sketch, input, first, end);
       }
     }

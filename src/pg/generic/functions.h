@@ -73,6 +73,14 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
+  if constexpr (HasScheme<typename T::Parameters>) {
+    if (const Scheme scheme = sketch.parameters().scheme(); scheme != Scheme::kOwn) [[unlikely]] {
+      if (const std::optional<Item> item = items.read_as(scheme, value)) {
+        sketch.add(*item);
+      }
+      return;
+    }
+  }
   if constexpr (TakesValues<T>) {
     sketch.add_value(DatumGetFloat8(value), weight);
   } else if constexpr (Unweighted<T>) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/items/hash.h"
+#include "core/items/scheme.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
 #include "pg/items/printer.h"
@@ -58,6 +59,9 @@ class ItemReader {
                      [&](Datum value) { return read(value).hash; });
     }
   }
+
+  // Hashes a value as another system does. It gives nothing for one that the system skips.
+  std::optional<Item> read_as(Scheme scheme, Datum value);
 
   // Gives the label of the value that was read last. It lasts until the next is read.
   Label label(const Datum& value) const {

@@ -20,6 +20,16 @@ HllParameters hll_parameters(ParameterList list) {
 
 namespace {
 
+// [log2m]
+HllParameters datasketches_parameters(ParameterList list) {
+  return HllParameters(list.get<int32>(0, "log2m").value_or(hll::kDataSketchesLog2m),
+                       Scheme::kDataSketches);
+}
+
+HllParameters redis_parameters(ParameterList /*none*/) {
+  return HllParameters(hll::kRedisLog2m, Scheme::kRedis);
+}
+
 // A blank sketch takes the size too, so that its first add fits its column.
 NullableDatum resized(const Stored<Hll>& stored, int32 log2m) {
   const HllParameters wanted(log2m);
@@ -36,10 +46,8 @@ NullableDatum resize_to(Call /*call*/, const Stored<Hll>& stored, int32 log2m) {
 }
 
 NullableDatum accept(varlena* value, int32 typmod) {
-  const Bytes bytes = payload_of(value);
-  const NullableDatum accepted = hll::is_postgresql_hll(bytes)
-                                     ? store(hll::import_postgresql_hll(call_arena(), bytes))
-                                     : accept_valid<Hll>(value, typmod);
+  std::optional<Hll> imported = hll::import_foreign(call_arena(), payload_of(value));
+  const NullableDatum accepted = imported ? store(imported) : accept_valid<Hll>(value, typmod);
   return typmod < 0 ? accepted : resized(Stored<Hll>(accepted), typmod);
 }
 
@@ -89,8 +97,9 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
   const hll::Estimate estimate = info.content(&Hll::estimate);
   const bool is_exact = estimate.is_listed && estimate.items == estimate.at_least;
   std::optional<const char*> scheme;
-  if (const Family family = info.content(&Hll::family); family != Family::kNone) {
-    scheme = family == Family::kHashval ? "postgresql-hll" : "xxh3";
+  if (const auto& sketch = info.sketch();
+      sketch && (!sketch->empty() || sketch->scheme() != Scheme::kOwn)) {
+    scheme = scheme_name_of(*sketch);
   }
   return make_row(call, info.parameter(&HllParameters::log2m), info.family(), scheme, info.form(),
                   estimate.whole(), info.bytes(),
@@ -101,6 +110,8 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
 }  // namespace
 
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
+SKETCH_TRANSITION(hll_datasketches_agg_step, Adder<Hll, datasketches_parameters>)
+SKETCH_TRANSITION(hll_redis_agg_step, Adder<Hll, redis_parameters>)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
 SKETCH_FUNCTION(hll_resize, resize_to)

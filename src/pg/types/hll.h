@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/foreign/postgresql_hll.h"
+#include "core/foreign/systems.h"
 #include "core/hll/hll.h"
 #include "pg/generic/parameters.h"
 

@@ -73,6 +73,11 @@ int64 finish_count(Call /*call*/, State<Hll>* state) {
   return state != nullptr ? count_of(state->sketch) : 0;
 }
 
+// For a user's own aggregate that ended with postgresql-hll's cardinality.
+double finish_cardinality(Call call, State<Hll>* state) {
+  return static_cast<double>(finish_count(call, state));
+}
+
 // Sketches slide. Items don't: that would keep a whole matrix for every row of the frame.
 struct Frame {
   explicit Frame(Arena* arena) : sketches(arena) {}
@@ -118,6 +123,7 @@ int64 finish_frame(Call call, Frame* frame) {
 
 SKETCH_TRANSITION(hll_count_step, CountStep)
 SKETCH_FUNCTION(hll_count_finish, finish_count)
+SKETCH_FUNCTION(hll_count_double_finish, finish_cardinality)
 SKETCH_FUNCTION(hll_count_slide_in, count_in)
 SKETCH_FUNCTION(hll_count_slide_out, count_out)
 SKETCH_FUNCTION(hll_count_finish_slide, finish_frame)

@@ -1,6 +1,6 @@
 // What the queries and clients of postgresql-hll need: its hashes, and values in its format.
 
-#include "core/foreign/murmur3.h"
+#include "core/foreign/murmur.h"
 #include "pg/generic/functions.h"
 #include "pg/types/hll.h"
 
@@ -27,10 +27,12 @@ Datum hashval_input(Call call) {
 
 template <class Integer>
 uint64_t hash_fixed(Call /*call*/, Integer value, int32 seed) {
-  return hll::murmur3(object_bytes(value), seed);
+  return hll::murmur3(object_bytes(value), seed).first;
 }
 
-uint64_t hash_varlena(Call /*call*/, Bytes value, int32 seed) { return hll::murmur3(value, seed); }
+uint64_t hash_varlena(Call /*call*/, Bytes value, int32 seed) {
+  return hll::murmur3(value, seed).first;
+}
 
 // What hll_hash_any hashes of a value: its own bytes, or for an odd fixed size its binary form.
 class AnyHasher {
@@ -65,7 +67,7 @@ class AnyHasher {
 };
 
 uint64_t hash_any(Call call, Datum value, int32 seed) {
-  return hll::murmur3(call.site<AnyHasher>().bytes(value), seed);
+  return hll::murmur3(call.site<AnyHasher>().bytes(value), seed).first;
 }
 
 NullableDatum with_hashval(const Stored<Hll>& stored, std::optional<uint64_t> hash) {
@@ -90,7 +92,7 @@ varlena* export_value(Call call, const Stored<Hll>& stored) {
     return nullptr;
   }
   Writer writer(call_arena());
-  hll::export_postgresql_hll(writer, stored.load_or_empty(), options);
+  hll::export_foreign(writer, stored.load_or_empty(), options);
   return make_varlena(writer.written());
 }
 

@@ -1,4 +1,4 @@
-#include "core/foreign/murmur3.h"
+#include "core/foreign/murmur.h"
 
 #include "core/format/bits.h"
 
@@ -19,7 +19,7 @@ uint64_t avalanche(uint64_t word) {
 
 }  // namespace
 
-uint64_t murmur3(Bytes bytes, uint32_t seed) {
+Murmur3 murmur3(Bytes bytes, uint32_t seed) {
   uint64_t low = seed;
   uint64_t high = seed;
   Bytes rest = bytes;
@@ -32,7 +32,21 @@ uint64_t murmur3(Bytes bytes, uint32_t seed) {
   high ^= scramble_high(window_at(rest, 64)) ^ bytes.size();
   low += high;
   high += low;
-  return avalanche(low) + avalanche(high);
+  const uint64_t first = avalanche(low) + avalanche(high);
+  return {first, first + avalanche(high)};
+}
+
+uint64_t murmur2(Bytes bytes, uint64_t seed) {
+  constexpr uint64_t kFactor = 0xc6a4a7935bd1e995;
+  const auto fold = [](uint64_t word) { return word ^ word >> 47; };
+  uint64_t hash = seed ^ bytes.size() * kFactor;
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) {
+    hash = (hash ^ fold(window_at(bytes, 0) * kFactor) * kFactor) * kFactor;
+  }
+  if (!bytes.empty()) {
+    hash = (hash ^ window_at(bytes, 0)) * kFactor;
+  }
+  return fold(fold(hash) * kFactor);
 }
 
 }  // namespace sketch::hll

@@ -1,0 +1,18 @@
+// The HLL of Apache DataSketches, which Spark and Druid write.
+#pragma once
+
+#include "core/hll/hll.h"
+
+namespace sketch::hll {
+
+constexpr unsigned kDataSketchesLog2m = 12;
+
+// It has none for no bytes, which it skips.
+std::optional<uint64_t> datasketches_hash(Bytes item);
+
+// True for any kind of its sketches.
+bool is_datasketches(Bytes value);
+Hll import_datasketches(Arena* arena, Bytes value);
+void export_datasketches(Writer& writer, const Hll& sketch);
+
+}  // namespace sketch::hll
