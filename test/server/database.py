@@ -71,6 +71,7 @@ class Database:
         result = subprocess.run(
             command,
             env=self.cluster.environment(self.name) | {"PGCLIENTENCODING": "UTF8"},
+            cwd=CHECKOUT,
             input=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -9,7 +9,6 @@ from database import CHECKOUT, TYPES
 # These need other servers or extensions, and are run by the tests of their subjects.
 SECTIONS_RUN_ELSEWHERE = {
     "docs/distributed.md": {"postgres_fdw", "Citus"},
-    "docs/migrating.md": {"By dump and restore", "In place"},
 }
 # All but those that only implement a type, cast, operator or aggregate.
 PUBLIC_FUNCTIONS = """

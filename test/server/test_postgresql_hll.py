@@ -90,8 +90,71 @@ def test_an_export_merges_at_its_default_parameters(ours, theirs):
         assert theirs.value(f"SELECT {union} = {build.format(1, 40000)}", [exported])
 
 
-def create_analytics(cluster, name=None):
-    database = Database(cluster, name, extensions=["hll"])
+FURNISHINGS = r"""
+    CREATE DOMAIN audience AS hll(12) DEFAULT hll_empty(12) CHECK (#VALUE < 1e6) NOT NULL;
+    CREATE DOMAIN crowds AS audience[] CHECK (cardinality(VALUE) < 9);
+    CREATE TABLE furnished (
+      day int, "Sized" hll(14) DEFAULT hll_empty(14) CONSTRAINT small CHECK
+      (hll_cardinality("Sized") < 1e6),
+      list hll(10)[], named audience, nested crowds, hash hll_hashval DEFAULT hll_hash_text('x'),
+      note text DEFAULT 'CREATE EXTENSION IF NOT EXISTS hll WITH'
+    ) PARTITION BY RANGE (day);
+    CREATE TABLE furnished_early PARTITION OF furnished FOR VALUES FROM (0) TO (9);
+    CREATE TABLE furnished_late PARTITION OF furnished DEFAULT;
+    CREATE INDEX by_size ON furnished (hll_cardinality("Sized")) WHERE #named > 0;
+    COMMENT ON INDEX by_size IS 'kept'; COMMENT ON CONSTRAINT small ON furnished IS 'kept too';
+    INSERT INTO furnished (day, "Sized", list, named, nested)
+    SELECT day, hll_empty(14) || h, ARRAY[hll_empty(10) || h, NULL], hll_empty(12) || h,
+    ARRAY[hll_empty(12)::audience]
+    FROM unnest('{1,20}'::int[]) day, hll_hash_integer(day) h;
+    CREATE TABLE notes AS SELECT 'CREATE EXTENSION IF NOT EXISTS hll WITH' AS note"""
+OWN_OBJECTS = """
+    CREATE AGGREGATE sum(hll) (SFUNC = hll_union_trans, STYPE = internal, FINALFUNC = hll_pack,
+      COMBINEFUNC = hll_union_internal, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize);
+    CREATE AGGREGATE uniques(hll_hashval) (SFUNC = hll_add_trans0, STYPE = internal,
+    FINALFUNC = hll_card_unpacked);
+    CREATE AGGREGATE whole(hll_hashval, int) (SFUNC = hll_add_trans1, STYPE = internal,
+    FINALFUNC = hll_ceil_card_unpacked);
+    CREATE OPERATOR + (LEFTARG = hll, RIGHTARG = hll_hashval, FUNCTION = hll_add)"""
+# All that is declared about the furnished tables, but for what only postgresql-hll shows of a size.
+DEFINITIONS = r"""
+    SELECT regexp_replace(definition, ',5,-1,1', '') FROM (
+      SELECT concat_ws(' ', attrelid::regclass, attname, format_type(atttypid, atttypmod),
+      adbin IS NULL)
+      FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
+      WHERE attrelid::regclass::text ~ '^furnished(_early|_late)?$' AND attnum > 0
+      UNION ALL SELECT concat_ws(' ', conrelid::regclass, pg_get_constraintdef(oid),
+      obj_description(oid))
+      FROM pg_constraint WHERE connamespace = 'public'::regnamespace
+      UNION ALL SELECT concat(pg_get_indexdef(indexrelid), indisvalid, obj_description(indexrelid))
+      FROM pg_index WHERE indrelid::regclass::text ~ '^furnished'
+      UNION ALL SELECT concat_ws(' ', typname, format_type(typbasetype, typtypmod), typnotnull,
+      typdefault IS NULL)
+      FROM pg_type WHERE typtype = 'd' AND typnamespace = 'public'::regnamespace
+    ) found (definition) ORDER BY 1"""
+
+
+def run_section(database, title):
+    (example,) = manual.examples("docs/migrating.md", title)
+    return example.run(database)
+
+
+def assert_furnished(database, definitions):
+    assert database.column("SELECT extname FROM pg_extension ORDER BY 1") == ["plpgsql", "sketch"]
+    assert database.column(DEFINITIONS) == definitions
+    database.run("INSERT INTO furnished (day) VALUES (30)")
+    assert database.rows(
+        """SELECT #"Sized", hll_log2m("Sized"), #list[1], #named, #nested[1] FROM furnished
+            ORDER BY day"""
+    ) == [(1, 14, 1, 1, 0), (1, 14, 1, 1, 0), (0, 14, None, 0, None)]
+    assert database.value("SELECT note ~ ' hll ' FROM notes")
+
+
+@pytest.fixture
+def analytics(cluster):
+    with cluster.connect() as connection:
+        connection.execute("DROP DATABASE IF EXISTS analytics WITH (FORCE)")
+    database = Database(cluster, "analytics", extensions=["hll"])
     database.run(f"""
         CREATE TABLE visits AS
         SELECT date '2024-12-31' + day::int AS day, 100000 * day + generate_series(1, users) AS id
@@ -125,8 +188,10 @@ def assert_keeps_counting(database):
         database.run("UPDATE daily SET users = hll_add(users, 1::bigint)")
 
 
-def test_the_manuals_dump_and_restore(cluster):
-    old = create_analytics(cluster, "analytics")
+def test_the_manuals_dump_and_restore(cluster, analytics):
+    old = analytics
+    old.run(f"""{FURNISHINGS}; {OWN_OBJECTS};
+                CREATE ROLE analyst; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO analyst""")
     old.run("""
         CREATE TABLE typed (a hll(10), b hll(14, 4, 0, 0), c hll(11, 5, -1, 1) DEFAULT hll_empty(),
                             d hll_hashval DEFAULT hll_hash_text('x'));
@@ -142,22 +207,55 @@ def test_the_manuals_dump_and_restore(cluster):
         FROM daily;
         CREATE MATERIALIZED VIEW rolling AS
         SELECT day, hll_union_agg(users) OVER (ORDER BY day ROWS 1 PRECEDING) FROM daily""")
-    (example,) = manual.examples("docs/migrating.md", "By dump and restore")
-    example.check(old)
+    run_section(old, "By dump and restore")
 
     new = Database.existing(cluster, "migrated")
-    assert new.column("SELECT extname FROM pg_extension ORDER BY 1") == ["plpgsql", "sketch"]
+    assert_furnished(new, old.column(DEFINITIONS))
+    own = """SELECT #sum(named + h), uniques(h), whole(h, 9)
+        FROM furnished, hll_hash_integer(day) h WHERE day < 30"""
+    assert new.row(own) == old.row(own) == (2, 2, 2)
+    assert "analyst=X" in new.value("SELECT proacl::text FROM pg_proc WHERE proname = 'hll_union'")
     assert new.row("TABLE counts") == pytest.approx(old.row("TABLE counts"), rel=0.05)
     assert new.value("SELECT count(*) FROM rolling") == len(USERS_BY_DAY)
     assert_keeps_counting(new)
 
 
-def test_the_manuals_migration_in_place(cluster):
-    database = create_analytics(cluster)
-    for example in manual.examples("docs/migrating.md", "In place"):
-        example.check(database)
-    assert database.value("SELECT #users FROM daily WHERE day = '2025-01-01'") == 1
-    assert_keeps_counting(database)
+def test_the_manuals_migration_in_place(analytics):
+    analytics.run(FURNISHINGS)
+    before = analytics.column(DEFINITIONS)
+    analytics.run("CREATE VIEW forgotten AS SELECT #users FROM daily")
+    with pytest.raises(AssertionError, match="forgotten"):
+        run_section(analytics, "In place")
+    assert analytics.column(DEFINITIONS) == before
+
+    analytics.run("DROP VIEW forgotten")
+    run_section(analytics, "In place")
+    assert_furnished(analytics, before)
+    assert_keeps_counting(analytics)
+
+
+def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
+    analytics.run(FURNISHINGS)
+    analytics.run(OWN_OBJECTS)
+    analytics.run(r"""
+        CREATE VIEW printed AS SELECT hll_print(users)::text FROM daily;
+        CREATE FUNCTION tune() RETURNS int LANGUAGE plpgsql
+        AS 'BEGIN RETURN hll_set_max_sparse(1); END';
+        CREATE TABLE odd AS SELECT ARRAY[hll_add_agg(hll_hash_integer(i), 11, 5, 8192), '\x108b7f',
+        hll_empty(3)] AS h
+        FROM generate_series(1, 5000) i""")
+    lines = [" ".join(line.split()) for line in run_section(analytics, "Check first").splitlines()]
+    for finding in [
+        "rule _RETURN on view public.printed | uses hll_print(), which sketch lacks",
+        "function public.tune() | uses hll_set_max_sparse(), which sketch lacks",
+        "function public.sum(public.hll) | moves by dump; in place, drop it first",
+        "values of public.odd.h | 2 undefined or with a log2m below 4",
+        "values of public.odd.h | 1 exact now will become estimates",
+        "values of public.odd.h | 1 will shift in count, by up to 0.7%",
+    ]:
+        assert any(line.startswith(finding) for line in lines), lines
+    assert not any("furnished" in line and "moves by dump" in line for line in lines), lines
+    assert analytics.column("SELECT extname FROM pg_extension ORDER BY 1") == ["hll", "plpgsql"]
 
 
 def test_the_manual_names_every_function_that_is_absent(ours, theirs):
