@@ -26,16 +26,22 @@ psql:
 	$(NEED) server
 	$(WITH_SERVER) sh -c 'psql -Xq -c "CREATE EXTENSION sketch" -f docs/sample.sql && exec psql'
 
-test:
-	$(NEED) server peer core pytest
+# Without micromamba, the comparisons with DataSketches are skipped.
+DATASKETCHES_PYTHON ?= $(if $(shell command -v micromamba),$(abspath $(CONDA_DIR))/datasketches/bin/python)
+export DATASKETCHES_PYTHON
+%/datasketches/bin/python:
+	$(CONDA_CREATE) datasketches
+
+test: $(DATASKETCHES_PYTHON)
+	$(NEED) server peer core pytest redis
 	$(WITH_SERVER) $(RUN_TESTS) sql core server
 
 test-sql:
 	$(NEED) server
 	$(WITH_SERVER) $(RUN_TESTS) sql
 
-test-server:
-	$(NEED) server peer pytest
+test-server: $(DATASKETCHES_PYTHON)
+	$(NEED) server peer pytest redis
 	$(WITH_SERVER) $(RUN_TESTS) server
 
 test-valgrind:
@@ -61,8 +67,8 @@ $(CONDA_DIR)/pg%/bin/pg_config:
 	$(CONDA_CREATE) postgresql=$* gxx_linux-64 sysroot_linux-64=2.17 xxhash
 
 CONDA_OLD = $(OLD_PG:%=$(CONDA_DIR)/pg%/bin/pg_config)
-$(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD)
-	$(NEED) psycopg pytest
+$(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD) $(DATASKETCHES_PYTHON)
+	$(NEED) psycopg pytest redis
 	@PG_CONFIG=$(abspath $<) OLD_PG_CONFIG=$(abspath $(CONDA_OLD)) \
 	  test/support/with-server $(RUN_TESTS) sql server
 

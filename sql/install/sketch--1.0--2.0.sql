@@ -459,6 +459,56 @@ CREATE FUNCTION quantiles_info(quantiles, OUT buckets integer, OUT form text, OU
   IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_info';
 COMMENT ON FUNCTION quantiles_info(quantiles) IS 'parameters, contents, size and error';
 
+-- Other systems' sketches
+
+CREATE FUNCTION hll_datasketches_agg_step(internal, item anycompatible) RETURNS internal COST 2
+  SUPPORT sketch_aggregate_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_datasketches_agg_step';
+COMMENT ON FUNCTION hll_datasketches_agg_step(internal, anycompatible)
+  IS 'aggregate transition function';
+
+CREATE AGGREGATE hll_datasketches_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step, FINALFUNC = hll_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE hll_datasketches_agg(anycompatible)
+  IS 'a sketch that merges with DataSketches'' HLL';
+
+CREATE FUNCTION hll_datasketches_agg_step(internal, item anycompatible, log2m integer)
+  RETURNS internal COST 2 SUPPORT sketch_aggregate_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_datasketches_agg_step';
+COMMENT ON FUNCTION hll_datasketches_agg_step(internal, anycompatible, integer)
+  IS 'aggregate transition function';
+
+CREATE AGGREGATE hll_datasketches_agg(item anycompatible, log2m integer) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step, FINALFUNC = hll_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE hll_datasketches_agg(anycompatible, integer)
+  IS 'a sketch that merges with DataSketches'' HLL';
+
+CREATE FUNCTION hll_redis_agg_step(internal, item anycompatible) RETURNS internal COST 2 SUPPORT
+  sketch_aggregate_support
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_redis_agg_step';
+COMMENT ON FUNCTION hll_redis_agg_step(internal, anycompatible) IS 'aggregate transition function';
+
+CREATE AGGREGATE hll_redis_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_redis_agg_step, FINALFUNC = hll_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE hll_redis_agg(anycompatible)
+  IS 'a sketch that merges with Redis''s HyperLogLog';
+
+CREATE FUNCTION hll_count_double_finish(internal) RETURNS double precision COST 20
+  IMMUTABLE PARALLEL SAFE LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_double_finish';
+COMMENT ON FUNCTION hll_count_double_finish(internal) IS 'aggregate final function';
+
+COMMENT ON FUNCTION hll_export(hll, integer, bigint, integer)
+  IS 'the sketch in the format of the system whose hashes it has';
+
 -- Costs, in units of about 10 ns for a sketch of the default size. Functions that take no longer than
 -- a built-in operator keep the cost of 1.
 

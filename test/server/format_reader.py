@@ -112,7 +112,7 @@ class Hll:
     cells = ()
 
     def read_parameters(self, stream):
-        self.p = stream.field(8) or 12
+        self.p, self.scheme = stream.field(5) or 12, stream.field(3)
 
     def read_body(self, stream):
         self.form = stream.varint()
@@ -147,6 +147,7 @@ class Hll:
         registers = [0] * 2**self.p
         for row, column in self.cells:
             rest, row = divmod((row + 2 ** (size + column)) % WORD, 2**self.p)
+            rest = 2**column if self.scheme == 1 else rest
             registers[row] = max(registers[row], (rest & -rest).bit_length())
         return registers
 
