@@ -211,7 +211,7 @@ COMMENT ON CAST (bytea AS quantiles) IS 'validate stored bytes';
 CREATE CAST (quantiles AS bytea) WITHOUT FUNCTION AS ASSIGNMENT;
 COMMENT ON CAST (quantiles AS bytea) IS 'the stored bytes';
 
--- quantiles: equal sketches have equal bytes, so they compare as bytea does
+-- quantiles: sketches compare as their bytes do
 
 CREATE FUNCTION quantiles_eq(quantiles, quantiles) RETURNS boolean
   STRICT IMMUTABLE PARALLEL SAFE LANGUAGE internal AS 'byteaeq';

@@ -63,7 +63,7 @@ void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kS
   }
 }
 
-// Accepts only what encode() writes, so that equal sketches have equal bytes.
+// Accepts only what encode() writes, so that each sketch has one coding.
 template <Sketch T>
 void validate(Arena* arena, Bytes value) {
   try {

@@ -1,11 +1,9 @@
 """A database for each extension, with tables that outlast a run."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
 
 import psycopg
+from queries import Queries
 
 SKETCH = "sketch"
 POSTGRESQL_HLL = "hll"
@@ -43,7 +41,7 @@ def progress(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-class Session:
+class Session(Queries):
     """A connection to the server that the environment names."""
 
     def __init__(self, dbname: str) -> None:
@@ -52,27 +50,6 @@ class Session:
         self.connection = psycopg.connect(
             dbname=dbname, options=options, autocommit=True, prepare_threshold=None
         )
-
-    def run(self, sql: str) -> None:
-        self.connection.execute(sql)
-
-    def rows(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        return self.connection.execute(sql, parameters or None).fetchall()
-
-    def row(self, sql: str, *parameters: object) -> tuple[Any, ...]:
-        (only,) = self.rows(sql, *parameters)
-        return only
-
-    def value(self, sql: str, *parameters: object) -> Any:
-        return self.row(sql, *parameters)[0]
-
-    @contextmanager
-    def settings(self, settings: Mapping[str, str]) -> Iterator[None]:
-        for name, value in settings.items():
-            self.run(f"SET {name} = '{value}'")
-        yield
-        for name in settings:
-            self.run(f"RESET {name}")
 
 
 class Database(Session):
@@ -84,7 +61,7 @@ class Database(Session):
 
     def install(self, extension: str) -> None:
         """Starts afresh if the extension's files have changed, so no stale sketch is measured."""
-        digest = self.value(BUILD_DIGEST, extension)
+        digest = self.value(BUILD_DIGEST, [extension])
         if digest != self.value("SELECT obj_description(to_regnamespace('built'), 'pg_namespace')"):
             self.run(f"""
                 DROP SCHEMA IF EXISTS built CASCADE;
@@ -95,8 +72,8 @@ class Database(Session):
 
     def table(self, name: str, query: str, key: str | None = None) -> str:
         """Makes the table, unless the same query has made it already, and returns its name."""
-        recipe = self.value("SELECT md5(%s)", f"{query} {key}")
-        if recipe != self.value("SELECT obj_description(to_regclass(%s), 'pg_class')", name):
+        recipe = self.value("SELECT md5(%s)", [f"{query} {key}"])
+        if recipe != self.value("SELECT obj_description(to_regclass(%s), 'pg_class')", [name]):
             progress(f"  making {name} in {self.name}")
             self.run(f"DROP TABLE IF EXISTS {name}")
             self.run("SELECT setseed(0.5)")
@@ -122,7 +99,7 @@ class Server(Session):
         return self.databases[SKETCH]
 
     def database(self, name: str, template: str = "template0") -> Database:
-        if not self.rows("SELECT 1 FROM pg_database WHERE datname = %s", name):
+        if not self.rows("SELECT 1 FROM pg_database WHERE datname = %s", [name]):
             self.run(f"CREATE DATABASE {name} TEMPLATE {template}")
         return Database(name)
 

@@ -28,7 +28,7 @@ def migration(workload: Workload) -> Section:
     rows = [Row(work, duration(here), no_slower, {"postgresql-hll": duration(there)})]
     for items in (1, 10, 100, 1000, 100_000):
         value = peer.value(f"SELECT hll_send({AGGREGATE.format('i')}) FROM {series(items)}")
-        migrated = ours.value("SELECT octet_length(%s::text::hll::bytea)", rf"\x{value.hex()}")
+        migrated = ours.value("SELECT octet_length(%s::text::hll::bytea)", [rf"\x{value.hex()}"])
         original = {"postgresql-hll": f"{len(value):,}"}
         rows.append(Row(f"bytes of a migrated set of {items:,}", f"{migrated:,}", None, original))
     return Section(

@@ -4,26 +4,30 @@ import itertools
 import subprocess
 from pathlib import Path
 
+from queries import Queries
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 TYPES = ["hll", "bloom", "cuckoo", "cms", "topk", "quantiles"]
 _numbers = itertools.count()
 
 
-def aggregate(kind, item, capacity=100_000):
-    """The call that builds this type from a column, with its default parameters."""
-    if kind == "quantiles":
-        # Any item gives a number, which is the same in every encoding.
-        return f"quantiles_add_agg(hashtextextended(md5(convert_to(({item})::text, 'UTF8')), 0))"
-    is_filter = kind in ("bloom", "cuckoo")
-    return f"{kind}_add_agg({item}, {capacity})" if is_filter else f"{kind}_add_agg({item})"
+def aggregate(kind, item, capacity=100_000, value=None):
+    """The call that builds this type from a column, with its default parameters. Where the item is
+    no number, quantiles needs a value."""
+    arguments = {
+        "bloom": f"{item}, {capacity}",
+        "cuckoo": f"{item}, {capacity}",
+        "quantiles": value,
+    }
+    return f"{kind}_add_agg({arguments.get(kind) or item})"
 
 
-def one_of_each(item, capacity=100_000):
+def one_of_each(item, value=None):
     """A select list with a column for each type, named after it."""
-    return ", ".join(f"{aggregate(kind, item, capacity)} AS {kind}" for kind in TYPES)
+    return ", ".join(f"{aggregate(kind, item, value=value)} AS {kind}" for kind in TYPES)
 
 
-class Database:
+class Database(Queries):
     def __init__(self, cluster, name=None, *, extensions=("sketch",), options=""):
         self.cluster = cluster
         self.name = name or f"test{next(_numbers)}"
@@ -45,26 +49,6 @@ class Database:
 
     def reconnect(self):
         self.connection = self.connect()
-
-    def run(self, sql, parameters=None):
-        return self.connection.execute(sql, parameters)
-
-    def rows(self, sql, parameters=None):
-        return self.run(sql, parameters).fetchall()
-
-    def row(self, sql, parameters=None):
-        (row,) = self.rows(sql, parameters)
-        return row
-
-    def value(self, sql, parameters=None):
-        (value,) = self.row(sql, parameters)
-        return value
-
-    def column(self, sql, parameters=None):
-        return [value for (value,) in self.rows(sql, parameters)]
-
-    def plan(self, sql):
-        return "\n".join(self.column(f"EXPLAIN (VERBOSE, COSTS OFF) {sql}"))
 
     def program(self, *command, stdin=""):
         """Runs a client program against this database, and returns all that it printed."""

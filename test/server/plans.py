@@ -3,6 +3,7 @@
 import json
 
 import psycopg
+from queries import Queries
 
 # auto_explain reports the plan of the very execution whose rows are compared.
 REPORT_PLANS = """
@@ -18,7 +19,7 @@ def nodes_of(plan):
         yield from nodes_of(child)
 
 
-class Session:
+class Session(Queries):
     def __init__(self, database, setup=""):
         self.connection = database.connect()
         # Within a transaction, a prepared query would report its plan only after the next one.
@@ -32,9 +33,6 @@ class Session:
         if found:
             self.nodes = list(nodes_of(json.loads(text)["Plan"]))
 
-    def run(self, sql, parameters=None, **options):
-        return self.connection.execute(sql, parameters, **options)
-
     @property
     def scans(self):
         """The batched scans that the last statement ran."""
@@ -47,7 +45,7 @@ class Session:
     def outcome(self, sql):
         """The rows in a fixed order, or else the error."""
         try:
-            return sorted(self.run(sql).fetchall(), key=repr)
+            return sorted(self.rows(sql), key=repr)
         except psycopg.DatabaseError as error:
             return error.sqlstate, error.diag.message_primary
 
@@ -62,7 +60,7 @@ class Session:
         assert batched == ordinary, (sql, [row for row in batched if row not in ordinary][:3])
         if isinstance(ordinary, tuple):
             # A statement that fails reports no plan.
-            assert not must_run or "SketchScan" in str(self.run(f"EXPLAIN {sql}").fetchall()), sql
+            assert not must_run or "SketchScan" in self.plan(sql), sql
         else:
             assert self.scans or not must_run, sql
         return ordinary

@@ -71,7 +71,8 @@ def test_shards_with_no_rows_add_nothing(coordinator):
 
 def test_colocated_rollups_are_built_on_the_workers(coordinator):
     calls = ", ".join(
-        aggregate(kind, "url") for kind in ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
+        aggregate(kind, "url", value="bytes")
+        for kind in ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
     )
     select = f"SELECT user_id, {calls} FROM {{}} GROUP BY user_id"
     on_workers = worker_query(coordinator, f"INSERT INTO per_user {select.format('events')}")
@@ -99,7 +100,7 @@ def test_colocated_rollups_are_built_on_the_workers(coordinator):
     ],
 )
 def test_two_levels_answer_as_one_server(coordinator, kind, answer):
-    build = aggregate(kind, "url")
+    build = aggregate(kind, "url", value="bytes")
     merged = answer.format(f"{kind}_union_agg(s)")
     query = f"SELECT {merged} FROM (SELECT {build} AS s FROM events GROUP BY user_id) per_key"
     assert f"{kind}_add_agg" in worker_query(coordinator, query)

@@ -8,6 +8,7 @@ from database import CHECKOUT, TYPES
 
 # These need other servers or extensions, and are run by the tests of their subjects.
 SECTIONS_RUN_ELSEWHERE = {
+    "docs/rollups.md": {"TimescaleDB"},
     "docs/distributed.md": {"postgres_fdw", "Citus"},
 }
 # All but those that only implement a type, cast, operator or aggregate.

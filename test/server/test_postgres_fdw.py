@@ -1,5 +1,6 @@
 """Three servers as shards, behind postgres_fdw."""
 
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -43,19 +44,39 @@ def test_the_manuals_query(coordinator):
 
 @pytest.mark.parametrize("item", ["user_id", "url"])
 def test_merged_shards_answer_as_one_server(coordinator, item):
-    parts = " UNION ALL ".join(f"SELECT {one_of_each(item)} FROM {name}.events" for name in SHARDS)
+    parts = " UNION ALL ".join(
+        f"SELECT {one_of_each(item, 'bytes')} FROM {name}.events" for name in SHARDS
+    )
     unions = ", ".join(f"{kind}_union_agg({kind}) AS {kind}" for kind in TYPES)
     merged = f"SELECT {unions} FROM ({parts}) parts"
     assert_only_sketches_travel(coordinator.plan(merged), TYPES)
 
     coordinator.run(f"CREATE TABLE merged_{item} AS {merged}")
-    coordinator.run(f"CREATE TABLE single_{item} AS SELECT {one_of_each(item)} FROM events")
+    coordinator.run(
+        f"CREATE TABLE single_{item} AS SELECT {one_of_each(item, 'bytes')} FROM events"
+    )
     both = f"merged_{item} m, single_{item} s"
     assert coordinator.value(
-        f"SELECT (m.hll, m.bloom, m.cms) = (s.hll, s.bloom, s.cms) FROM {both}"
+        f"""SELECT (m.hll, m.bloom, m.cms, m.quantiles)
+              = (s.hll, s.bloom, s.cms, s.quantiles) FROM {both}"""
     )
     assert coordinator.row(f"""
         SELECT bool_and(cuckoo_copies(m.cuckoo, {item}) = cuckoo_copies(s.cuckoo, {item})),
                bool_and(count BETWEEN lower_bound AND upper_bound)
         FROM {both}, (SELECT {item}, count(*) FROM events GROUP BY 1) exact,
              topk_bounds(m.topk, {item})""") == (True, True)
+
+
+CASES = re.findall(
+    r"^\| (.*) \| `(SELECT .*)` \| `(SELECT .*)` \|$",
+    manual.read("docs/distributed.md"),
+    re.MULTILINE,
+)
+
+
+def test_the_manual_tells_when_raw_rows_travel(coordinator):
+    coordinator.run("CREATE FOREIGN TABLE e (at timestamptz, id bigint, url text) SERVER shard1")
+    assert len(CASES) >= 10
+    for cause, *queries in CASES:
+        sent = [bool(re.search(r"Remote SQL: .*hll_", coordinator.plan(each))) for each in queries]
+        assert sent == [False, True], cause

@@ -97,7 +97,7 @@ def test_another_encoding_and_locale(cluster, db, encoding):
         FROM generate_series(1, 2000) i""")
     columns = ["word", "mood", "document", "list"]
     for column in columns:
-        db.run(f"CREATE TABLE {column}s AS SELECT {one_of_each(column)} FROM items")
+        db.run(f"CREATE TABLE {column}s AS SELECT {one_of_each(column, '1')} FROM items")
 
     options = f"TEMPLATE template0 ENCODING {encoding} LOCALE 'C'"
     restored = Database(cluster, extensions=(), options=options)
@@ -108,7 +108,7 @@ def test_another_encoding_and_locale(cluster, db, encoding):
             SELECT (s.hll, s.bloom, s.cuckoo, s.cms) = (f.hll, f.bloom, f.cuckoo, f.cms),
               (SELECT bool_and(topk_bounds(s.topk, {column}) = topk_bounds(f.topk, {column}))
                FROM items)
-            FROM {column}s s, (SELECT {one_of_each(column)} FROM items) f""") == (True, True)
+            FROM {column}s s, (SELECT {one_of_each(column, "1")} FROM items) f""") == (True, True)
     assert restored.value("SELECT topk_list(topk) FROM moods") == ["gêné", "ravi"]
 
 
@@ -131,13 +131,14 @@ def create_rollups(database):
 
 def assert_each_batch_counts_once(database):
     rows = database.rows(f"""
-        SELECT r.hll = d.hll, r.bloom = d.bloom, r.cms = d.cms, topk_total(r.topk) = d.count,
+        SELECT r.hll = d.hll, r.bloom = d.bloom, r.cms = d.cms, r.quantiles = d.quantiles,
+        topk_total(r.topk) = d.count,
           (cuckoo_info(r.cuckoo)).copies = d.count,
           (SELECT bool_and(cuckoo_copies(r.cuckoo, item) = cuckoo_copies(d.cuckoo, item))
            FROM items WHERE items.slot = r.slot)
         FROM rollups r FULL JOIN
           (SELECT slot, count(*), {one_of_each("item")} FROM items GROUP BY slot) d USING (slot)""")
-    assert rows == [(True,) * 6] * 2
+    assert rows == [(True,) * 7] * 2
 
 
 def test_eight_clients_upsert_the_same_rows(db):
