@@ -97,6 +97,21 @@ def test_a_policy_counts_exactly(db, estimate):
     assert db.row(f"SELECT n, ({COUNT}) FROM guarded") == (1, estimate)
 
 
+def test_a_security_barrier_counts_exactly(db, estimate):
+    db.run(
+        f"CREATE VIEW guarded WITH (security_barrier) AS {COUNT} HAVING count(DISTINCT i) = {EXACT}"
+    )
+    assert db.row(f"SELECT ({COUNT}), *, ({COUNT}) FROM guarded") == (estimate, EXACT, estimate)
+
+
+def test_a_table_with_a_foreign_part_is_counted_exactly(db, estimate):
+    db.run("""CREATE EXTENSION file_fdw; CREATE SERVER files FOREIGN DATA WRAPPER file_fdw;
+              CREATE FOREIGN TABLE far () INHERITS (t) SERVER files OPTIONS (filename
+              '/dev/null')""")
+    assert db.row(COUNT) == (EXACT,)
+    assert db.value("SELECT count(DISTINCT i) FROM ONLY t") == estimate
+
+
 def test_a_prepared_statement_is_shown_and_stored_by_different_plans(db, estimate):
     db.run(f"PREPARE q AS {COUNT}")
     assert db.value("EXECUTE q") == estimate

@@ -7,6 +7,7 @@ extern "C" {
 #include <access/htup_details.h>
 #include <catalog/dependency.h>
 #include <catalog/pg_class.h>
+#include <catalog/pg_inherits.h>
 #include <catalog/pg_proc.h>
 #include <catalog/pg_type.h>
 #include <commands/extension.h>
@@ -51,6 +52,21 @@ bool gives_items(MayRaise raise, const Node* expression) {
   return all_do;
 }
 
+// Another server can count for itself, but would have to send its rows to a sketch.
+bool reads_another_server(const RangeTblEntry& source) {
+  if (source.rtekind != RTE_RELATION) {
+    return false;
+  }
+  const List* tables = source.inh ? find_all_inheritors(source.relid, NoLock, nullptr)
+                                  : lappend_oid(NIL, source.relid);
+  for (int i = 0; i < list_length(tables); ++i) {
+    if (get_rel_relkind(list_nth_oid(tables, i)) == RELKIND_FOREIGN_TABLE) {
+      return true;
+    }
+  }
+  return false;
+}
+
 // Collects the calls that can be swapped, and notes anything that rules the whole query out.
 struct Search {
   static bool visit(Node* node, void* context) {
@@ -72,12 +88,12 @@ struct Search {
   bool visit_query(Query* query) {
     bool is_ruled_out = query->commandType != CMD_SELECT || query->rowMarks != NIL;
     for (RangeTblEntry* source : Each<RangeTblEntry>(query->rtable)) {
-      // Another server can count for itself, but would have to send its rows to a sketch.
-      is_ruled_out =
-          is_ruled_out ||
-          (source->rtekind == RTE_RELATION && source->relkind == RELKIND_FOREIGN_TABLE) ||
-          visit(as(source->subquery), this) || visit(as(source->functions), this) ||
-          visit(as(source->values_lists), this);
+      const int calls_before = list_length(calls);
+      is_ruled_out = is_ruled_out || reads_another_server(*source) ||
+                     visit(as(source->subquery), this) || visit(as(source->functions), this) ||
+                     visit(as(source->values_lists), this);
+      // A count within a security barrier may decide which rows are hidden.
+      calls = source->security_barrier ? list_truncate(calls, calls_before) : calls;
     }
     return is_ruled_out || query_tree_walker(query, callback(visit), this, QTW_IGNORE_RANGE_TABLE);
   }
