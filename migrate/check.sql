@@ -33,7 +33,8 @@ DECLARE
   difference float8;
 BEGIN
   difference := abs(sketch_migration.hll_cardinality(value::sketch_migration.hll) - count);
-  RETURN CASE WHEN difference <= 1 THEN 0 ELSE difference / count END;
+  -- postgresql-hll counts NaN once its registers are full.
+  RETURN CASE WHEN difference <= 1 THEN 0 WHEN difference = 'NaN' THEN 1 ELSE difference / count END;
 EXCEPTION WHEN invalid_binary_representation THEN
   RETURN NULL;
 END $$;

@@ -28,7 +28,7 @@ SET LOCAL search_path = '';
 
 -- Every name is written in full, and will mean the new object once that has taken the old one's place.
 CREATE TEMP TABLE afterwards ON COMMIT DROP AS
-SELECT 1 AS turn, restore_command AS command FROM movable WHERE NOT is_inherited
+SELECT -parents AS turn, restore_command AS command FROM movable WHERE NOT is_inherited
 UNION ALL
 SELECT 2, format('COMMENT ON %s IS %L', comment_target, description)
 FROM movable JOIN pg_description ON (classoid, objoid) = (classid, objid) WHERE NOT is_inherited
@@ -40,7 +40,8 @@ UNION ALL
 SELECT 1, format('GRANT USAGE ON DOMAIN %s TO %s', name, coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'))
 FROM domains, aclexplode(typacl);
 
-SELECT drop_command FROM movable WHERE NOT is_inherited \gexec
+-- A table's own constraint that it also inherits goes after its parent's, and comes back before it.
+SELECT drop_command FROM movable WHERE NOT is_inherited ORDER BY parents \gexec
 
 SELECT format('ALTER TABLE %s %s', relation,
   string_agg(format('ALTER %1$I TYPE %2$s USING %1$I::text::%2$s', attname, pg_temp.stand_in(atttypid, atttypmod)), ', '))

@@ -26,7 +26,7 @@ TABLE found;
 CREATE TEMP TABLE old_columns ON COMMIT DROP AS
 SELECT attrelid::regclass AS relation, relkind, attname, attinhcount > 0 AS is_inherited, atttypid, atttypmod, has_sketches
 FROM pg_attribute JOIN old_types t ON t.oid = atttypid JOIN pg_class c ON c.oid = attrelid
-WHERE NOT attisdropped AND relkind IN ('r', 'p');
+WHERE NOT attisdropped AND relkind IN ('r', 'p') AND relpersistence <> 't';
 
 -- The user's objects that name any of those.
 CREATE TEMP TABLE dependents ON COMMIT DROP AS
@@ -40,20 +40,22 @@ CREATE TEMP TABLE movable ON COMMIT DROP AS
 SELECT DISTINCT classid, objid, commands.* FROM dependents, LATERAL (
   SELECT format('ALTER TABLE ONLY %s ALTER %I DROP DEFAULT', adrelid::regclass, attname),
     format('ALTER TABLE ONLY %s ALTER %I SET DEFAULT %s', adrelid::regclass, attname, pg_get_expr(adbin, adrelid)),
-    NULL, false
+    NULL, false, 0
   FROM pg_attrdef d JOIN pg_attribute ON (attrelid, attnum) = (adrelid, adnum)
   WHERE (classid, objid) = ('pg_attrdef'::regclass, d.oid) AND attgenerated = ''
   UNION ALL
   SELECT format('ALTER %s DROP CONSTRAINT %I', owner, conname),
     format('ALTER %s ADD CONSTRAINT %I %s', owner, conname, pg_get_constraintdef(oid)),
     format('CONSTRAINT %I ON %s', conname, regexp_replace(owner, '^TABLE ', '')), 
-    NOT conislocal OR conparentid <> 0 OR contypid IN (SELECT oid FROM old_types)
+    NOT conislocal OR conparentid <> 0 OR contypid IN (SELECT oid FROM old_types), coninhcount
   FROM pg_constraint, coalesce('TABLE ' || nullif(conrelid, 0)::regclass, 'DOMAIN ' || contypid::regtype) owner
   WHERE (classid, objid) = ('pg_constraint'::regclass, oid)
   UNION ALL
   SELECT format('DROP INDEX %s', oid::regclass),
-    regexp_replace(pg_get_indexdef(oid), ' ON ONLY ', ' ON '), format('INDEX %s', oid::regclass), relispartition
-  FROM pg_class
+    regexp_replace(pg_get_indexdef(oid), ' ON ONLY ', ' ON ')
+      || CASE WHEN indisclustered THEN format('; ALTER TABLE %s CLUSTER ON %I', indrelid::regclass, relname) ELSE '' END,
+    format('INDEX %s', oid::regclass), relispartition, 0
+  FROM pg_class JOIN pg_index ON indexrelid = oid
   WHERE (classid, objid) = ('pg_class'::regclass, oid) AND relkind IN ('i', 'I')
     AND oid NOT IN (SELECT conindid FROM pg_constraint WHERE contype = 'x')
-) commands (drop_command, restore_command, comment_target, is_inherited);
+) commands (drop_command, restore_command, comment_target, is_inherited, parents);

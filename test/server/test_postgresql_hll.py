@@ -107,6 +107,10 @@ FURNISHINGS = r"""
     SELECT day, hll_empty(14) || h, ARRAY[hll_empty(10) || h, NULL], hll_empty(12) || h,
     ARRAY[hll_empty(12)::audience]
     FROM unnest('{1,20}'::int[]) day, hll_hash_integer(day) h;
+    CREATE TABLE parent (h hll CONSTRAINT few CHECK (#h < 9)); CREATE TABLE child (LIKE parent
+    INCLUDING ALL);
+    ALTER TABLE child INHERIT parent; CREATE INDEX by_count
+    ON child ((#h)); ALTER TABLE child CLUSTER ON by_count;
     CREATE TABLE notes AS SELECT 'CREATE EXTENSION IF NOT EXISTS hll WITH' AS note"""
 OWN_OBJECTS = """
     CREATE AGGREGATE sum(hll) (SFUNC = hll_union_trans, STYPE = internal, FINALFUNC = hll_pack,
@@ -126,8 +130,9 @@ DEFINITIONS = r"""
       UNION ALL SELECT concat_ws(' ', conrelid::regclass, pg_get_constraintdef(oid),
       obj_description(oid))
       FROM pg_constraint WHERE connamespace = 'public'::regnamespace
-      UNION ALL SELECT concat(pg_get_indexdef(indexrelid), indisvalid, obj_description(indexrelid))
-      FROM pg_index WHERE indrelid::regclass::text ~ '^furnished'
+      UNION ALL SELECT concat(pg_get_indexdef(indexrelid), indisvalid, indisclustered,
+      obj_description(indexrelid))
+      FROM pg_index WHERE indrelid::regclass::text ~ '^(furnished|child)'
       UNION ALL SELECT concat_ws(' ', typname, format_type(typbasetype, typtypmod), typnotnull,
       typdefault IS NULL)
       FROM pg_type WHERE typtype = 'd' AND typnamespace = 'public'::regnamespace
