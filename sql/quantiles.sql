@@ -29,6 +29,10 @@ SELECT sum(count), count(*) FROM built, quantiles_histogram(ms);
 SELECT * FROM quantiles_histogram(quantiles_add_all(NULL, '{-inf,-1.6e308,0,1.6e308,inf,NaN,NaN}'), 2);
 SELECT * FROM quantiles_histogram(quantiles_add(NULL, 7, 3));
 
+-- The rank undoes the value, even in buckets that span many powers of two.
+SELECT round(quantiles_rank(q, quantiles_at(q, 0.5))::numeric, 2) AS rank
+FROM (SELECT quantiles_add_agg(i, 4) AS q FROM generate_series(1, 8000) i) coarse;
+
 -- A weight is that many rows.
 SELECT quantiles_weighted_agg(ms, i % 4, 50) =
   (SELECT quantiles_add_agg(ms, 50) FROM requests, generate_series(1, i % 4)) AS same FROM requests;

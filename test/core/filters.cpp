@@ -207,6 +207,13 @@ TEST(Cuckoo, CountsManyCopiesWhileTheirSlotsMove) {
   }
 }
 
+TEST(Cuckoo, RemovingAStrangerKeepsTheAddsBeforeIt) {
+  Cuckoo filter(arena(), CuckooParameters());
+  add(filter, 1);
+  EXPECT_FALSE(filter.remove(item(2)));
+  EXPECT_EQ(stored(filter), stored(build<Cuckoo>(CuckooParameters(), 1, 2)));
+}
+
 TEST(Cuckoo, RemovingEveryCopyLeavesItEmpty) {
   const CuckooParameters parameters(2000, 0.01);
   const auto once = build<Cuckoo>(parameters, 0, 2000);

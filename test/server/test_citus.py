@@ -71,7 +71,7 @@ def test_shards_with_no_rows_add_nothing(coordinator):
 
 def test_colocated_rollups_are_built_on_the_workers(coordinator):
     calls = ", ".join(
-        aggregate(kind, "url", value="bytes")
+        aggregate(kind, "url", "'infinity'", "bytes")
         for kind in ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
     )
     select = f"SELECT user_id, {calls} FROM {{}} GROUP BY user_id"

@@ -169,6 +169,9 @@ void Cuckoo::add_batch() {
 
 bool Cuckoo::remove(const Item& item) {
   check_item(item);
+  if (list_.has_waiting_adds()) {
+    settle_list(parameters_.list_limit());
+  }
   add_batch();
   const Place place = parameters_.place_of_hash(item.hash);
   if (is_small() ? !list_.remove(parameters_.key_of(place)) : !remove_from_buckets(place)) {

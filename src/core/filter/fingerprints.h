@@ -45,6 +45,7 @@ class Fingerprints {
   // Takes one copy away, if there is one.
   bool remove(uint64_t key);
   size_t waiting() const { return added_.size() + changed_.size(); }
+  bool has_waiting_adds() const { return !added_.empty(); }
   bool is_due() const { return waiting() >= batch_size(); }
   void settle();
 

@@ -64,11 +64,13 @@ Distribution::Bounds Distribution::at(double fraction) const {
       *std::partition_point(stretches_.begin(), stretches_.end(),
                             [&](const Stretch& each) { return each.through < place; });
   const double share = ratio(2 * (place - found.before) - 1, 2 * (found.through - found.before));
-  const double estimate = value_of(found.low + part_of(found.high - found.low, share));
-  const bool rounds = is_whole_ && found.low < found.high;
   const double lower = value_of(found.low);
   const double upper = value_of(found.high);
-  return {lower, rounds ? std::clamp(std::round(estimate), lower, upper) : estimate, upper};
+  if (is_whole_ && found.low < found.high) {
+    // Each whole number of the stretch has an equal part of it.
+    return {lower, std::min(std::floor(lower + share * (upper - lower + 1)), upper), upper};
+  }
+  return {lower, value_of(found.low + part_of(found.high - found.low, share)), upper};
 }
 
 uint64_t Distribution::count_through(uint64_t key) const {
