@@ -1,4 +1,4 @@
-"""All five types: time and memory at ten times the rows."""
+"""The types that hash their items: time and memory at ten times the rows."""
 
 from database import Session
 from memory import peak_growth

@@ -25,9 +25,7 @@ void Buckets::create(const CuckooParameters& parameters, Bytes stored) {
   lanes_per_bit_ = (1U << 16) / width_ + 1;
   // A bucket starts at a byte or halfway through one.
   const bool fits = kSlots * width_ + 4 <= 64;
-  for (size_t lane = 0; fits && lane < kSlots; ++lane) {
-    lane_ones_ |= uint64_t{1} << lane * width_;
-  }
+  lane_ones_ = lane_starts(fits ? kSlots : 0, width_);
   table_.reserve(parameters.table_bytes() + kPadding);
   append(table_, stored);
   table_.resize(parameters.table_bytes() + kPadding, 0);

@@ -121,10 +121,8 @@ class Buckets {
       }
       return lane;
     }
-    // All four at once: subtracting one borrows through a lane only where it is zero.
-    const uint64_t differences = window(bucket * kSlots) ^ (wanted * lane_ones_);
-    const uint64_t zeros = (differences - lane_ones_) & ~differences & lane_ones_ << (width_ - 1);
-    return std::countr_zero(zeros) * lanes_per_bit_ >> 16;
+    const uint64_t equal = equal_lanes(window(bucket * kSlots), wanted, lane_ones_, width_);
+    return std::countr_zero(equal) * lanes_per_bit_ >> 16;
   }
 
   void set_fingerprint(size_t slot, uint64_t value) {

@@ -101,6 +101,22 @@ void for_first_ones(Bytes bytes, size_t count, Visit visit) {
   }
 }
 
+// The first bit of each of so many lanes in a word.
+constexpr uint64_t lane_starts(unsigned lanes, unsigned width) {
+  uint64_t starts = 0;
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    starts |= uint64_t{1} << lane * width;
+  }
+  return starts;
+}
+
+// Compares all lanes with a value at once. The lowest one of the result is the top bit of the first
+// equal lane, because subtracting one borrows through a lane only where it is zero.
+constexpr uint64_t equal_lanes(uint64_t word, uint64_t value, uint64_t starts, unsigned width) {
+  const uint64_t differences = word ^ value * starts;
+  return (differences - starts) & ~differences & starts << (width - 1);
+}
+
 template <class Visit>
 void for_each_one(uint64_t word, Visit visit) {
   for (; word != 0; word &= word - 1) {

@@ -26,10 +26,7 @@ class KeyIndex {
     lows_offset_ = sizes_offset_ + 8 * sizes.size();
     low_width_ = list.low_width_;
     lanes_ = low_width_ > 0 ? kWindowBits / low_width_ : 0;
-    lane_ones_ = 0;
-    for (unsigned lane = 0; lane < lanes_; ++lane) {
-      lane_ones_ |= uint64_t{1} << lane * low_width_;
-    }
+    lane_ones_ = lane_starts(lanes_, low_width_);
     starts_.resize((list.buckets_ + kBucketsPerStep - 1) / kBucketsPerStep);
     for (size_t step = 0, offset = 0; step < starts_.size(); ++step) {
       starts_[step] = offset - step * kBucketsPerStep;
@@ -53,12 +50,9 @@ class KeyIndex {
       if (keys > lanes_ || lanes_ == 0) [[unlikely]] {
         return index_in(bytes, bucket, key) != kAbsent;
       }
-      const uint64_t differences = window_at(bytes, lows_offset_ + bucket.first * low_width_) ^
-                                   low_bits(key, low_width_) * lane_ones_;
-      // Subtracting one borrows through a lane only where it is zero.
-      const uint64_t zeros =
-          (differences - lane_ones_) & ~differences & lane_ones_ << (low_width_ - 1);
-      return low_bits(zeros, keys * low_width_) != 0;
+      const uint64_t lows = window_at(bytes, lows_offset_ + bucket.first * low_width_);
+      const uint64_t equal = equal_lanes(lows, low_bits(key, low_width_), lane_ones_, low_width_);
+      return low_bits(equal, keys * low_width_) != 0;
     });
   }
 
