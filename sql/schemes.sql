@@ -15,9 +15,9 @@ FROM built;
 -- Every plan gives the same sketch.
 CALL in_parallel('split', 'SELECT hll_datasketches_agg(i + 20000) AS later FROM numbers');
 SET sketch.enable_batch_scan = on;
-EXPLAIN (COSTS OFF) SELECT hll_datasketches_agg(i + 20000) = (SELECT later FROM built) AS same FROM numbers;
-SELECT hll_datasketches_agg(i + 20000) = (SELECT later FROM built) AS same FROM numbers;
-SELECT split.later = built.later AS same FROM split, built;
+EXPLAIN (COSTS OFF) CREATE TABLE batched AS SELECT hll_datasketches_agg(i + 20000) AS later FROM numbers;
+CREATE TABLE batched AS SELECT hll_datasketches_agg(i + 20000) AS later FROM numbers;
+SELECT split.later = built.later AS in_parallel, batched.later = built.later AS in_batches FROM split, batched, built;
 
 -- Different schemes never merge, even when one has no items yet.
 SELECT spark || own FROM built;
