@@ -165,10 +165,43 @@ TEST(Cms, CollisionsAreNotListedAsUnnamedItems) {
     for (int64_t length = 700; length < 200'000; length = length * 3 / 2) {
       const Stream stream = zipf(exponent, 100'000, length);
       const auto sketch = sharded<Cms>(CmsParameters(0.001, 0.01, 5), stream, 1, random);
-      for (const Cms::Ranked& each : sketch.top(arena(), 5)) {
+      for (const Cms::Ranked& each : sketch.top(arena(), 50)) {
         ASSERT_TRUE(each.label) << exponent << " " << length;
       }
     }
+  }
+}
+
+// Three candidates of 10,000 each, merged with items that are no candidates: `heavy` of them with
+// this weight, and `light` of them with 1.
+Cms with_unnamed(int64_t heavy, uint64_t weight, int64_t light) {
+  Cms named(arena(), CmsParameters(0.001, 0.01, 3));
+  Cms others(arena(), CmsParameters());
+  for (int64_t value = 0; value < 3; ++value) {
+    add(named, value, 10'000);
+  }
+  for (int64_t value = 0; value < heavy + light; ++value) {
+    add(others, 100 + value, value < heavy ? weight : 1);
+  }
+  named.settle();
+  others.settle();
+  return reopened(united(named, others));
+}
+
+TEST(Cms, AListLongerThanKPassesOverNoUnnamedItem) {
+  const Cms sketch = with_unnamed(8, 100'000, 0);
+  const Vector<Cms::Ranked> top = sketch.top(arena(), 10);
+  ASSERT_EQ(top.size(), 10);
+  for (size_t rank = 0; rank < top.size(); ++rank) {
+    EXPECT_EQ(top[rank].frequency, rank < 8 ? 100'000 : 10'000) << rank;
+  }
+}
+
+TEST(Cms, ManyUnnamedItemsAreNotTakenForNoise) {
+  for (const int64_t heavy : {1, 16, 20, 100, 300}) {
+    const Cms sketch = with_unnamed(heavy, 19'000, 1000);
+    ASSERT_FALSE(sketch.is_small());
+    EXPECT_FALSE(sketch.top(arena(), 3).front().label) << heavy;
   }
 }
 

@@ -131,11 +131,10 @@ Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
   for (const Candidate& each : best) {
     named.push_back({cms::key_of(each.key), each.units});
   }
-  // Once the candidates have run out, items with no name only fill up the usual k rows.
-  const size_t most_unnamed = std::min(n, std::max<size_t>(best.size(), parameters_.k));
-  cms::Unnamed unnamed(arena, counts_, named, most_unnamed);
+  cms::Unnamed unnamed(arena, counts_, named, n);
   Vector<Ranked> ranked(arena);
   for (auto next = best.begin(); ranked.size() < n;) {
+    // Once the candidates have run out, items with no name only fill up the usual k rows.
     const bool has_next = next != best.end();
     if (!has_next && ranked.size() >= parameters_.k) {
       break;

@@ -12,7 +12,7 @@ namespace sketch::cms {
 
 class Unnamed {
  public:
-  // `named` has the key and count of each candidate. At most n others are looked for.
+  // `named` has the key and count of each candidate. At most n others will be taken.
   Unnamed(Arena* arena, const Counts& counts, const Vector<Counted>& named, size_t n);
 
   // The count of the next heaviest, if it is clearly above `rival`. That one is then used up.
@@ -24,7 +24,11 @@ class Unnamed {
 
   // In descending order.
   Vector<uint64_t> heaviest_;
+  // For each rank, the greatest fall from it or a later one to the counters of twice that rank.
+  // Many heavy items would otherwise pass for each other's noise.
+  Vector<uint64_t> cliffs_;
   size_t taken_ = 0;
+  uint64_t max_error_;
   // A list of exact counts has no noise.
   std::array<uint64_t, kNoiseRanks.size()> noise_{};
 };
