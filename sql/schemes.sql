@@ -23,6 +23,7 @@ SELECT split.later = built.later AS in_parallel, batched.later = built.later AS 
 SELECT spark || own FROM built;
 SELECT call, outcome('SELECT ' || call || ' FROM built') FROM unnest(ARRAY[
   'spark || redis', 'own || no_items', '(SELECT hll_count(h) FROM unnest(ARRAY[redis, spark]) h)',
+  '(SELECT #hll_union_agg(h) FROM unnest(ARRAY[own, no_items]) h)',
   'hll_jaccard(redis, spark)', 'no_items || hll_hash_integer(1)', 'hll_export(redis::hll(10))']) call;
 SELECT hll_redis_agg(1.5);
 SELECT hll_add(spark, now()) FROM built;

@@ -91,7 +91,7 @@ void unite_stored(Arena* arena, std::optional<T>& into, Bytes value, Arena* scra
   if constexpr (MergesViews<T>) {
     if (into && !into->empty()) {
       const auto view = open_view<T>(value);
-      if (!view || (view->family() == into->family() && into->try_merge(*view, scratch))) {
+      if (view && view->family() == into->family() && into->try_merge(*view, scratch)) {
         return;
       }
     }
