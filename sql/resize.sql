@@ -53,7 +53,7 @@ SELECT bloom_resize(bloom_add_agg(i, 1e6), 6000) = bloom_add_agg(i, 6000) AS lis
 SELECT bloom_resize(bloom_add_agg(i, 1e6), 100) FROM many;
 SELECT bloom_resize(bloom_add_agg(i, 6000), 5000, 0.1) FROM many;
 SELECT cms_resize(cms_add_agg(i), 1e-4) FROM many;
-SELECT cms_resize(cms_empty(), NULL);
+SELECT * FROM each_type($$ SELECT outcome('SELECT $T_resize($T_empty(), NULL)') $$);
 
 -- A parameter that is left out stays as it is.
 SELECT bloom_resize(bloom_empty(10, 1e-6), 99) = bloom_empty(99, 1e-6) AS bloom,

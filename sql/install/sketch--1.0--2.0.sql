@@ -29,6 +29,7 @@ ALTER OPERATOR FAMILY topk_ops USING hash ADD FUNCTION 2 topk_hash_extended(topk
 
 -- Resizing. A parameter that is left out stays as it is.
 
+ALTER FUNCTION hll_resize(hll, integer) CALLED ON NULL INPUT;
 COMMENT ON FUNCTION hll_resize(hll, integer) IS 'the sketch at another size';
 
 CREATE FUNCTION bloom_resize(bloom, capacity double precision) RETURNS bloom COST 1000

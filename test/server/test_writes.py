@@ -8,6 +8,7 @@ BUILT = {
     "cuckoo": "cuckoo_add_agg(i, 500000)",
     "cms": "cms_add_agg(i, 1e-5)",
     "topk": "topk_add_agg(i, 10, 100000)",
+    "quantiles": "quantiles_add_agg(i, 1000000)",
 }
 FOR_ANY_TYPE = ["T_add(s, NULL::int)", "T_add_all(s, '{}'::int[])", "s || NULL"]
 NO_CHANGE = {
@@ -16,6 +17,7 @@ NO_CHANGE = {
     "cuckoo": ["cuckoo_remove(s, -1)"],
     "cms": ["cms_add(s, 7, 0)", "cms_scale(s, 1)"],
     "topk": ["topk_add(s, 7, 0)", "topk_scale(s, 1)"],
+    "quantiles": ["quantiles_add(s, 7, 0)"],
 }
 
 
@@ -34,3 +36,10 @@ def test_an_unchanged_sketch_is_not_logged_again(db, kind):
     ]:
         assert logged_bytes(db, expression) < 20_000, expression
     assert logged_bytes(db, f"{kind}_add_all(s, ARRAY(SELECT generate_series(-99, 0)))") > 20_000
+
+
+@pytest.mark.parametrize("aggregate", ["hll_add_agg", "hll_datasketches_agg"])
+def test_nor_is_one_in_a_column_that_declares_its_size(db, aggregate):
+    db.run(f"""CREATE TABLE kept (s hll(18));
+               INSERT INTO kept SELECT {aggregate}(i, 18) FROM generate_series(1, 400000) i""")
+    assert logged_bytes(db, "hll_add(s, 7)") < 20_000

@@ -55,11 +55,9 @@ NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
   return store_if_changed(sketch, a);
 }
 
-// T_resize(sketch, parameters). kParse gets the sketch's own parameters, for those that are left
-// out.
+// kParse gets the sketch's own parameters, for those that are left out.
 template <Sketch T, auto kParse>
-NullableDatum resize(Call call, const Stored<T>& stored) {
-  const ParameterList given(call.from(1));
+NullableDatum resized(const Stored<T>& stored, ParameterList given) {
   const auto header = stored.header();
   const auto wanted = kParse(given, header ? header->parameters() : typename T::Parameters());
   if (stored.is_null() || (header && header->parameters() == wanted)) {
@@ -68,6 +66,12 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
   T sketch = header ? *stored.load() : T(call_arena(), wanted);
   sketch.resize(wanted);
   return store(std::move(sketch));
+}
+
+// T_resize(sketch, parameters)
+template <Sketch T, auto kParse>
+NullableDatum resize(Call call, const Stored<T>& stored) {
+  return resized<T, kParse>(stored, ParameterList(call.from(1)));
 }
 
 template <Sketch T>

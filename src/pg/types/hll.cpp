@@ -30,25 +30,17 @@ HllParameters redis_parameters(ParameterList /*none*/) {
   return HllParameters(hll::kRedisLog2m, Scheme::kRedis);
 }
 
-// A blank sketch takes the size too, so that its first add fits its column.
-NullableDatum resized(const Stored<Hll>& stored, int32 log2m) {
-  const HllParameters wanted(log2m);
-  if (const auto header = stored.header(); header && header->parameters() == wanted) {
-    return stored.unchanged();
-  }
-  Hll sketch = stored.load_or_empty();
-  sketch.resize(wanted);
-  return store(std::move(sketch));
-}
-
-NullableDatum resize_to(Call /*call*/, const Stored<Hll>& stored, int32 log2m) {
-  return resized(stored, log2m);
+// log2m
+HllParameters changed_parameters(ParameterList list, const HllParameters& own) {
+  return HllParameters(list.get<int32>(0, "log2m").value_or(0), own.scheme());
 }
 
 NullableDatum accept(varlena* value, int32 typmod) {
   std::optional<Hll> imported = hll::import_foreign(call_arena(), payload_of(value));
   const NullableDatum accepted = imported ? store(imported) : accept_valid<Hll>(value, typmod);
-  return typmod < 0 ? accepted : resized(Stored<Hll>(accepted), typmod);
+  const std::array size{to_datum(typmod)};
+  return typmod < 0 ? accepted
+                    : resized<Hll, changed_parameters>(Stored<Hll>(accepted), ParameterList(size));
 }
 
 int32 typmod_input(Call /*call*/, NullableDatum modifiers) {
@@ -114,7 +106,7 @@ SKETCH_TRANSITION(hll_datasketches_agg_step, Adder<Hll, datasketches_parameters>
 SKETCH_TRANSITION(hll_redis_agg_step, Adder<Hll, redis_parameters>)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
-SKETCH_FUNCTION(hll_resize, resize_to)
+SKETCH_FUNCTION(hll_resize, resize<Hll, changed_parameters>)
 SKETCH_FUNCTION(hll_cardinality, cardinality)
 SKETCH_FUNCTION(hll_bounds, bounds)
 SKETCH_FUNCTION(hll_registers, registers)
