@@ -19,10 +19,17 @@ SELECT pg_describe_object('pg_proc'::regclass, p.oid, 0), format('uses %s(), whi
 FROM pg_proc p JOIN absent a ON p.prosrc ~* ('\m' || a.proname || '\s*\(')
 UNION
 SELECT pg_describe_object(classid, objid, objsubid), 'moves by dump; in place, drop it first and create it afterwards'
-FROM dependents
-WHERE (classid, objid) NOT IN (SELECT classid, objid FROM movable)
-  AND (classid, objid) NOT IN (SELECT 'pg_class'::regclass, relation::oid FROM old_columns
-                               UNION SELECT 'pg_type'::regclass, oid FROM old_types)
+FROM (
+  SELECT classid, objid, objsubid FROM dependents
+  WHERE (classid, objid) NOT IN (SELECT classid, objid FROM movable)
+    AND (classid, objid) NOT IN (SELECT 'pg_class'::regclass, relation::oid FROM old_columns
+                                 UNION SELECT 'pg_type'::regclass, oid FROM old_types)
+  UNION
+  -- These keep a column's type from changing even if they only name the column.
+  SELECT classid, objid, objsubid
+  FROM pg_depend JOIN old_columns ON (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, relation, attnum)
+  WHERE deptype = 'n' AND classid = ANY ('{pg_attrdef,pg_policy,pg_proc,pg_publication_rel,pg_rewrite,pg_trigger}'::regclass[])
+) obstacles
 UNION
 SELECT 'extension hll', 'has functions that PUBLIC may not call; set those privileges again afterwards'
 FROM old_members WHERE classid = 'pg_proc'::regclass AND NOT has_function_privilege('public', objid, 'EXECUTE');

@@ -24,7 +24,8 @@ WITH RECURSIVE found (oid, depth, stand_in, has_sketches) AS (
 TABLE found;
 
 CREATE TEMP TABLE old_columns ON COMMIT DROP AS
-SELECT attrelid::regclass AS relation, relkind, attname, attinhcount > 0 AS is_inherited, atttypid, atttypmod, has_sketches
+SELECT attrelid::regclass AS relation, relkind, attname, attnum, attinhcount > 0 AS is_inherited, atttypid, atttypmod,
+  has_sketches
 FROM pg_attribute JOIN old_types t ON t.oid = atttypid JOIN pg_class c ON c.oid = attrelid
 WHERE NOT attisdropped AND relkind IN ('r', 'p') AND relpersistence <> 't';
 

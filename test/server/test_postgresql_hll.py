@@ -244,6 +244,8 @@ def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
     analytics.run(OWN_OBJECTS)
     analytics.run(r"""
         CREATE VIEW printed AS SELECT hll_print(users)::text FROM daily;
+        CREATE VIEW filled AS SELECT day FROM daily WHERE users IS NOT NULL;
+        CREATE POLICY unfilled ON daily USING (users IS NULL);
         CREATE FUNCTION tune() RETURNS int LANGUAGE plpgsql
         AS 'BEGIN RETURN hll_set_max_sparse(1); END';
         CREATE TABLE odd AS SELECT ARRAY[hll_add_agg(hll_hash_integer(i), 11, 5, 8192), '\x108b7f',
@@ -254,6 +256,8 @@ def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
         "rule _RETURN on view public.printed | uses hll_print(), which sketch lacks",
         "function public.tune() | uses hll_set_max_sparse(), which sketch lacks",
         "function public.sum(public.hll) | moves by dump; in place, drop it first",
+        "rule _RETURN on view public.filled | moves by dump; in place, drop it first",
+        "policy unfilled on table public.daily | moves by dump; in place, drop it first",
         "values of public.odd.h | 2 undefined or with a log2m below 4",
         "values of public.odd.h | 1 exact now will become estimates",
         "values of public.odd.h | 1 will shift in count, by up to 0.7%",
