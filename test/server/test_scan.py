@@ -56,6 +56,30 @@ def test_a_generic_plan_follows_its_parameters_and_prunes_partitions(db):
         assert (count, len(session.scans)) == (4000 - least, partitions)
 
 
+def test_a_condition_that_needs_no_row_is_still_tested(session):
+    session.run("SET plan_cache_mode = force_generic_plan")
+    session.run("PREPARE q AS SELECT hll_count(i % 9), count(*) FROM t WHERE $1")
+    assert session.compare("EXECUTE q(true)") == [(9, 5000)]
+    assert session.compare("EXECUTE q(false)", must_run=False) == [(0, 0)]
+    assert any("SketchScan" in node.values() for node in session.nodes)
+
+
+@pytest.mark.parametrize("partitionwise", ["off", "on"])
+@pytest.mark.parametrize("key", ["part", "i % 3"])
+def test_partitions_within_partitions(db, key, partitionwise):
+    db.run("""CREATE TABLE t (part int, i int) PARTITION BY LIST (part);
+              CREATE TABLE zero PARTITION OF t FOR VALUES IN (0);
+              CREATE TABLE others (i int, part int) PARTITION BY RANGE (i);
+              CREATE TABLE low PARTITION OF others FOR VALUES FROM (0) TO (3000);
+              CREATE TABLE high PARTITION OF others DEFAULT;
+              ALTER TABLE t ATTACH PARTITION others DEFAULT;
+              INSERT INTO t SELECT i % 4, i FROM generate_series(1, 9000) i; ANALYZE t""")
+    session = Session(db, f"SET enable_partitionwise_aggregate = {partitionwise}")
+    groups = session.compare(f"SELECT {key}, hll_add_agg(i), count(*) FROM t GROUP BY 1")
+    assert sum(count for *_, count in groups) == 9000
+    assert len(session.scans) == 3
+
+
 def test_a_partition_with_an_index_scan_joins_the_others(db):
     db.run("""CREATE TABLE t (i int, amount int) PARTITION BY RANGE (i);
               CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (20000);
