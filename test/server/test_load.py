@@ -67,6 +67,20 @@ def test_groups_that_all_grow_stay_near_work_mem(interleaved, call, key):
     assert peak_growth(interleaved.connect(), query, settings) < 32 * MB
 
 
+@pytest.mark.parametrize("aggregate", ["hll_count", "hll_union_agg"])
+def test_groups_of_stored_sketches_stay_near_work_mem(db, aggregate):
+    db.run("""CREATE TABLE parts AS
+              SELECT i % 5000 AS key,
+                hll_add_all(NULL, ARRAY(SELECT generate_series(60 * i, 60 * i + 59))) AS s
+              FROM generate_series(1, 50000) i;
+              ANALYZE parts""")
+    query = f"SELECT count(s) FROM (SELECT {aggregate}(s) AS s FROM parts GROUP BY key) g"
+    settings = "SET enable_sort = off; SET hash_mem_multiplier = 1"
+    db.run(settings)
+    assert "HashAggregate" in db.plan(query)
+    assert peak_growth(db.connect(), query, settings) < 32 * MB
+
+
 @pytest.mark.parametrize("frame", ["1000 PRECEDING", "BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING"])
 @pytest.mark.parametrize("kind", TYPES)
 def test_a_wide_frame_keeps_no_full_sketch_for_each_row(db, kind, frame):
@@ -90,6 +104,19 @@ def test_a_cycle_through_many_sketches_fetches_each_only_a_few_times(db, probe):
     query = f"""SELECT sum(found) FROM generate_series(1, {{}}) i,
                   LATERAL (SELECT {probe} AS found FROM sketches OFFSET 0) probed"""
     assert pages_read(db, query.format(100)) < 2 * pages_read(db, query.format(5))
+
+
+def test_a_full_cache_still_serves_a_sketch_that_is_probed_many_times_in_a_row(db):
+    """The sketches take 100 MB together. Each item is in just one of them."""
+    db.run("""CREATE TABLE sketches AS
+              SELECT n, bloom_add_agg(100 * i + n, 90000, 1e-9) AS s
+              FROM generate_series(0, 1) n, generate_series(1, 50000) i GROUP BY n;
+              INSERT INTO sketches SELECT sketches.* FROM sketches, generate_series(2, 100)""")
+    query = """SELECT bool_and(found) FROM sketches, LATERAL (
+                 SELECT bloom_contains(s, i) = (i % 100 = n) AS found
+                 FROM generate_series(100, {}) i OFFSET 0) probed"""
+    assert db.value(query.format(2000))
+    assert pages_read(db, query.format(2000)) < 2 * pages_read(db, query.format(200))
 
 
 @pytest.mark.parametrize(

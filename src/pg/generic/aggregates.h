@@ -119,14 +119,9 @@ class Adder {
 // The transition of T_union_agg(sketch).
 template <Sketch T>
 struct Uniter {
-  // The planner can't see into the stored sketches, so it takes them as modest ones of the default
-  // size.
+  // The planner can't see into the stored sketches, so it takes them to have the default size.
   static constexpr Transition::Traits kTraits{
-      1, [](ParameterList /*none*/) {
-        constexpr double kItemsInARow = 100;
-        const Footprint usual = typename T::Parameters().footprint();
-        return Footprint{kItemsInARow * usual.bytes_an_item, usual.most_bytes};
-      }};
+      1, [](ParameterList /*none*/) { return typename T::Parameters().footprint(); }};
 
   static State<T>* step(Call call, State<T>* state, const Stored<T>& stored) {
     Arena* arena = call.aggregate_arena();

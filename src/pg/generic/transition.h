@@ -16,7 +16,7 @@ class Transition {
   struct Traits {
     // Which of the aggregate's arguments is its first parameter, counting from 0.
     size_t first_parameter;
-    // For each row of the group. It throws if the parameters are bad.
+    // It throws if the parameters are bad.
     Footprint (*footprint)(ParameterList parameters);
     // Does what calling the function for each row would, with the parameters that are in the call.
     // It is null where that would be no quicker, and returns false to decline at run time.

@@ -103,7 +103,7 @@ std::optional<Reading> reading_of(MayRaise raise, Oid type) {
   if (io_function(raise, type, IOFunc_input) == sketch_hll_hashval_in) {
     return Reading{Layout::kSigned, Family::kHashval};
   }
-  if (io_function(raise, type, IOFunc_output) == sketch_out) {
+  if (is_sketch(raise, type)) {
     return Reading{Layout::kSketch, Family::kNone};
   }
   return std::nullopt;
@@ -208,6 +208,10 @@ PGFunction io_function(MayRaise, Oid type, IOFuncSelector which) {
   FmgrInfo info;
   fmgr_info(function, &info);
   return info.fn_addr;
+}
+
+bool is_sketch(MayRaise raise, Oid type) {
+  return io_function(raise, getBaseType(type), IOFunc_output) == sketch_out;
 }
 
 const ItemType& ItemTypes::find(MayRaise raise, Oid type) {

@@ -93,6 +93,9 @@ FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collatio
 // True if no value of the type can be refused as an item. It raises no error for one that can.
 bool is_always_an_item(MayRaise raise, Oid type, Oid collation);
 
+// True for any of our six types, or a domain over one.
+bool is_sketch(MayRaise raise, Oid type);
+
 // The C function behind a type's input or output.
 PGFunction io_function(MayRaise, Oid type, IOFuncSelector which);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "pg/items/types.h"
 #include "pg/planner/aggregates.h"
 
 extern "C" {
@@ -29,6 +30,16 @@ Footprint footprint_of(PlannerInfo* root, const Aggref* call, const Transition& 
     values[count++] = {value->constvalue, value->constisnull};
   }
   return transition.footprint(ParameterList(std::span(values).first(count)));
+}
+
+// A stored sketch is taken to be a modest one.
+double items_in_a_row(const Aggref* call) {
+  constexpr double kItemsInASketch = 100;
+  const bool takes_sketches = guarded([&] {
+    return server(
+        [&](MayRaise raise) { return is_sketch(raise, linitial_oid(call->aggargtypes)); });
+  });
+  return takes_sketches ? kItemsInASketch : 1;
 }
 
 bool is_in_table_order(HeapTuple statistics) {
@@ -67,7 +78,7 @@ std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
     if (const Transition* transition = transition_of(call)) {
       estimate = estimate ? estimate : count_groups(root, rows);
       const Footprint footprint = footprint_of(root, call, *transition);
-      const double all_bytes = footprint.bytes_an_item * rows;
+      const double all_bytes = footprint.bytes_an_item * items_in_a_row(call) * rows;
       estimate->all_bytes += all_bytes;
       estimate->group_bytes += std::min(all_bytes / estimate->fewest_groups, footprint.most_bytes);
     }
