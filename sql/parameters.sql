@@ -57,3 +57,12 @@ SELECT k, epsilon, delta FROM cms_info((SELECT cms_topk_agg(1, 3, 0.1, 0.2)));
 
 -- A capacity is rounded up.
 SELECT holds_for($$ SELECT $T_empty(10.1) = $T_empty(11) $$, '{bloom,cuckoo}');
+
+-- A newcomer's mistakes get a hint that can be followed, and that keeps the accuracy they asked for.
+SELECT bloom_add_agg(i, 10, 1e-6) FROM generate_series(1, 99) i;
+SELECT cuckoo_add_agg(1, 0.01);
+SELECT topk_add_agg('a'::text, weight) FROM generate_series(1, 2) weight;
+SELECT cms_add_agg('a'::text, 928);
+SELECT quantiles_at(quantiles_add_agg(1), 95);
+SELECT hll_add(hll_add(NULL, 1), ARRAY[1, 2]);
+SELECT bloom_contains(bloom_add(NULL, ARRAY['a', 'b']), 'a');

@@ -45,11 +45,12 @@ Phrase phrase(const char* format, ...) {
   return words;
 }
 
-void check_range(const char* name, double value, double low, double high) {
+void check_range(const char* name, double value, double low, double high, const char* hint) {
   const bool in_range = value >= low && value <= high;
   if (!in_range) {
     throw Error(Fault::kBadParameter, "%s must be between %.15g and %.15g, not %.16g", name, low,
-                high, value);
+                high, value)
+        .with_hint("%s", hint);
   }
 }
 

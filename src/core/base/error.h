@@ -33,7 +33,7 @@ struct Remedy {
     kResize,
     kResizeFilter,
     kRaiseCapacity,
-    kDropCapacity,
+    kDropCapacity,  // The first number has the bits of the filter's error rate.
     kMatchSchemes,  // The first number is the foreign scheme.
   };
 
@@ -73,7 +73,7 @@ using Phrase = std::array<char, 120>;
 Phrase phrase(const char* format, ...) __attribute__((format(printf, 1, 2)));
 
 // Refuses a parameter outside low to high, or NaN.
-void check_range(const char* name, double value, double low, double high);
+void check_range(const char* name, double value, double low, double high, const char* hint = "");
 
 [[noreturn, gnu::cold]] void refuse_bytes(const char* reason);
 

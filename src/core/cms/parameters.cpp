@@ -12,7 +12,8 @@ namespace {
 constexpr size_t kMaxCounters = kMaxSketchBytes / sizeof(uint64_t) - 1;
 
 void check_promise(double epsilon, double delta) {
-  check_range("epsilon", epsilon, 2e-7, 0.99);
+  check_range("epsilon", epsilon, 2e-7, 0.99,
+              epsilon >= 1 ? "It is the error as a share of the total, and not a weight." : "");
   check_range("delta", delta, 1e-12, 0.99);
 }
 
@@ -27,7 +28,7 @@ CmsParameters::CmsParameters(double epsilon, double delta, int64_t k)
   if (counters() > kMaxCounters) {
     throw Error(Fault::kTooLarge, "cms would exceed 256 MB")
         .with_detail(
-            "With epsilon %.15g and delta %.15g it has %d rows of %zu counters, "
+            "With epsilon %.15g and delta %.15g it has %d arrays of %zu counters, "
             "and the most in all is %zu.",
             epsilon, delta, depth, width(), kMaxCounters)
         .with_hint("Raise epsilon or delta.");

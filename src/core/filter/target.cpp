@@ -18,7 +18,8 @@ constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
 FilterTarget FilterTarget::checked(double capacity, double error_rate) {
   const bool has_limit = capacity != std::numeric_limits<double>::infinity();
   if (has_limit) {
-    check_range("capacity", capacity, 1, 1e9);
+    check_range("capacity", capacity, 1, 1e9,
+                "For no capacity, pass 'infinity'. The error rate comes after it.");
   }
   check_range("error_rate", error_rate, 1e-9, 0.25);
   return {has_limit ? static_cast<uint64_t>(std::ceil(capacity)) : kUnlimited, error_rate};
@@ -102,7 +103,7 @@ void FilterTarget::refuse_full(Kind kind, double items) const {
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
                    capacity, error_rate, items)
-      .with_remedy({.action = Remedy::kDropCapacity, .type = kind.name});
+      .with_remedy({Remedy::kDropCapacity, std::bit_cast<uint64_t>(error_rate), 0, kind.name});
 }
 
 void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const {

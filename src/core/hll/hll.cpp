@@ -199,7 +199,7 @@ void Hll::read_coupons(Bytes bytes, size_t count) {
   coupons_.reserve(count);
   const size_t row_bytes =
       read_rice_sums(bytes, count, rice_width(count, kCouponRows), [&](size_t, uint32_t row) {
-        require(row < kCouponRows, "A row is out of range.");
+        require(row < kCouponRows, "A register is out of range.");
         coupons_.append({row << kColumnBits});
       });
   uint32_t previous = 0;

@@ -100,6 +100,11 @@ Family compose_family(Bytes codes) {
   return Family{packed};
 }
 
+bool is_array_of(Family array, Family element) {
+  return Family{number_of(array) % (1U << kCodeBits)} == Family::kArrayOf &&
+         are_comparable(Family{number_of(array) >> kCodeBits}, element);
+}
+
 bool is_valid(Family family) { return NameParser(family).valid(); }
 
 Version version_with(Family family) {
@@ -120,7 +125,7 @@ FamilyName name_of(Family family) { return NameParser(family).name(); }
 void refuse_item(const char* type, Family held, Family offered) {
   throw Error(Fault::kWrongType, "%s holds %s items, not %s items", type, name_of(held).data(),
               name_of(offered).data())
-      .with_remedy({Remedy::kMatchItem, number_of(held), number_of(offered)});
+      .with_remedy({Remedy::kMatchItem, number_of(held), number_of(offered), type});
 }
 
 Family common_family(const char* type, Family a, Family b) {

@@ -60,6 +60,7 @@ struct Item {
 
 // The family of an array or row, from its codes, one to a byte.
 Family compose_family(Bytes codes);
+bool is_array_of(Family array, Family element);
 bool is_valid(Family family);
 // The earliest format version that has all of its codes.
 Version version_with(Family family);

@@ -5,7 +5,9 @@
 
 namespace sketch::quantiles {
 
-inline void check_fraction(double fraction) { check_range("fraction", fraction, 0, 1); }
+inline void check_fraction(double fraction) {
+  check_range("fraction", fraction, 0, 1, "For the 95th percentile, pass 0.95.");
+}
 
 // Within a bucket, values are taken to be spread evenly.
 class Distribution {

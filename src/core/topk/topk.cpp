@@ -107,7 +107,7 @@ void Topk::resize(const TopkParameters& parameters) {
   if (parameters.capacity > parameters_.capacity && floor_ > total_.units / parameters.capacity) {
     throw Error(Fault::kBadParameter, "cannot raise the capacity of this topk from %u to %u",
                 parameters_.capacity, parameters.capacity)
-        .with_detail("It has forgotten items that may have occurred %" PRId64
+        .with_detail("It has dropped items that may have occurred %" PRId64
                      " times, which that capacity would have kept.",
                      max_error())
         .with_remedy({Remedy::kRaiseCapacity, parameters.k, parameters.capacity});
@@ -205,7 +205,7 @@ Vector<Topk::Ranked> Topk::top(Arena* arena, size_t n) const {
 void Topk::refuse_share(double share) const {
   const Error error =
       Error(Fault::kBadParameter, "this topk cannot list every item above a share of %.15g", share)
-          .with_detail("It has forgotten items that may have occurred %" PRId64 " times in %" PRId64
+          .with_detail("It has dropped items that may have occurred %" PRId64 " times in %" PRId64
                        ".",
                        max_error(), total());
   if (share * kMaxCapacity < 1) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cinttypes>
 
+#include "core/filter/target.h"
 #include "core/items/family.h"
 #include "core/items/scheme.h"
 
@@ -52,13 +53,14 @@ Phrase type_for(Family family) {
 
 Phrase driver_advice(Family wanted) {
   const Phrase type = type_for(wanted);
+  const bool is_array = std::string_view(type.data()).ends_with("[]");
   return type[0] == '\0'
              ? type
-             : phrase(" A literal or a driver's parameter may arrive as text: write $1::%s.",
-                      type.data());
+             : phrase(" A literal or a driver's parameter may arrive as text: write $1::%s%s.",
+                      type.data(), is_array ? "" : ", with [] for an array");
 }
 
-Error advise_on_item(const Error& error, Family held, Family offered) {
+Error advise_on_item(const Error& error, const char* type, Family held, Family offered) {
   if (held == Family::kHashval) {
     return error.with_hint(
         "Hash the item as the earlier ones were, with %s. If it is a hash already, write "
@@ -68,8 +70,15 @@ Error advise_on_item(const Error& error, Family held, Family offered) {
   if (offered == Family::kHashval) {
     return error.with_hint("Pass the item itself, without %s.", hash_functions_for(held));
   }
-  return error.with_hint("Cast the item to the type that the sketch was built from.%s",
-                         is_text(offered) ? driver_advice(held).data() : "");
+  if (is_array_of(offered, held)) {
+    return error.with_hint(
+        "An array counts as one item. Functions such as %s_add_all() take its elements.", type);
+  }
+  const Phrase elements =
+      phrase(" It took each array as one item; %s_add_all() adds the elements.", type);
+  return error.with_hint("Cast the item to the type that the sketch was built from.%s%s",
+                         is_text(offered) ? driver_advice(held).data() : "",
+                         is_array_of(held, offered) ? elements.data() : "");
 }
 
 Error advise_on_families(const Error& error, Family a, Family b) {
@@ -81,13 +90,22 @@ Error advise_on_families(const Error& error, Family a, Family b) {
                          is_text(a) || is_text(b) ? driver_advice(is_text(a) ? b : a).data() : "");
 }
 
+// The advice must not lead to a filter with a higher error rate.
+Error advise_on_full_filter(const Error& error, const char* type, double error_rate) {
+  const bool is_default = error_rate == FilterTarget::kDefaultErrorRate;
+  return error.with_hint(
+      "Give it a larger capacity, or none, as in %s_add_agg(item%s): such a filter grows with its "
+      "items. The parts of a union can still be probed one by one.",
+      type, is_default ? "" : phrase(", 'infinity', %.15g", error_rate).data());
+}
+
 }  // namespace
 
 Error with_advice(const Error& error) {
   const auto [action, first, second, type] = error.remedy();
   switch (action) {
     case Remedy::kMatchItem:
-      return advise_on_item(error, Family{first}, Family{second});
+      return advise_on_item(error, type, Family{first}, Family{second});
     case Remedy::kMatchFamilies:
       return advise_on_families(error, Family{first}, Family{second});
     case Remedy::kBuildFiner:
@@ -121,10 +139,7 @@ Error with_advice(const Error& error) {
                              ", %" PRIu64 ").",
                              first, second);
     case Remedy::kDropCapacity:
-      return error.with_hint(
-          "Build it again with no capacity, as in %s_add_agg(item): such a filter grows with its "
-          "items. The parts of a union can still be probed one by one.",
-          type);
+      return advise_on_full_filter(error, type, std::bit_cast<double>(first));
     case Remedy::kMatchSchemes:
       return error.with_hint(
           "To count items here for such a sketch, use hll_%s_agg() or hll_add().",

@@ -108,7 +108,7 @@ class Adder {
       state = create<State<T>>(arena);
       state->sketch.emplace(arena, parameters_.current());
     }
-    agree_on_parameters(kKindOf<T>, state->parameters_digest, parameters_.digest());
+    agree_on_parameters<T>(state->parameters_digest, parameters_.digest());
     return state;
   }
 
@@ -141,7 +141,7 @@ State<T>* combine(Call call, State<T>* left, State<T>* right) {
   }
   Arena* arena = call.aggregate_arena();
   left = left != nullptr ? left : create<State<T>>(arena);
-  agree_on_parameters(kKindOf<T>, left->parameters_digest, right->parameters_digest);
+  agree_on_parameters<T>(left->parameters_digest, right->parameters_digest);
   settle(right->sketch);
   unite(arena, left->sketch, right->sketch);
   return left;

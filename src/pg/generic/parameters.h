@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "core/format/frame.h"
 #include "core/items/hash.h"
+#include "core/sketch.h"
 #include "pg/bridge/datum.h"
 
 namespace sketch::pg {
@@ -38,10 +38,14 @@ class ParameterList {
 
 // Takes note of the digest of a group's parameters, and refuses one that differs. 0 stands for
 // none.
-inline void agree_on_parameters(Kind kind, uint64_t& known, uint64_t digest) {
+template <Sketch T>
+void agree_on_parameters(uint64_t& known, uint64_t digest) {
   if (known != 0 && digest != 0 && known != digest) {
-    throw Error(Fault::kBadParameter, "%s parameters must not change within a group", kind.name)
-        .with_hint("Pass constants, or add the parameters to GROUP BY.");
+    const char* type = kKindOf<T>.name;
+    const Phrase weights = phrase(" To give each item a weight, use %s_weighted_agg().", type);
+    throw Error(Fault::kBadParameter, "%s parameters must not change within a group", type)
+        .with_hint("Pass constants, or add the parameters to GROUP BY.%s",
+                   Unweighted<T> ? "" : weights.data());
   }
   known = std::max(known, digest);
 }

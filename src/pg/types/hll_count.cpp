@@ -27,7 +27,7 @@ struct Counter {
   // Gives the log2m that the call asks for, which must be that of the group's earlier rows.
   HllParameters wanted_size(Call call, uint64_t& digest) {
     cache.update(call.from(2));
-    agree_on_parameters(kKindOf<Hll>, digest, cache.digest());
+    agree_on_parameters<Hll>(digest, cache.digest());
     return cache.current();
   }
 
