@@ -1,4 +1,4 @@
-// What every sketch type provides, and the rules of union that follow for all of them.
+// What every sketch type provides.
 //
 // std::optional<T> without a value is the blank sketch, which has no parameters yet.
 #pragma once
@@ -168,85 +168,6 @@ template <class P>
 concept HasScheme = requires(const P parameters) {
   { parameters.scheme() } -> std::same_as<Scheme>;
 };
-
-template <HasScheme P>
-const char* scheme_name_of(const Summary<P>& sketch) {
-  return sketch.family() == Family::kHashval ? "postgresql-hll"
-                                             : name_of(sketch.parameters().scheme());
-}
-
-// Refuses two sketches whose hashes differ. An empty one of our own has not hashed anything yet.
-template <class P>
-void check_schemes_agree(const Summary<P>& a, const Summary<P>& b) {
-  if constexpr (HasScheme<P>) {
-    const auto is_bound = [](const Summary<P>& each) {
-      return !each.empty() || each.parameters().scheme() != Scheme::kOwn;
-    };
-    if (a.parameters().scheme() != b.parameters().scheme() && is_bound(a) && is_bound(b)) {
-      throw Error(Fault::kWrongType, "cannot combine %s sketches of the %s and %s hash schemes",
-                  P::kKind.name, scheme_name_of(a), scheme_name_of(b))
-          .with_detail("Their hashes differ, so an item in both would count twice.")
-          .with_remedy(
-              {Remedy::kMatchSchemes,
-               static_cast<uint64_t>(std::max(a.parameters().scheme(), b.parameters().scheme()))});
-    }
-  }
-}
-
-// Merges two sketches at the coarser of their sizes, where the type allows that.
-template <Sketch T>
-void unite(T& into, const T& other) {
-  check_schemes_agree(into, other);
-  const typename T::Parameters before = into.parameters();
-  if (into.empty() && other.empty()) {
-    into = T(into.arena(), finer(before, other.parameters()));
-  } else if (into.empty()) {
-    into = other;
-  } else if (!other.empty()) {
-    into.join_family(other.family());
-    into.merge(other);
-  }
-  if constexpr (Ranking<T>) {
-    into.lengthen_lists(before);
-    into.lengthen_lists(other.parameters());
-  }
-}
-
-// Refuses a union that would be less accurate than either sketch was made to be.
-template <class P>
-void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
-  // No resizing would let different families merge, so that error comes first.
-  check_schemes_agree(a, b);
-  if (!a.empty() && !b.empty()) {
-    common_family(P::kKind.name, a.family(), b.family());
-  }
-  const bool a_would_lose = !b.parameters().is_as_fine_as(a.parameters());
-  const bool b_would_lose = !a.parameters().is_as_fine_as(b.parameters());
-  // A finer sketch loses nothing to a coarser one that is empty.
-  if ((a_would_lose && (b_would_lose || !b.empty())) || (b_would_lose && !a.empty())) {
-    throw a.parameters().mismatch_with(b.parameters());
-  }
-}
-
-// The usual words for mismatch_with().
-inline Error mismatch(Kind kind, const Phrase& a, const Phrase& b, Remedy::Action action) {
-  return Error(Fault::kBadParameter, "cannot combine %s sketches with different parameters",
-               kind.name)
-      .with_detail("One has %s, and the other %s.", a.data(), b.data())
-      .with_remedy({.action = action, .type = kind.name});
-}
-
-// A blank `into` takes its memory from the arena.
-template <Sketch T>
-void unite(Arena* arena, std::optional<T>& into, const std::optional<T>& other) {
-  if (!other) {
-    return;
-  }
-  if (!into) {
-    into.emplace(arena, other->parameters());
-  }
-  unite(*into, *other);
-}
 
 template <Sketch T>
 void settle(std::optional<T>& sketch) {

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "core/sketch.h"
+#include "core/union.h"
 
 namespace sketch {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/sketch.h"
+#include "core/union.h"
 
 namespace sketch {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <tuple>
 
-#include "core/sketch.h"
+#include "core/union.h"
 
 namespace sketch {
 

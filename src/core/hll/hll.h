@@ -16,7 +16,7 @@
 #include "core/hll/coded_matrix.h"
 #include "core/hll/estimate.h"
 #include "core/items/hash.h"
-#include "core/sketch.h"
+#include "core/union.h"
 
 namespace sketch {
 

@@ -11,7 +11,7 @@
 
 #include "core/format/counted_list.h"
 #include "core/quantiles/keys.h"
-#include "core/sketch.h"
+#include "core/union.h"
 
 namespace sketch {
 
