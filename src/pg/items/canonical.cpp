@@ -8,6 +8,7 @@
 
 #include "core/items/number.h"
 #include "pg/bridge/datum.h"
+#include "pg/items/members.h"
 
 extern "C" {
 #include <catalog/pg_collation.h>

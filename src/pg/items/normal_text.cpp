@@ -1,6 +1,7 @@
 #include "pg/items/normal_text.h"
 
 #include "pg/items/canonical.h"
+#include "pg/items/members.h"
 
 extern "C" {
 #include <catalog/pg_type.h>

@@ -6,6 +6,8 @@
 #include "core/items/scheme.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
+#include "pg/items/families.h"
+#include "pg/items/members.h"
 #include "pg/items/printer.h"
 
 namespace sketch::pg {

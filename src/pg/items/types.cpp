@@ -4,15 +4,12 @@
 #include <optional>
 
 extern "C" {
-#include <access/htup_details.h>
 #include <catalog/dependency.h>
 #include <catalog/pg_type.h>
 #include <commands/extension.h>
-#include <lib/stringinfo.h>
-#include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/lsyscache.h>
-#include <utils/multirangetypes.h>
+#include <utils/typcache.h>
 }
 
 namespace sketch::pg {
@@ -109,92 +106,6 @@ std::optional<Reading> reading_of(MayRaise raise, Oid type) {
   return std::nullopt;
 }
 
-bool compares_loosely(MayRaise, Family family, Oid collation) {
-  return family == Family::kText && OidIsValid(collation) &&
-         !get_collation_isdeterministic(collation);
-}
-
-Oid collation_of_bounds(MayRaise, Oid type, Layout layout) {
-  return get_range_collation(layout == Layout::kRange ? type : get_multirange_range(type));
-}
-
-class FamilyFinder {
- public:
-  FamilyFinder(MayRaise raise, ItemTypes& types, bool has_sample)
-      : raise_(raise), types_(types), has_sample_(has_sample) {
-    initStringInfo(&codes_);
-  }
-
-  FoundFamily found() const {
-    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_rows_, named_rows_};
-  }
-
-  void add(Oid oid, Oid collation, NullableDatum sample) {
-    check_stack_depth();
-    const ItemType& type = types_.find(raise_, oid);
-    if (type.family == Family::kNone) {
-      const char* name = format_type_be(type.base);
-      ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
-              errmsg("a sketch of type %s cannot be an item", name),
-              errhint("To merge sketches, use %s_union_agg() or the || operator.", name));
-    }
-    if (compares_loosely(raise_, type.family, collation)) {
-      ereport(
-          ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-          errmsg("items of a sketch cannot have a nondeterministic collation"),
-          errdetail("Which strings it takes as equal may change with the collation library."),
-          errhint("Normalize the item and compare its bytes, as in lower(item) COLLATE \"C\"."));
-    }
-    appendStringInfoChar(&codes_, static_cast<char>(type.family));
-    if (type.layout == Layout::kArray) {
-      add(type.element, collation, first_element(type, sample));
-    } else if (type.layout == Layout::kRow) {
-      add_row(type, sample);
-    } else if (type.layout == Layout::kRange || type.layout == Layout::kMultirange) {
-      add(type.element, collation_of_bounds(raise_, type.base, type.layout), {0, true});
-    }
-  }
-
- private:
-  NullableDatum first_element(const ItemType& type, NullableDatum sample) {
-    NullableDatum first{0, true};
-    if (!sample.isnull) {
-      Elements(raise_, DatumGetArrayTypeP(sample.value), types_.find(raise_, type.element))
-          .for_each([&](NullableDatum element) { first = first.isnull ? element : first; });
-    }
-    return first;
-  }
-
-  void add_row(const ItemType& type, NullableDatum sample) {
-    if (type.base == RECORDOID) {
-      ++anonymous_rows_;
-    } else {
-      const TypeCacheEntry* entry = lookup_type_cache(type.base, TYPECACHE_TUPDESC);
-      named_rows_ = lappend(named_rows_, new (palloc(sizeof(RowVersion)))
-                                             RowVersion{entry, entry->tupDesc_identifier});
-    }
-    if (type.base != RECORDOID || !sample.isnull) {
-      RowColumns(raise_, type.base, sample)
-          .for_each([&](const auto& attribute, NullableDatum column) {
-            add(attribute.atttypid, attribute.attcollation, column);
-          });
-    } else if (has_sample_) {
-      ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
-              errmsg("could not determine the columns of a row within the item"),
-              errdetail("The row is NULL or in an empty array, and its type has no name."),
-              errhint("Cast the inner row to a named composite type."));
-    }
-    appendStringInfoChar(&codes_, static_cast<char>(Family::kRowEnd));
-  }
-
-  MayRaise raise_;
-  ItemTypes& types_;
-  bool has_sample_;
-  StringInfoData codes_{};
-  int anonymous_rows_ = 0;
-  List* named_rows_ = NIL;
-};
-
 }  // namespace
 
 PGFunction io_function(MayRaise, Oid type, IOFuncSelector which) {
@@ -208,6 +119,10 @@ PGFunction io_function(MayRaise, Oid type, IOFuncSelector which) {
   FmgrInfo info;
   fmgr_info(function, &info);
   return info.fn_addr;
+}
+
+bool is_readable(MayRaise raise, Oid type) {
+  return reading_of(raise, getBaseType(type)).has_value();
 }
 
 bool is_sketch(MayRaise raise, Oid type) {
@@ -247,74 +162,6 @@ const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
   known_ = lappend(known_, kept);
   MemoryContextSwitchTo(caller);
   return *kept;
-}
-
-bool is_always_an_item(MayRaise raise, Oid type, Oid collation) {
-  const Oid base = getBaseType(type);
-  const std::optional<Reading> reading = reading_of(raise, base);
-  if (!reading || reading->layout == Layout::kSketch || base == RECORDOID ||
-      compares_loosely(raise, reading->family, collation)) {
-    return false;
-  }
-  if (reading->layout == Layout::kRow) {
-    bool all_are = true;
-    RowColumns(raise, base, {0, true})
-        .for_each([&](const auto& attribute, NullableDatum /*value*/) {
-          all_are = all_are && is_always_an_item(raise, attribute.atttypid, attribute.attcollation);
-        });
-    return all_are;
-  }
-  const bool is_range = reading->layout == Layout::kRange || reading->layout == Layout::kMultirange;
-  return (!is_range && reading->layout != Layout::kArray) ||
-         is_always_an_item(
-             raise, element_of(raise, base, reading->layout),
-             is_range ? collation_of_bounds(raise, base, reading->layout) : collation);
-}
-
-FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collation,
-                        NullableDatum sample) {
-  FamilyFinder finder(raise, types, !sample.isnull);
-  finder.add(type, collation, sample);
-  return finder.found();
-}
-
-Elements::Elements(MayRaise, ArrayType* array, const ItemType& element) {
-  ArrayMetaState storage{};
-  storage.element_type = ARR_ELEMTYPE(array);
-  storage.typlen = element.length;
-  storage.typbyval = element.by_value;
-  storage.typalign = element.alignment;
-  iterator_ = array_create_iterator(array, 0, &storage);
-}
-
-RangeParts::RangeParts(MayRaise, const RangeType* range) {
-  range_deserialize(lookup_type_cache(RangeTypeGetOid(range), TYPECACHE_RANGE_INFO), range, &lower,
-                    &upper, &is_empty);
-}
-
-std::span<RangeType*> ranges_of(MayRaise, Datum multirange) {
-  const MultirangeType* value = DatumGetMultirangeTypeP(multirange);
-  const TypeCacheEntry* type =
-      lookup_type_cache(MultirangeTypeGetOid(value), TYPECACHE_MULTIRANGE_INFO);
-  int32 count = 0;
-  RangeType** ranges = nullptr;
-  multirange_deserialize(type->rngtype, value, &count, &ranges);
-  return {ranges, static_cast<size_t>(count)};
-}
-
-RowColumns::RowColumns(MayRaise, Oid type, NullableDatum row) {
-  if (row.isnull) {
-    descriptor = lookup_rowtype_tupdesc(type, -1);
-    return;
-  }
-  HeapTupleData tuple{};
-  tuple.t_data = DatumGetHeapTupleHeader(row.value);
-  tuple.t_len = HeapTupleHeaderGetDatumLength(tuple.t_data);
-  descriptor = lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(tuple.t_data),
-                                      HeapTupleHeaderGetTypMod(tuple.t_data));
-  values = static_cast<Datum*>(palloc(descriptor->natts * sizeof(Datum)));
-  nulls = static_cast<bool*>(palloc(descriptor->natts * sizeof(bool)));
-  heap_deform_tuple(&tuple, descriptor, values, nulls);
 }
 
 }  // namespace sketch::pg

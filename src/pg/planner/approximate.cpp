@@ -1,6 +1,6 @@
 #include "pg/planner/approximate.h"
 
-#include "pg/items/types.h"
+#include "pg/items/families.h"
 #include "pg/planner/settings.h"
 
 extern "C" {

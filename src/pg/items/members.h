@@ -1,0 +1,65 @@
+// The members of arrays, ranges and rows.
+#pragma once
+
+#include <span>
+
+#include "pg/items/types.h"
+
+extern "C" {
+#include <access/tupdesc.h>
+#include <utils/array.h>
+#include <utils/rangetypes.h>
+}
+
+namespace sketch::pg {
+
+// The elements of an array in storage order, with its NULLs. Only starting can raise an error.
+class Elements {
+ public:
+  Elements() = default;
+  Elements(MayRaise, ArrayType* array, const ItemType& element);
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (NullableDatum next{}; array_iterate(iterator_, &next.value, &next.isnull);) {
+      visit(next);
+    }
+  }
+
+ private:
+  ArrayIterator iterator_ = nullptr;
+};
+
+struct RangeParts {
+  RangeParts(MayRaise, const RangeType* range);
+
+  RangeBound lower{};
+  RangeBound upper{};
+  bool is_empty = false;
+};
+
+std::span<RangeType*> ranges_of(MayRaise, Datum multirange);
+
+// A row's columns. Without a value, they are all NULL.
+struct RowColumns {
+  RowColumns(MayRaise, Oid type, NullableDatum row);
+
+  // Calls visit(attribute, column) for each that hasn't been dropped, and ends the row's use.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (int i = 0; i < descriptor->natts; ++i) {
+      if (const FormData_pg_attribute* column = TupleDescAttr(descriptor, i);
+          !column->attisdropped) {
+        visit(*column,
+              values == nullptr ? NullableDatum{0, true} : NullableDatum{values[i], nulls[i]});
+      }
+    }
+    ReleaseTupleDesc(descriptor);
+  }
+
+  TupleDesc descriptor;
+  Datum* values = nullptr;
+  bool* nulls = nullptr;
+};
+
+}  // namespace sketch::pg
