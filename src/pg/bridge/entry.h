@@ -66,10 +66,10 @@ void note_failure() noexcept;
 // As that, but bad input is reported softly if the caller of an input function asked for it.
 Datum raise_failure(FunctionCallInfo info);
 
-template <class Result, class... Arguments, size_t... kIndex>
-[[gnu::always_inline]] inline NullableDatum invoke(Result (*function)(Call, Arguments...),
+template <auto kFunction, class Result, class... Arguments, size_t... kIndex>
+[[gnu::always_inline]] inline NullableDatum invoke(Result (* /*signature*/)(Call, Arguments...),
                                                    Call call, std::index_sequence<kIndex...>) {
-  return to_datum(function(call, from_datum<std::decay_t<Arguments>>(call[kIndex])...));
+  return to_datum(kFunction(call, from_datum<std::decay_t<Arguments>>(call[kIndex])...));
 }
 
 template <class Result, class... Arguments>
@@ -91,7 +91,7 @@ auto guarded(Work work) {
 template <auto kFunction>
 [[gnu::always_inline]] inline Datum enter(FunctionCallInfo info) {
   try {
-    const NullableDatum result = invoke(kFunction, Call(info), indexes_of(kFunction));
+    const NullableDatum result = invoke<kFunction>(kFunction, Call(info), indexes_of(kFunction));
     info->isnull = result.isnull;
     return result.value;
   } catch (...) {

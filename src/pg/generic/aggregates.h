@@ -1,4 +1,4 @@
-// The aggregates that every type has: plain, parallel and moving.
+// The state that all aggregates share, and how it is merged, passed between workers and slid.
 #pragma once
 
 #include "core/sliding.h"
@@ -12,108 +12,6 @@ struct State {
   // The digest of the parameters that the aggregate was given, or 0 if it takes none.
   uint64_t parameters_digest = 0;
   std::optional<T> sketch;
-};
-
-enum class Weights { kOne, kGiven };
-
-// The transition of T_add_agg(item [, weight] [, parameters]).
-template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
-class Adder {
-  static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
-
- public:
-  static constexpr Transition::Traits kTraits{
-      kFirstParameter - 1, [](ParameterList parameters) { return kParse(parameters).footprint(); },
-      [](Call call, const BatchInput& input) { return call.site<Adder>().add_batch(call, input); }};
-
-  explicit Adder(Call call) : items_(call) {}
-
-  [[gnu::always_inline]] static State<T>* step(Call call, State<T>* state) {
-    return call.site<Adder>().add(call, state);
-  }
-
-  [[gnu::always_inline]] State<T>* add(Call call, State<T>* state) {
-    if (call.count() > kFirstParameter) {
-      parameters_.update(call.from(kFirstParameter));
-    }
-    if (state == nullptr || state->parameters_digest != parameters_.digest()) [[unlikely]] {
-      state = begin_or_check(call, state);
-    }
-    const auto weight = kWeights == Weights::kGiven ? from_datum<std::optional<int64>>(call[2]) : 1;
-    if (weight && !call[1].isnull) [[likely]] {
-      add_item(*state->sketch, items_, call[1].value, checked_weight(*weight));
-    }
-    return state;
-  }
-
-  bool add_batch(Call call, const BatchInput& input) {
-    // Other values may be unpacked into memory that is only freed between calls.
-    if (!items_.needs_no_call_memory()) {
-      return false;
-    }
-    for (const Run& run : input.runs) {
-      const size_t first = input.first_row_of(run);
-      GroupState& group = run.states[input.state];
-      if (first < run.end) {
-        if (group.is_null) [[unlikely]] {
-          group = {PointerGetDatum(begin_or_check(call, nullptr)), false, true};
-        }
-        add_rows(*reinterpret_cast<State<T>*>(DatumGetPointer(group.value))->sketch, input, first,
-                 run.end);
-      }
-    }
-    return true;
-  }
-
- private:
-  void add_rows(T& sketch, const BatchInput& input, size_t first, size_t end) {
-    const Column& items = *input.arguments[0];
-    if constexpr (TakesHashes<T> && kWeights == Weights::kOne) {
-      if (!sketch.needs_whole_items()) {
-        return add_hashes(sketch, input, first, end);
-      }
-    }
-    for (size_t row = first; row < end; ++row) {
-      const auto weight = kWeights == Weights::kGiven
-                              ? from_datum<std::optional<int64>>((*input.arguments[1])[row])
-                              : 1;
-      if (weight && !items.nulls[row] && input.passes(row)) [[likely]] {
-        add_item(sketch, items_, items.values[row], checked_weight(*weight));
-      }
-    }
-  }
-
-  void add_hashes(T& sketch, const BatchInput& input, size_t first, size_t end) {
-    const Column& items = *input.arguments[0];
-    std::span<const Datum> values = std::span(items.values).subspan(first, end - first);
-    std::array<uint64_t, kBatchRows> hashes;  // NOLINT(*-member-init): filled just below
-    if (input.filter != nullptr || items.has_null(first, end)) {
-      size_t count = 0;
-      for (size_t row = first; row < end; ++row) {
-        hashes[count] = items.values[row];
-        count += !items.nulls[row] && input.passes(row) ? 1 : 0;
-      }
-      values = std::span(hashes).first(count);
-    }
-    if (!values.empty()) {
-      items_.hash_all(values, hashes.data());
-      sketch.add_all(items_.family(), std::span(hashes).first(values.size()));
-    }
-  }
-
-  [[gnu::noinline]] State<T>* begin_or_check(Call call, State<T>* state) {
-    parameters_.update(call.from(kFirstParameter));
-    if (state == nullptr) {
-      Arena* arena = call.aggregate_arena();
-      state = create<State<T>>(arena);
-      state->sketch.emplace(arena, parameters_.current());
-    }
-    agree_on_parameters<T>(state->parameters_digest, parameters_.digest());
-    return state;
-  }
-
-  ParameterCache<kParse> parameters_;
-  ItemReader items_;
 };
 
 // The transition of T_union_agg(sketch).

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pg/bridge/rows.h"
+#include "pg/generic/adder.h"
 #include "pg/generic/aggregates.h"
 #include "pg/generic/functions.h"
 #include "pg/generic/info.h"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "pg/generic/aggregates.h"
+#include "pg/generic/adder.h"
 #include "pg/types/hll.h"
 
 extern "C" [[gnu::visibility("default")]] Datum sketch_hll_in(PG_FUNCTION_ARGS);
