@@ -28,8 +28,14 @@ class Summary {
   const P& parameters() const { return parameters_; }
   Family family() const { return family_; }
   bool empty() const { return family_ == Family::kNone; }
-  // A type whose format has grown hides this with the earliest version that can express the sketch.
-  Version version_needed() const { return version_with(family_); }
+
+  // The earliest version that can express the sketch. A type hides this if its contents matter too.
+  Version version_needed() const {
+    if constexpr (requires { parameters_.version_needed(); }) {
+      return std::max(version_with(family_), parameters_.version_needed());
+    }
+    return version_with(family_);
+  }
 
   // A type hides this if it may need more of an item than our hash: its label, or another hash.
   static bool needs_whole_items() { return false; }

@@ -39,9 +39,6 @@ class Bloom : public Summary<BloomParameters> {
 
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return words_.empty(); }
-  Version version_needed() const {
-    return std::max(parameters_.target.version_needed(), Summary::version_needed());
-  }
   bool is_intersected() const { return intersected_; }
 
   void add(const Item& item) {

@@ -42,7 +42,7 @@ double rate_of_full_blocks(const BloomParameters& parameters) {
 }  // namespace
 
 BloomParameters::BloomParameters(double capacity, double error_rate)
-    : target(FilterTarget::checked(capacity, error_rate)) {
+    : FilterParameters(FilterTarget::checked(capacity, error_rate)) {
   if (target.is_unlimited()) {
     fingerprint_bits = target.unlimited_key_bits();
     return;

@@ -9,7 +9,7 @@ namespace sketch {
 
 // An item's bits all lie in one block, so a probe of a stored filter reads that block alone. They
 // follow from a fingerprint, which is all that a small filter stores.
-struct BloomParameters {
+struct BloomParameters : FilterParameters<BloomParameters> {
   static constexpr Kind kKind{'B', "bloom", 2};
 
   explicit BloomParameters(double capacity = std::numeric_limits<double>::infinity(),
@@ -24,7 +24,6 @@ struct BloomParameters {
   size_t bits() const { return 64 * words(); }
   // A filter whose capacity is no more than this is always a list.
   size_t list_limit() const;
-  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
   Footprint footprint() const {
     return target.is_unlimited()
                ? kListFootprint
@@ -33,27 +32,15 @@ struct BloomParameters {
 
   uint64_t fingerprint_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
 
-  bool is_as_fine_as(const BloomParameters& other) const {
-    return target.is_as_fine_as(other.target);
-  }
-  Error mismatch_with(const BloomParameters& other) const {
-    return target.mismatch_with(kKind, other.target);
-  }
-
   bool operator==(const BloomParameters&) const = default;
-  friend BloomParameters finer(const BloomParameters& a, const BloomParameters& b) {
-    return a.target.is_finer_than(b.target) ? a : b;
-  }
 
-  FilterTarget target;
   // An unlimited filter has no blocks and no hashes.
   uint32_t blocks = 0;
   uint32_t block_words = 0;
   uint8_t hashes = 0;
-  uint8_t fingerprint_bits = 0;
 
  private:
-  explicit BloomParameters(const FilterTarget& stored) : target(stored) {}
+  explicit BloomParameters(const FilterTarget& stored) : FilterParameters(stored) {}
 };
 
 }  // namespace sketch

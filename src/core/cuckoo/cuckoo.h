@@ -42,9 +42,6 @@ class Cuckoo : public Summary<CuckooParameters> {
 
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return !buckets_.exists(); }
-  Version version_needed() const {
-    return std::max(parameters_.target.version_needed(), Summary::version_needed());
-  }
 
   void add(const Item& item) {
     admit(item);

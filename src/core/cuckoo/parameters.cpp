@@ -5,7 +5,7 @@
 namespace sketch {
 
 CuckooParameters::CuckooParameters(double capacity, double error_rate)
-    : target(FilterTarget::checked(capacity, error_rate)) {
+    : FilterParameters(FilterTarget::checked(capacity, error_rate)) {
   if (target.is_unlimited()) {
     fingerprint_bits = target.unlimited_key_bits();
     return;

@@ -13,7 +13,7 @@ namespace sketch {
 // fingerprint with the lower bucket: all that the filter can tell of it, wherever it is placed.
 //
 // An unlimited filter has no buckets. Its keys are the top bits of the hashes.
-struct CuckooParameters {
+struct CuckooParameters : FilterParameters<CuckooParameters> {
   static constexpr Kind kKind{'C', "cuckoo", 2};
   static constexpr size_t kBucketSlots = 4;
 
@@ -29,7 +29,6 @@ struct CuckooParameters {
   unsigned key_bits() const { return (buckets > 0 ? width_of(buckets - 1) : 0) + fingerprint_bits; }
   unsigned slot_bits() const { return width_of(slots() - 1); }
   size_t list_limit() const;
-  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
   Footprint footprint() const {
     return target.is_unlimited() ? kListFootprint
                                  : Footprint{kListFootprint.bytes_an_item,
@@ -68,24 +67,12 @@ struct CuckooParameters {
 
   uint64_t fingerprints() const { return (uint64_t{1} << fingerprint_bits) - 1; }
 
-  bool is_as_fine_as(const CuckooParameters& other) const {
-    return target.is_as_fine_as(other.target);
-  }
-  Error mismatch_with(const CuckooParameters& other) const {
-    return target.mismatch_with(kKind, other.target);
-  }
-
   bool operator==(const CuckooParameters&) const = default;
-  friend CuckooParameters finer(const CuckooParameters& a, const CuckooParameters& b) {
-    return a.target.is_finer_than(b.target) ? a : b;
-  }
 
-  FilterTarget target;
   uint32_t buckets = 0;
-  uint8_t fingerprint_bits = 0;
 
  private:
-  explicit CuckooParameters(const FilterTarget& stored) : target(stored) {}
+  explicit CuckooParameters(const FilterTarget& stored) : FilterParameters(stored) {}
 };
 
 }  // namespace sketch

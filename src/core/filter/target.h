@@ -25,7 +25,6 @@ struct FilterTarget {
   void write(Writer& writer) const;
 
   bool is_unlimited() const { return capacity == kUnlimited; }
-  Version version_needed() const { return is_unlimited() ? kUnlimitedVersion : kFirstVersion; }
   unsigned unlimited_key_bits() const;
   // The capacity, or else as many keys of this length as keep the rate.
   uint64_t most_keys(unsigned key_bits) const;
@@ -57,18 +56,32 @@ struct FilterTarget {
   double error_rate = kDefaultErrorRate;
 };
 
+// The part of a filter's parameters P that is the same for both types.
 template <class P>
-concept FilterParameters = requires(const P parameters) {
-  { parameters.target } -> std::convertible_to<FilterTarget>;
-};
+struct FilterParameters {
+  explicit FilterParameters(const FilterTarget& target) : target(target) {}
 
-// Two releases may lay out one target differently, so equal targets are not enough.
-template <FilterParameters P>
-void check_same_layout(const P& a, const P& b) {
-  if (a != b) {
-    throw a.mismatch_with(b);
+  Version version_needed() const {
+    return target.is_unlimited() ? FilterTarget::kUnlimitedVersion : kFirstVersion;
   }
-}
+  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
+
+  bool is_as_fine_as(const P& other) const { return target.is_as_fine_as(other.target); }
+  Error mismatch_with(const P& other) const { return target.mismatch_with(P::kKind, other.target); }
+
+  bool operator==(const FilterParameters&) const = default;
+  friend P finer(const P& a, const P& b) { return a.target.is_finer_than(b.target) ? a : b; }
+
+  // Two releases may lay out one target differently, so equal targets are not enough.
+  friend void check_same_layout(const P& a, const P& b) {
+    if (a != b) {
+      throw a.mismatch_with(b);
+    }
+  }
+
+  FilterTarget target;
+  uint8_t fingerprint_bits = 0;
+};
 
 // A list, with its waiting batch and the copy that a merge makes.
 constexpr Footprint kListFootprint{32, 2 * kMaxSketchBytes};

@@ -37,6 +37,9 @@ class HllParameters {
   }
 
   Scheme scheme() const { return scheme_; }
+  Version version_needed() const {
+    return scheme_ == Scheme::kOwn ? kFirstVersion : kSchemeVersion;
+  }
   bool is_chosen() const { return log2m_ != 0; }
   unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
   HllParameters chosen_for(Family family) const;
@@ -94,9 +97,6 @@ class Hll : public Summary<HllParameters> {
 
   Scheme scheme() const { return parameters_.scheme(); }
   bool needs_whole_items() const { return scheme() != Scheme::kOwn; }
-  Version version_needed() const {
-    return scheme() != Scheme::kOwn ? HllParameters::kSchemeVersion : Summary::version_needed();
-  }
 
   void add(const Item& item) {
     if (item.family != family_) [[unlikely]] {

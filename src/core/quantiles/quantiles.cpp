@@ -146,19 +146,12 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
 }
 
 void Quantiles::merge(const Quantiles& other) {
-  const unsigned bits = merge_outline(other.outline_, other.parameters_);
-  other.buckets_.for_each(
-      [&](const Counted& each) { count_in_table(each.key >> bits, each.count); });
+  other.buckets_.for_each(bucket_merger(merge_outline(other.outline_, other.parameters_)));
   tidy_if_due();
 }
 
 bool Quantiles::try_merge(const View& other, Arena* scratch) {
-  const unsigned bits = merge_outline(other.outline_, other.parameters());
-  other.for_each(scratch, [this, bits, window = window()](const Counted& each) {
-    if (!window.count(each.key >> bits, each.count)) {
-      count_in_table(each.key >> bits, each.count);
-    }
-  });
+  other.for_each(scratch, bucket_merger(merge_outline(other.outline_, other.parameters())));
   tidy_if_due();
   return true;
 }

@@ -147,6 +147,15 @@ class Quantiles : public Summary<QuantilesParameters> {
     ++searches_;
   }
 
+  // Gives a function that takes in a bucket of another sketch, less so many bits.
+  auto bucket_merger(unsigned bits) {
+    return [this, bits, window = window()](const Counted& each) {
+      if (!window.count(each.key >> bits, each.count)) {
+        count_in_table(each.key >> bits, each.count);
+      }
+    };
+  }
+
   // Waiting shares the cost of tidying among many adds.
   void tidy_if_due() {
     if (buckets_.size() > size_t{2} * parameters_.buckets ||

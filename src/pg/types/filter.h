@@ -8,7 +8,7 @@
 namespace sketch::pg {
 
 // [capacity [, error_rate]]
-template <FilterParameters Parameters>
+template <class Parameters>
 Parameters changed_parameters(ParameterList list, const Parameters& own) {
   const std::optional<double> capacity = list.get<double>(0, "capacity");
   return capacity ? Parameters(*capacity,
@@ -16,7 +16,7 @@ Parameters changed_parameters(ParameterList list, const Parameters& own) {
                   : own;
 }
 
-template <FilterParameters Parameters>
+template <class Parameters>
 Parameters filter_parameters(ParameterList list) {
   return changed_parameters(list, Parameters());
 }
