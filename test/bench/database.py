@@ -86,6 +86,11 @@ class Database(Session):
             self.run(f"COMMENT ON TABLE {name} IS '{recipe}'")
         return name
 
+    def buffered(self, table: str) -> str:
+        """Reads the table into shared buffers, and returns its name."""
+        self.run(f"CREATE EXTENSION IF NOT EXISTS pg_prewarm; SELECT pg_prewarm('{table}')")
+        return table
+
 
 class Server(Session):
     def __init__(self) -> None:

@@ -12,12 +12,16 @@ from workload import Workload, series
 LARGEST = {
     "hll": "hll_add_agg(i, 21)",
     "bloom": "bloom_add_agg(i, 2.1e8)",
-    "cuckoo": "cuckoo_add_agg(i, 1.9e8)",
+    # A union with itself needs room for the second copy of each item.
+    "cuckoo": "cuckoo_add_agg(i, 1.6e8)",
     "cms": "cms_weighted_agg(i, i, 1e-6, 0.001)",
     "topk": "topk_add_agg(i, 100000)",
 }
 OPERATIONS = ["s || s", "{}_info(s)", "s::text::{}"]
 TIMEOUTS = 4
+ITEMS = 10_000_000
+# With fewer, a filter would still be a list.
+FILTER_ITEMS = 90_000_000
 
 
 def longest_delay(database: Database, sql: str) -> float:
@@ -35,9 +39,9 @@ def longest_delay(database: Database, sql: str) -> float:
 
 def delays(workload: Workload) -> Section:
     database = workload.server.ours
-    items = workload.scaled(10_000_000)
     rows = []
     for kind, aggregate in LARGEST.items():
+        items = workload.scaled(FILTER_ITEMS if kind in ("bloom", "cuckoo") else ITEMS)
         table = database.table(
             f"built.largest_{kind}", f"SELECT {aggregate} s FROM {series(items)}"
         )
@@ -49,8 +53,9 @@ def delays(workload: Workload) -> Section:
         rows.append(Row(f"`{kind}`, {stored}", duration(delay), at_most(delay, 1, " s")))
     return Section(
         "Cancelling",
-        f"""Each sketch has about the largest parameters, and {items:,} items. A union, `T_info`
-        and a round trip through text each get {TIMEOUTS} timeouts, spread over the time that they
+        f"""Each sketch has about the largest parameters, and {workload.scaled(ITEMS):,} items, or
+        {workload.scaled(FILTER_ITEMS):,} for a filter. A union, `T_info` and a round trip through
+        text each get {TIMEOUTS} timeouts, spread over the time that they
         take. The figure is the longest wait from a timeout to the end of its statement.""",
         rows,
     )

@@ -16,10 +16,10 @@ def series(count: int) -> str:
     return f"(SELECT generate_series(0::bigint, {count - 1}) AS i) series"
 
 
-def events(database: Database, rows: int, name: str = EVENTS) -> str:
+def events(database: Database, rows: int) -> str:
     key = f"floor(random() * {rows // 2})::bigint"
     columns = f"{key} AS id, md5({key}::text) AS digest, {URL} AS url"
-    return database.table(name, f"SELECT {columns} FROM {series(rows)}")
+    return database.table(EVENTS, f"SELECT {columns} FROM {series(rows)}")
 
 
 def prepare(rows: int, *, with_peers: bool) -> Server:
