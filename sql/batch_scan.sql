@@ -46,7 +46,7 @@ SELECT query, compared.* FROM unnest(ARRAY[
   'SELECT hll_count(id), count(id), sum(id), max(kind) FROM events WHERE id % 2 = 5',
   'SELECT kind, hll_union_agg(h), hll_count(h, 8), topk_add_agg(long, 3, 900) FROM parts GROUP BY 1',
   'SELECT md5(long), hll_count(ROW(id, long)) FROM parts GROUP BY long',
-  'SELECT id + 0 AS key, hll_count(name) FROM keyed GROUP BY 1',
+  'SELECT id # 1 AS key, hll_count(name) FROM keyed GROUP BY 1',
   'SELECT n, (SELECT hll_count(id) FROM events WHERE id < n) FROM generate_series(0, 3) n',
   -- The rest get the ordinary plan.
   'SELECT hll_count(name) FROM events JOIN keyed USING (id)',

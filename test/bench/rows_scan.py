@@ -49,9 +49,7 @@ def buffered_events(workload: Workload) -> str:
               LATERAL (SELECT timestamp '2025-01-01' + i * interval '{DAYS} days' / {count}
               AS at) times""",
     )
-    database.run("CREATE EXTENSION IF NOT EXISTS pg_prewarm")
-    database.run(f"SELECT pg_prewarm('{table}')")
-    return table
+    return database.buffered(table)
 
 
 def aggregates(workload: Workload) -> Section:
@@ -114,13 +112,15 @@ def rollups(workload: Workload) -> Section:
         "all keys different, a column": f"SELECT hll_count(id) FROM {table} GROUP BY serial",
         "all keys different, an expression": f"""SELECT hll_count(id) FROM {table}
             GROUP BY serial + 1""",
+        "all keys different, an expression that the planner can't see through": f"""
+            SELECT hll_count(id) FROM {table} GROUP BY serial # 1""",
         "a costly condition": f"SELECT hll_count(id) FROM {table} WHERE md5(url) > digest",
     }
     ten_rows = ";".join([f"SELECT hll_count(id) FROM {tiny}"] * 1000)
     return Section(
         "Rollups with the batched scan",
         """The same table, with the node on and off. The first rows give how many times as fast it
-        is with the node, and the last four how many times as long it takes.""",
+        is with the node, and the last five how many times as long it takes.""",
         [
             *(gain_row(work, timed(sql), least) for work, (sql, least) in gains.items()),
             *(ratio_row(work, timed(sql), 1.1, {}) for work, sql in worst.items()),

@@ -44,6 +44,15 @@ def test_it_serves_statements_that_store(session, statement):
     assert session.scans
 
 
+@pytest.mark.parametrize("key", ["{0}", "{0} + 1", "lower(md5({0}::text))", "'id ' || {0}"])
+def test_it_is_not_chosen_where_each_row_is_known_to_be_a_group(session, key):
+    for column, groups in [("i", 5000), ("amount", 1)]:
+        assert (
+            len(session.rows(f"SELECT hll_count(i) FROM t GROUP BY {key.format(column)}")) == groups
+        )
+        assert bool(session.scans) == (groups == 1)
+
+
 def test_a_generic_plan_follows_its_parameters_and_prunes_partitions(db):
     db.run("""CREATE TABLE t (i int) PARTITION BY RANGE (i);
               CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (2000);
@@ -301,7 +310,7 @@ def test_topk_keeps_true_bounds_when_groups_are_passed_on_early(db):
 @pytest.mark.parametrize(
     "query",
     [
-        "SELECT count(s) FROM (SELECT hll_add_agg(i) AS s FROM t GROUP BY i + 0) g",
+        "SELECT count(s) FROM (SELECT hll_add_agg(i) AS s FROM t GROUP BY i # 1) g",
         "SELECT count(s) FROM (SELECT cms_add_agg(i) AS s FROM t GROUP BY i % 600) g",
         "SELECT hll_count(repeat(i::text, 200000)) FROM t WHERE i % 400000 < 300",
     ],

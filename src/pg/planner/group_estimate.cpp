@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string_view>
 
 #include "pg/items/types.h"
 #include "pg/planner/aggregates.h"
 
 extern "C" {
+#include <access/transam.h>
 #include <catalog/pg_statistic.h>
 #include <utils/lsyscache.h>
 #include <utils/selfuncs.h>
@@ -50,6 +52,33 @@ bool is_in_table_order(HeapTuple statistics) {
          std::abs(slot.numbers[0]) >= kLeastCorrelation;
 }
 
+// The server's functions and operators that give different results for nearly all different values.
+bool is_one_to_one(const Node* call) {
+  constexpr std::array<std::string_view, 8> kNames = {"+",     "-",     "*",   "||",
+                                                      "btrim", "lower", "md5", "upper"};
+  const Oid id = IsA(call, OpExpr) ? as<OpExpr>(call)->opno : as<FuncExpr>(call)->funcid;
+  const auto name_of = IsA(call, OpExpr) ? get_opname : get_func_name;
+  return id < FirstNormalObjectId &&
+         std::find(kNames.begin(), kNames.end(), name_of(id)) != kNames.end();
+}
+
+// A key such as lower(email) or id::text has about as many values as the column within it.
+Node* within_one_to_one_calls(Node* key) {
+  if (IsA(key, CoerceViaIO) || IsA(key, RelabelType)) {
+    return within_one_to_one_calls(
+        as(IsA(key, CoerceViaIO) ? as<CoerceViaIO>(key)->arg : as<RelabelType>(key)->arg));
+  }
+  if ((!IsA(key, OpExpr) && !IsA(key, FuncExpr)) || !is_one_to_one(key)) {
+    return key;
+  }
+  List* varying = NIL;
+  for (Node* argument :
+       Each<Node>(IsA(key, OpExpr) ? as<OpExpr>(key)->args : as<FuncExpr>(key)->args)) {
+    varying = IsA(argument, Const) ? varying : lappend(varying, argument);
+  }
+  return list_length(varying) == 1 ? within_one_to_one_calls(as(linitial(varying))) : key;
+}
+
 GroupEstimate count_groups(PlannerInfo* root, double rows) {
   GroupEstimate estimate;
   const List* keys = root->parse->groupingSets == NIL
@@ -58,6 +87,10 @@ GroupEstimate count_groups(PlannerInfo* root, double rows) {
   for (Node* key : Each<Node>(keys)) {
     VariableStatData column;
     examine_variable(root, key, 0, &column);
+    if (!HeapTupleIsValid(column.statsTuple)) {
+      key = within_one_to_one_calls(key);
+      examine_variable(root, key, 0, &column);
+    }
     if (HeapTupleIsValid(column.statsTuple)) {
       const double groups = estimate_num_groups(root, lappend(NIL, key), rows, nullptr, nullptr);
       estimate.fewest_groups = std::max(estimate.fewest_groups, groups);

@@ -8,7 +8,8 @@
 namespace sketch::pg {
 
 // The planner's own count of groups can be far too high: it takes the day of a timestamp to have as
-// many values as the timestamp. These counts rely only on keys that have statistics of their own.
+// many values as the timestamp. These counts rely only on keys that have statistics of their own,
+// or that keep a column's values apart.
 struct GroupEstimate {
   double fewest_groups = 1;
   // The groups that a scan meets all at once, because their key is not in the table's order.
