@@ -73,7 +73,7 @@ double inclusion_and_exclusion(const std::vector<Hll>& sets, Members wanted) {
   return sum;
 }
 
-Outcome try_out(const Diagram& diagram, int trials) {
+Outcome try_out(const Diagram& diagram, int trials, double confidence = 0.95) {
   Random random(1);
   Outcome outcome;
   const unsigned count = diagram.sets - (diagram.has_none_of ? 1 : 0);
@@ -83,7 +83,7 @@ Outcome try_out(const Diagram& diagram, int trials) {
     const std::vector<Hll> sets = draw(diagram, random);
     const hll::Bounds bounds = hll::Overlap(arena(), std::span(sets).first(count),
                                             diagram.has_none_of ? &sets.back() : nullptr)
-                                   .bounds(0.95);
+                                   .bounds(confidence);
     EXPECT_TRUE(0 <= bounds.lower && bounds.lower <= bounds.estimate &&
                 bounds.estimate <= bounds.upper);
     outcome.coverage += bounds.lower <= truth && truth <= bounds.upper ? 1.0 / trials : 0;
@@ -118,26 +118,40 @@ TEST(Overlap, BeatsInclusionAndExclusionWithBoundsThatCover) {
   }
 }
 
-TEST(Overlap, BoundsCoverWhereItIsTinyEmptyOrUnequal) {
-  constexpr int kTrials = 300;
+// Overlaps that are tiny or empty, or whose sets are unequal.
+std::vector<Diagram> hard_diagrams() {
   const auto three = [](double shared) {
     return listed({0, 9000, 9000, 2000, 9000, 2000, 2000, shared});
   };
-  for (const Diagram& diagram :
-       std::vector<Diagram>{{"empty", 3, false, three(0)},
-                            {"tiny", 3, false, three(5)},
-                            {"small", 3, false, three(100)},
-                            {"apart but for a few", 2, false, listed({0, 20'000, 20'000, 10})},
-                            {"a few new", 2, true, listed({0, 10, 500, 20'000})},
-                            {"a list in a matrix", 2, false, listed({0, 60'000, 150, 150})},
-                            {"a list in a small matrix", 2, false, listed({0, 2000, 100, 200})},
-                            {"a list less a matrix", 2, true, listed({0, 40, 9000, 260})},
-                            {"unequal", 2, false, listed({0, 20'000, 30, 30}), 8},
-                            {"coarse", 3, false, listed({0, 400, 300, 100, 200, 100, 100, 100}), 5},
-                            {"registers", 3, false, three(2000), 11, true}}) {
+  return {{"empty", 3, false, three(0)},
+          {"tiny", 3, false, three(5)},
+          {"small", 3, false, three(100)},
+          {"apart but for a few", 2, false, listed({0, 20'000, 20'000, 10})},
+          {"a few new", 2, true, listed({0, 10, 500, 20'000})},
+          {"a list in a matrix", 2, false, listed({0, 60'000, 150, 150})},
+          {"a list in a small matrix", 2, false, listed({0, 2000, 100, 200})},
+          {"a list less a matrix", 2, true, listed({0, 40, 9000, 260})},
+          {"unequal", 2, false, listed({0, 20'000, 30, 30}), 8},
+          {"coarse", 3, false, listed({0, 400, 300, 100, 200, 100, 100, 100}), 5},
+          {"registers", 3, false, three(2000), 11, true}};
+}
+
+TEST(Overlap, BoundsCoverInHardCases) {
+  constexpr int kTrials = 300;
+  for (const Diagram& diagram : hard_diagrams()) {
     EXPECT_GT(try_out(diagram, kTrials).coverage, 0.95 - 3 * std::sqrt(0.95 * 0.05 / kTrials))
         << diagram.name;
   }
+}
+
+TEST(Overlap, BoundsCoverAtAHighConfidence) {
+  constexpr int kTrials = 300;
+  double misses = 0;
+  for (const Diagram& diagram : hard_diagrams()) {
+    misses += kTrials * (1 - try_out(diagram, kTrials, 0.999).coverage);
+  }
+  const double expected = 0.001 * kTrials * static_cast<double>(hard_diagrams().size());
+  EXPECT_LT(misses, expected + 3 * std::sqrt(expected));
 }
 
 TEST(Overlap, TakesTenSets) {
