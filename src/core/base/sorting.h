@@ -23,6 +23,21 @@ void sort(Vector<T>& values, Less less) {
   std::sort(values.begin(), values.end(), polling(less, steps));
 }
 
+// Copies the numbers in order of one digit, and keeps the order of those that share it.
+inline void sort_by_digit(const Vector<uint64_t>& from, Vector<uint64_t>& to, unsigned shift,
+                          unsigned digit_bits) {
+  host::poll();
+  const uint64_t mask = (uint64_t{1} << digit_bits) - 1;
+  Vector<uint32_t> ends(mask + 1, 0, to.get_allocator());
+  for (const uint64_t value : from) {
+    ++ends[value >> shift & mask];
+  }
+  std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+  for (const uint64_t value : from) {
+    to[ends[value >> shift & mask]++] = value;
+  }
+}
+
 // Sorts numbers of at most `bits` bits, a digit at a time from the lowest.
 inline void radix_sort(Vector<uint64_t>& values, unsigned bits) {
   constexpr size_t kFewest = 512;
@@ -33,19 +48,9 @@ inline void radix_sort(Vector<uint64_t>& values, unsigned bits) {
   const unsigned widest_digit = values.size() < 16 * kFewest ? 9 : 12;
   const unsigned passes = (bits + widest_digit - 1) / widest_digit;
   const unsigned digit_bits = (bits + passes - 1) / passes;
-  const uint64_t mask = (uint64_t{1} << digit_bits) - 1;
   Vector<uint64_t> other(values.size(), values.get_allocator());
-  Vector<uint32_t> ends(values.get_allocator());
   for (unsigned shift = 0; shift < bits; shift += digit_bits) {
-    host::poll();
-    ends.assign(mask + 1, 0);
-    for (const uint64_t value : values) {
-      ++ends[value >> shift & mask];
-    }
-    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
-    for (const uint64_t value : values) {
-      other[ends[value >> shift & mask]++] = value;
-    }
+    sort_by_digit(values, other, shift, digit_bits);
     values.swap(other);
   }
 }

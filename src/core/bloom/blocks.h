@@ -20,8 +20,8 @@ inline bool has_bits(const BloomParameters& parameters, const Region& bits, uint
   return all != 0;
 }
 
-// Passes through all the words once, so it is quickest with a fingerprint for each cache line.
+// It is quickest with a fingerprint for each cache line. It overwrites the fingerprints.
 void set_bits(const BloomParameters& parameters, Vector<uint64_t>& words,
-              const Vector<uint64_t>& fingerprints);
+              Vector<uint64_t>& fingerprints);
 
 }  // namespace sketch::bloom

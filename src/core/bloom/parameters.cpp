@@ -65,7 +65,8 @@ BloomParameters::BloomParameters(double capacity, double error_rate)
                       (1 + 3 * 0.554 * k / std::sqrt(bits_at_rate(error_rate)));
   // Some blocks get more items than others, which raises the rate by less than exp(k^3 / 2b) for
   // blocks of b bits. So a filter with more hashes has larger blocks.
-  block_words = static_cast<uint32_t>(std::ceil(std::max(4096.0, 4 * k * k * k) / 64));
+  block_words =
+      static_cast<uint32_t>(std::ceil(std::max<double>(kUsualBlockBits, 4 * k * k * k) / 64));
   const double block = 64.0 * block_words;
   const double bits = bits_at_rate(rate / std::exp(k * k * k / (2 * block)));
   target.check_size(kKind, bits);

@@ -11,6 +11,7 @@ namespace sketch {
 // follow from a fingerprint, which is all that a small filter stores.
 struct BloomParameters : FilterParameters<BloomParameters> {
   static constexpr Kind kKind{'B', "bloom", 2};
+  static constexpr size_t kUsualBlockBits = 4096;
 
   explicit BloomParameters(double capacity = std::numeric_limits<double>::infinity(),
                            double error_rate = FilterTarget::kDefaultErrorRate);

@@ -34,12 +34,20 @@ inline uint64_t reduce(uint64_t uniform, uint64_t range) {
 // would be cheaper, but keys that share two positions would share them all.
 class Positions {
  public:
-  Positions() = default;
-  // The first step of SplitMix64.
-  explicit Positions(uint64_t key) : state_(key + 0x9e3779b97f4a7c15) {
-    state_ = (state_ ^ (state_ >> 30)) * 0xbf58476d1ce4e5b9;
-    state_ = (state_ ^ (state_ >> 27)) * 0x94d049bb133111eb;
-    state_ ^= state_ >> 31;
+  explicit Positions(uint64_t key) : state_(seed_of(key)) {}
+
+  // The first step of SplitMix64. Seeds are in the same order as their first positions.
+  static uint64_t seed_of(uint64_t key) {
+    uint64_t seed = key + 0x9e3779b97f4a7c15;
+    seed = (seed ^ (seed >> 30)) * 0xbf58476d1ce4e5b9;
+    seed = (seed ^ (seed >> 27)) * 0x94d049bb133111eb;
+    return seed ^ (seed >> 31);
+  }
+
+  static Positions from_seed(uint64_t seed) {
+    Positions positions(0);
+    positions.state_ = seed;
+    return positions;
   }
 
   uint64_t next(uint64_t range) { return reduce(step(), range); }
