@@ -40,7 +40,7 @@ class Summary {
   // A type hides this if it may need more of an item than our hash: its label, or another hash.
   static bool needs_whole_items() { return false; }
 
-  void check_item(const Item& item) const {
+  void check_item(Item item) const {
     if (!are_comparable(item.family, family_) && !empty()) [[unlikely]] {
       refuse_item(P::kKind.name, family_, item.family);
     }
@@ -55,7 +55,7 @@ class Summary {
       : family_(family), parameters_(parameters) {}
 
   // The first item decides the family.
-  void admit(const Item& item) {
+  void admit(Item item) {
     if (item.family != family_) [[unlikely]] {
       check_item(item);
       join_family(item.family);

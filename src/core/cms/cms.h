@@ -57,7 +57,7 @@ class Cms : public Summary<CmsParameters> {
 
   // label() is called only for a new candidate.
   template <class GetLabel>
-  void add(const Item& item, uint64_t weight, GetLabel label) {
+  void add(Item item, uint64_t weight, GetLabel label) {
     if (weight == 0) [[unlikely]] {
       check_item(item);
       return;

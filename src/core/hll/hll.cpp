@@ -80,7 +80,7 @@ Hll::Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme)
       matrix_(std::move(registers)),
       coupons_(matrix_.arena()) {}
 
-void Hll::admit_first(const Item& item) {
+void Hll::admit_first(Item item) {
   if (item.family != Family::kForeign) {
     check_schemes_agree<HllParameters>(*this, Header(HllParameters(), item.family, kFirstVersion));
   }

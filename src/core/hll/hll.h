@@ -98,7 +98,7 @@ class Hll : public Summary<HllParameters> {
   Scheme scheme() const { return parameters_.scheme(); }
   bool needs_whole_items() const { return scheme() != Scheme::kOwn; }
 
-  void add(const Item& item) {
+  void add(Item item) {
     if (item.family != family_) [[unlikely]] {
       admit_first(item);
     }
@@ -111,7 +111,9 @@ class Hll : public Summary<HllParameters> {
     do {
       add({family, hashes[next++]});
     } while (is_small_ && next < hashes.size());
-    matrix_.add_all(hashes.subspan(next));
+    for (const uint64_t hash : hashes.subspan(next)) {
+      matrix_.add(hash);
+    }
   }
 
   void merge(const Hll& other);
@@ -155,7 +157,7 @@ class Hll : public Summary<HllParameters> {
     return has_fixed_ranks() ? hash >> hll::kCouponLog2m << log2m | low_bits(hash, log2m) : hash;
   }
 
-  void admit_first(const Item& item);
+  void admit_first(Item item);
 
   void add_hash(uint64_t hash) {
     if (is_small_) {

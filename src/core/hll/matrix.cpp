@@ -52,6 +52,11 @@ unsigned Matrix::full_columns() {
     }
     ++known_full_;
   }
+  // With only a few full columns, the test would be mispredicted too often to pay.
+  constexpr unsigned kFewestToSkip = 4;
+  const unsigned skipped =
+      known_full_ >= kFewestToSkip ? std::min<unsigned>(known_full_, top_column(log2m_)) : 0;
+  in_full_columns_ = low_bits(UINT64_MAX, skipped) << log2m_;
   return known_full_;
 }
 
@@ -72,6 +77,7 @@ void Matrix::fill_downward(unsigned ranks) {
   if (ranks < columns()) {
     words_.resize(ranks * column_words());
     known_full_ = 0;
+    in_full_columns_ = 0;
   }
 }
 

@@ -55,26 +55,22 @@ class Matrix {
   }
   uint64_t word(unsigned j, size_t index) const { return j < columns() ? column(j)[index] : 0; }
 
+  // Once the first columns are full, few hashes have a cell to set, and one test tells the rest.
   void add(uint64_t hash) {
+    if ((hash & in_full_columns_) != 0) {
+      return;
+    }
     const unsigned j = column_of(hash, log2m_);
     const size_t row = hash & (rows() - 1);
     const size_t index = (size_t{j} << log2_words_) + row / 64;
     if (index >= words_.size()) [[unlikely]] {
       extend_to(j + 1);
     }
-    words_[index] |= uint64_t{1} << row % 64;
-  }
-
-  // Once the first columns are full, few hashes have a cell to set, and the rest are told by one
-  // test.
-  void add_all(std::span<const uint64_t> hashes) {
-    constexpr size_t kWorthLooking = 16;
-    const uint64_t in_full_columns =
-        low_bits(~uint64_t{0}, hashes.size() >= kWorthLooking ? skippable_columns() : 0) << log2m_;
-    for (const uint64_t hash : hashes) {
-      if ((hash & in_full_columns) == 0) {
-        add(hash);
-      }
+    const uint64_t bit = uint64_t{1} << row % 64;
+    const bool fills_word = ~words_[index] == bit;
+    words_[index] |= bit;
+    if (fills_word) [[unlikely]] {
+      full_columns();
     }
   }
 
@@ -95,14 +91,9 @@ class Matrix {
  private:
   void merge_finer(const Matrix& other, bool has_fixed_ranks);
 
-  // With only a few full columns, the test would be mispredicted too often to pay.
-  unsigned skippable_columns() {
-    constexpr unsigned kFewest = 4;
-    const unsigned full = std::min(full_columns(), top_column(log2m_));
-    return full >= kFewest ? full : 0;
-  }
-
   Vector<uint64_t> words_;
+  // A hash with any of these bits falls in a column that is known to be full.
+  uint64_t in_full_columns_ = 0;
   uint8_t log2m_;
   uint8_t log2_words_;
   uint8_t known_full_ = 0;

@@ -93,7 +93,7 @@ class Topk : public Summary<TopkParameters> {
 
   // label() is called only for an item that isn't listed.
   template <class GetLabel>
-  void add(const Item& item, uint64_t weight, GetLabel label) {
+  void add(Item item, uint64_t weight, GetLabel label) {
     if (weight == 0) [[unlikely]] {
       check_item(item);
       return;

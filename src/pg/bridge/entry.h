@@ -45,15 +45,15 @@ class Call {
   template <class Site>
   Site& site() const {
     if (info_->flinfo->fn_extra == nullptr) [[unlikely]] {
-      create_site<Site>();
+      create_site<Site>(*this);
     }
     return *static_cast<Site*>(info_->flinfo->fn_extra);
   }
 
  private:
   template <class Site>
-  [[gnu::noinline]] void create_site() const {
-    info_->flinfo->fn_extra = create<Site>(site_arena(), *this);
+  [[gnu::noinline]] static void create_site(Call call) {
+    call.info_->flinfo->fn_extra = create<Site>(call.site_arena(), call);
   }
 
   FunctionCallInfo info_;

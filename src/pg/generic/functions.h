@@ -75,14 +75,18 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
 }
 
 template <Sketch T>
+[[gnu::noinline]] void add_foreign_item(T& sketch, ItemReader& items, Datum value) {
+  if (const std::optional<Item> item = items.read_as(sketch.parameters().scheme(), value)) {
+    sketch.add(*item);
+  }
+}
+
+template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
   if constexpr (HasScheme<typename T::Parameters>) {
-    if (const Scheme scheme = sketch.parameters().scheme(); scheme != Scheme::kOwn) [[unlikely]] {
-      if (const std::optional<Item> item = items.read_as(scheme, value)) {
-        sketch.add(*item);
-      }
-      return;
+    if (sketch.parameters().scheme() != Scheme::kOwn) [[unlikely]] {
+      return add_foreign_item(sketch, items, value);
     }
   }
   if constexpr (TakesValues<T>) {
