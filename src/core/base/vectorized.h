@@ -8,7 +8,7 @@ namespace sketch {
 #if defined(__x86_64__) && !defined(SKETCH_PORTABLE)
 
 template <class Work>
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] auto run_with_avx2(Work& work) {
+[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] auto run_with_avx2(Work work) {
   return work();
 }
 

@@ -53,9 +53,11 @@ Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
 }
 
 bool Bloom::holds(uint64_t fingerprint) const {
-  return is_small()
-             ? list_.contains(fingerprint)
-             : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
+  return vectorized([this, fingerprint] {
+    return is_small()
+               ? list_.contains(fingerprint)
+               : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
+  });
 }
 
 void Bloom::settle_list() {

@@ -41,7 +41,7 @@ class Bloom : public Summary<BloomParameters> {
   bool is_small() const { return words_.empty(); }
   bool is_intersected() const { return intersected_; }
 
-  void add(const Item& item) {
+  void add(Item item) {
     admit(item);
     add_fingerprint(parameters_.fingerprint_of(item.hash));
   }

@@ -81,6 +81,15 @@ class Buckets {
     return std::min(in_first, in_second) < kSlots ? slot : kNoSlot;
   }
 
+  // A probe needs no slot, and so no branch that would wait for the table's memory.
+  bool has(const Place& place) const {
+    if (lane_ones_ == 0) [[unlikely]] {
+      return find(place) != kNoSlot;
+    }
+    return (equal_slots(place.first, place.fingerprint) |
+            equal_slots(place.second, place.fingerprint)) != 0;
+  }
+
   // These two check a table that came from outside.
   unsigned occurrences(const Place& place) const;
   bool is_padded_with_zeros() const { return window(slots_) == 0; }
@@ -112,6 +121,10 @@ class Buckets {
     return load_as<uint64_t>(&table_[slot * width_ / 8]) >> slot * width_ % 8;
   }
 
+  uint64_t equal_slots(size_t bucket, uint64_t wanted) const {
+    return equal_lanes(window(bucket * kSlots), wanted, lane_ones_, width_);
+  }
+
   // The first of a bucket's slots that has this fingerprint; kSlots or more if none does.
   unsigned matches(size_t bucket, uint64_t wanted) const {
     if (lane_ones_ == 0) [[unlikely]] {
@@ -121,8 +134,7 @@ class Buckets {
       }
       return lane;
     }
-    const uint64_t equal = equal_lanes(window(bucket * kSlots), wanted, lane_ones_, width_);
-    return std::countr_zero(equal) * lanes_per_bit_ >> 16;
+    return std::countr_zero(equal_slots(bucket, wanted)) * lanes_per_bit_ >> 16;
   }
 
   void set_fingerprint(size_t slot, uint64_t value) {

@@ -167,7 +167,7 @@ void Cuckoo::add_batch() {
   batch_.clear();
 }
 
-bool Cuckoo::remove(const Item& item) {
+bool Cuckoo::remove(Item item) {
   check_item(item);
   if (list_.has_waiting_adds()) {
     settle_list(parameters_.list_limit());
@@ -276,6 +276,10 @@ void Cuckoo::take_smallest_form() {
     homeless_.clear();
   }
   family_ = keys_ == 0 ? Family::kNone : family_;
+}
+
+bool Cuckoo::contains(uint64_t hash) const {
+  return vectorized([this, hash] { return holds(parameters_.place_of_hash(hash)); });
 }
 
 uint64_t Cuckoo::copies(uint64_t hash) const {

@@ -43,7 +43,7 @@ class Cuckoo : public Summary<CuckooParameters> {
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return !buckets_.exists(); }
 
-  void add(const Item& item) {
+  void add(Item item) {
     admit(item);
     count_in(1);
     enqueue(parameters_.place_of_hash(item.hash), 1);
@@ -65,12 +65,12 @@ class Cuckoo : public Summary<CuckooParameters> {
   }
 
   // Returns false if the filter has no copy of the item.
-  bool remove(const Item& item);
+  bool remove(Item item);
   void merge(const Cuckoo& other);
   void resize(const CuckooParameters& parameters);
   void settle();
 
-  bool contains(uint64_t hash) const { return holds(parameters_.place_of_hash(hash)); }
+  bool contains(uint64_t hash) const;
   uint64_t copies(uint64_t hash) const;
   uint64_t keys() const { return keys_; }
   uint64_t total() const { return total_; }
@@ -108,7 +108,7 @@ class Cuckoo : public Summary<CuckooParameters> {
     if (is_small()) {
       return list_.contains(parameters_.key_of(place));
     }
-    return buckets_.find(place) != cuckoo::kNoSlot || homeless_copies(place) > 0;
+    return homeless_copies(place) > 0 || buckets_.has(place);
   }
 
   uint64_t homeless_copies(const cuckoo::Place& place) const {

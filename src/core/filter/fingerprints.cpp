@@ -75,6 +75,8 @@ Fingerprints::Parts Fingerprints::parts() const {
   return {keys, Packed(reader, repeats_ == kCounted ? keys.size() : 0)};
 }
 
+void Fingerprints::build_index() const { index_.build(parts().keys, coded_); }
+
 void Fingerprints::load(Bytes coded) {
   append(coded_, coded);
   size_ = parts().keys.size();

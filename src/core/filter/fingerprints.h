@@ -91,10 +91,11 @@ class Fingerprints {
   // The list must not be empty.
   const KeyIndex& index() const {
     if (!index_.exists()) [[unlikely]] {
-      index_.build(parts().keys, coded_);
+      build_index();
     }
     return index_;
   }
+  [[gnu::noinline]] void build_index() const;
 
   template <class Change>
   void apply(const Vector<Change>& sorted);

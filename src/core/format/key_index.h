@@ -1,7 +1,6 @@
 // A finer directory for a KeyList in memory that is searched many times.
 #pragma once
 
-#include "core/base/vectorized.h"
 #include "core/format/key_list.h"
 
 namespace sketch {
@@ -44,16 +43,14 @@ class KeyIndex {
 
   // A bucket mostly fits in one window, whose keys are compared at once and with no branch.
   bool contains(Bytes bytes, uint64_t key) const {
-    return vectorized([&] {
-      const Bucket bucket = bucket_of(bytes, key);
-      const unsigned keys = std::countr_one(window_at(bytes, bucket.offset));
-      if (keys > lanes_ || lanes_ == 0) [[unlikely]] {
-        return index_in(bytes, bucket, key) != kAbsent;
-      }
-      const uint64_t lows = window_at(bytes, lows_offset_ + bucket.first * low_width_);
-      const uint64_t equal = equal_lanes(lows, low_bits(key, low_width_), lane_ones_, low_width_);
-      return low_bits(equal, keys * low_width_) != 0;
-    });
+    const Bucket bucket = bucket_of(bytes, key);
+    const unsigned keys = std::countr_one(window_at(bytes, bucket.offset));
+    if (keys > lanes_ || lanes_ == 0) [[unlikely]] {
+      return index_in(bytes, bucket, key) != kAbsent;
+    }
+    const uint64_t lows = window_at(bytes, lows_offset_ + bucket.first * low_width_);
+    const uint64_t equal = equal_lanes(lows, low_bits(key, low_width_), lane_ones_, low_width_);
+    return low_bits(equal, keys * low_width_) != 0;
   }
 
  private:

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <span>
+#include <tuple>
 
 #include "pg/bridge/entry.h"
 
@@ -53,6 +54,32 @@ template <class... Columns>
 NullableDatum make_row(Call call, const Columns&... columns) {
   return call.site<RowShape>().row(columns...);
 }
+
+// Rows whose columns are all bigints and never NULL. Each is a copy of the first with new numbers,
+// which takes a fraction of the time that forming it would.
+template <size_t kColumns>
+class BigintRows {
+ public:
+  using Numbers = std::array<int64, kColumns>;
+
+  explicit BigintRows(Call call) {
+    const RowShape shape(call);
+    const CallArena lasting(call.site_arena());
+    const Datum zeros =
+        std::apply([&](auto... each) { return shape.row(each...); }, Numbers{}).value;
+    model_ = bytes_of(DatumGetPointer(zeros), VARSIZE(varlena_of(zeros)));
+  }
+
+  NullableDatum row(const Numbers& numbers) const {
+    auto* row = static_cast<uint8_t*>(allocate(call_arena(), model_.size()));
+    copy_bytes(model_, row);
+    std::memcpy(row + model_.size() - sizeof numbers, numbers.data(), sizeof numbers);
+    return to_datum(row);
+  }
+
+ private:
+  Bytes model_;
+};
 
 // The result of a set-returning function, which itself then returns nothing.
 class RowSet {

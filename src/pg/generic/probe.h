@@ -44,16 +44,30 @@ class Prober {
   // Gives ask(sketch, hash). A sketch that is NULL, blank or empty answers zero.
   template <Reads kReads = Reads::kSlices, class Ask,
             class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
-  Answer probe(const Stored<T>& stored, Datum item, Ask ask) {
+  [[gnu::always_inline]] Answer probe(const Stored<T>& stored, Datum item, Ask ask) {
     if (stored.is_null()) {
       return {};
     }
+    if (decoded_ != nullptr && cache_.is_plainly_the_last(stored)) [[likely]] {
+      return answer(*decoded_, item, ask);
+    }
+    return find_and_probe<kReads>(stored, item, ask);
+  }
+
+ private:
+  // Decoding this many bytes takes about as long as a view loses on one probe.
+  static constexpr size_t kBytesDecodedInAProbe = 64;
+
+  template <Reads kReads, class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
+  [[gnu::noinline]] Answer find_and_probe(const Stored<T>& stored, Datum item, Ask ask) {
+    decoded_ = nullptr;
     constexpr bool kReadsSlices = AsksViews<Ask, T> && kReads == Reads::kSlices;
     // To recognise a value in memory would take longer than to read a few slices of it.
     const bool is_cheap_in_place = kReadsSlices && !cache_.is_constant() && is_plain(stored.raw());
     ProbeCache::Slot* slot = is_cheap_in_place ? nullptr : cache_.slot_for(stored, kReadsSlices);
     KeptValue<T>* kept = slot != nullptr ? &kept_in(*slot, stored, AsksViews<Ask, T>) : nullptr;
-    if (kept != nullptr && kept->bytes == nullptr) [[likely]] {
+    if (kept != nullptr && kept->bytes == nullptr) {
+      decoded_ = &kept->sketch;
       return answer(kept->sketch, item, ask);
     }
     if constexpr (AsksViews<Ask, T>) {
@@ -65,10 +79,6 @@ class Prober {
       return answer(stored.load(), item, ask);
     }
   }
-
- private:
-  // Decoding this many bytes takes about as long as a view loses on one probe.
-  static constexpr size_t kBytesDecodedInAProbe = 64;
 
   KeptValue<T>& kept_in(ProbeCache::Slot& slot, const Stored<T>& stored, bool view_serves) {
     if (slot.contents == nullptr) [[unlikely]] {
@@ -96,7 +106,7 @@ class Prober {
   }
 
   template <class Source, class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
-  Answer answer(const std::optional<Source>& sketch, Datum value, Ask ask) {
+  [[gnu::always_inline]] Answer answer(const std::optional<Source>& sketch, Datum value, Ask ask) {
     if (!sketch || sketch->empty()) {
       return {};
     }
@@ -108,9 +118,13 @@ class Prober {
       return found;
     }
     // Such a sketch may hold the item both with its padding and without.
-    items_.adapt_to(Family::kText);
-    const uint64_t padded = items_.read(value).hash;
+    const uint64_t padded = hash_with_padding(value);
     return padded == item.hash ? found : together(found, ask(*sketch, padded));
+  }
+
+  [[gnu::noinline]] uint64_t hash_with_padding(Datum value) {
+    items_.adapt_to(Family::kText);
+    return items_.read(value).hash;
   }
 
   static bool together(bool a, bool b) { return a || b; }
@@ -119,11 +133,14 @@ class Prober {
 
   Items items_;
   ProbeCache cache_;
+  // The value of the last probe, if the cache has it decoded.
+  const std::optional<T>* decoded_ = nullptr;
 };
 
 // Probing for NULL gives NULL.
 template <Sketch T, class Ask>
-auto probe(Call call, const Stored<T>& stored, NullableDatum item, Ask ask) {
+[[gnu::always_inline]] inline auto probe(Call call, const Stored<T>& stored, NullableDatum item,
+                                         Ask ask) {
   auto& prober = call.site<Prober<T>>();
   return item.isnull ? std::nullopt : std::optional(prober.probe(stored, item.value, ask));
 }
@@ -136,8 +153,8 @@ concept HasBounds = requires(const Source source, uint64_t hash) {
 // T_bounds(sketch, item)
 template <Sketch T>
 NullableDatum probe_bounds(Call call, const Stored<T>& stored, NullableDatum item) {
-  struct Site : Prober<T>, RowShape {
-    explicit Site(Call call) : Prober<T>(call), RowShape(call) {}
+  struct Site : Prober<T>, BigintRows<3> {
+    explicit Site(Call call) : Prober<T>(call), BigintRows<3>(call) {}
   };
   auto& site = call.site<Site>();
   if (item.isnull) {
@@ -146,7 +163,7 @@ NullableDatum probe_bounds(Call call, const Stored<T>& stored, NullableDatum ite
   const auto bounds = site.template probe<Reads::kMost>(
       stored, item.value,
       [](const HasBounds auto& sketch, uint64_t hash) { return sketch.bounds(hash); });
-  return site.row(bounds.lower, bounds.estimate, bounds.upper);
+  return site.row({bounds.lower, bounds.estimate, bounds.upper});
 }
 
 }  // namespace sketch::pg

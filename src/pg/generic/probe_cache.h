@@ -35,6 +35,14 @@ class ProbeCache {
     return holds(last_, identity) ? last_ : look_up(value, identity, reads_slices);
   }
 
+  // True if a glance shows that the value is that of the slot which was returned last.
+  bool is_plainly_the_last(const StoredValue& value) const {
+    constexpr size_t kPointerSize = VARHDRSZ_EXTERNAL + sizeof(varatt_external);
+    return is_constant_ ||
+           (VARATT_IS_EXTERNAL_ONDISK(value.raw()) && last_->identity.size() == kPointerSize &&
+            std::memcmp(last_->identity.data(), value.raw(), kPointerSize) == 0);
+  }
+
   // A decoded sketch can be far larger than its bytes, so those get half of the room to themselves.
   bool has_room_to_decode(const Slot& slot) const;
 
