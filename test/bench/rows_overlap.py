@@ -34,11 +34,11 @@ class Question:
     def members(self) -> str:
         """A FROM item with each set's number and items, which differ from trial to trial."""
         regions = ", ".join(f"({region}, {size})" for region, size in self.regions.items())
-        return f"""(SELECT member, (trial * 1024 + region) * 100000::bigint + generate_series(1,
-            size) AS id
-                    FROM (VALUES {regions}) regions (region, size), generate_series(0,
-                    {self.sets - 1}) member
-                    WHERE region >> member & 1 = 1) members"""
+        return f"""(
+            SELECT member, (trial * 1024 + region) * 100000::bigint + generate_series(1, size) AS id
+            FROM (VALUES {regions}) regions (region, size),
+              generate_series(0, {self.sets - 1}) member
+            WHERE region >> member & 1 = 1) members"""
 
     def overlap(self) -> str:
         last = self.sets - self.excludes_last

@@ -49,7 +49,7 @@ def interleaved(cluster):
     """3,000 groups of 700 items. The planner takes `i % 3000` to have as many values as `i`."""
     database = Database(cluster)
     database.run("""CREATE TABLE items AS SELECT i % 3000 AS key, i
-        FROM generate_series(1, 2100000) i;
+                    FROM generate_series(1, 2100000) i;
                     ANALYZE items""")
     return database
 

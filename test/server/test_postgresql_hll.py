@@ -94,8 +94,8 @@ FURNISHINGS = r"""
     CREATE DOMAIN audience AS hll(12) DEFAULT hll_empty(12) CHECK (#VALUE < 1e6) NOT NULL;
     CREATE DOMAIN crowds AS audience[] CHECK (cardinality(VALUE) < 9);
     CREATE TABLE furnished (
-      day int, "Sized" hll(14) DEFAULT hll_empty(14) CONSTRAINT small CHECK
-      (hll_cardinality("Sized") < 1e6),
+      day int,
+      "Sized" hll(14) DEFAULT hll_empty(14) CONSTRAINT small CHECK (hll_cardinality("Sized") < 1e6),
       list hll(10)[], named audience, nested crowds, hash hll_hashval DEFAULT hll_hash_text('x'),
       note text DEFAULT 'CREATE EXTENSION IF NOT EXISTS hll WITH'
     ) PARTITION BY RANGE (day);
@@ -105,12 +105,11 @@ FURNISHINGS = r"""
     COMMENT ON INDEX by_size IS 'kept'; COMMENT ON CONSTRAINT small ON furnished IS 'kept too';
     INSERT INTO furnished (day, "Sized", list, named, nested)
     SELECT day, hll_empty(14) || h, ARRAY[hll_empty(10) || h, NULL], hll_empty(12) || h,
-    ARRAY[hll_empty(12)::audience]
+      ARRAY[hll_empty(12)::audience]
     FROM unnest('{1,20}'::int[]) day, hll_hash_integer(day) h;
-    CREATE TABLE parent (h hll CONSTRAINT few CHECK (#h < 9)); CREATE TABLE child (LIKE parent
-    INCLUDING ALL);
-    ALTER TABLE child INHERIT parent; CREATE INDEX by_count
-    ON child ((#h)); ALTER TABLE child CLUSTER ON by_count;
+    CREATE TABLE parent (h hll CONSTRAINT few CHECK (#h < 9));
+    CREATE TABLE child (LIKE parent INCLUDING ALL); ALTER TABLE child INHERIT parent;
+    CREATE INDEX by_count ON child ((#h)); ALTER TABLE child CLUSTER ON by_count;
     CREATE TABLE notes AS SELECT 'CREATE EXTENSION IF NOT EXISTS hll WITH' AS note"""
 OWN_OBJECTS = """
     CREATE AGGREGATE sum(hll) (SFUNC = hll_union_trans, STYPE = internal, FINALFUNC = hll_pack,
@@ -248,8 +247,8 @@ def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
         CREATE POLICY unfilled ON daily USING (users IS NULL);
         CREATE FUNCTION tune() RETURNS int LANGUAGE plpgsql
         AS 'BEGIN RETURN hll_set_max_sparse(1); END';
-        CREATE TABLE odd AS SELECT ARRAY[hll_add_agg(hll_hash_integer(i), 11, 5, 8192), '\x108b7f',
-        hll_empty(3)] AS h
+        CREATE TABLE odd AS
+        SELECT ARRAY[hll_add_agg(hll_hash_integer(i), 11, 5, 8192), '\x108b7f', hll_empty(3)] AS h
         FROM generate_series(1, 5000) i""")
     lines = [" ".join(line.split()) for line in run_section(analytics, "Check first").splitlines()]
     for finding in [

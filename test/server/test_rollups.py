@@ -131,8 +131,8 @@ def test_continuous_aggregates():
         database.run("DELETE FROM hits WHERE user_id = 7")
         for view in ("hourly", "daily"):
             database.run(f"CALL refresh_continuous_aggregate('{view}', NULL, NULL)")
-        exact = """SELECT time_bucket('1 day', at), hll_add_agg(user_id), quantiles_add_agg(bytes),
-            count(*)
+        exact = """SELECT time_bucket('1 day', at),
+                     hll_add_agg(user_id), quantiles_add_agg(bytes), count(*)
                    FROM hits GROUP BY 1"""
         kept = "SELECT day, users, sizes, topk_total(pages) FROM daily"
         session = Session(database)

@@ -205,10 +205,10 @@ def test_column_privileges_hold(db, guest):
 
 def test_volatile_functions_run_as_in_the_ordinary_plan(session):
     session.run("CREATE SEQUENCE s; SET enable_sort = off")
-    query = """SELECT nextval('s') % 3, cms_add_agg(nextval('s')) FILTER (WHERE nextval('s')
-        % 5 > 0),
-                 sum(nextval('s')), sum(nextval('s')) FROM t WHERE nextval('s') % 7 > 0
-                 AND i > 9 GROUP BY 1"""
+    query = """SELECT nextval('s') % 3,
+                 cms_add_agg(nextval('s')) FILTER (WHERE nextval('s') % 5 > 0),
+                 sum(nextval('s')), sum(nextval('s'))
+               FROM t WHERE nextval('s') % 7 > 0 AND i > 9 GROUP BY 1"""
     assert len(session.compare(query, before="SELECT setval('s', 1)")) == 3
 
 
@@ -229,10 +229,10 @@ def test_errors_are_the_same_and_need_a_row(session, call, code):
 
 
 def test_comparisons_hold_at_the_ends_of_their_types(db):
-    db.run("""CREATE TABLE t AS SELECT
-        unnest('{-9223372036854775808,-1,0,9223372036854775807,NULL}'::bigint[]) AS i,
+    db.run("""CREATE TABLE t AS
+              SELECT unnest('{-9223372036854775808,-1,0,9223372036854775807,NULL}'::bigint[]) AS i,
                 unnest('{-32768,-1,0,32767,NULL}'::smallint[]) AS small
-                FROM generate_series(1, 100); ANALYZE t""")
+              FROM generate_series(1, 100); ANALYZE t""")
     session = Session(db)
     for bound in [-(2**63), -32769, -1, 32768, 2**63 - 1, "(SELECT NULL::int)"]:
         for operator in ["<", "<=", "=", ">=", ">"]:
@@ -254,8 +254,8 @@ def test_comparisons_hold_at_the_ends_of_their_types(db):
     ],
 )
 def test_days_on_which_the_offset_changes(db, zone, change):
-    db.run(f"""CREATE TABLE t AS SELECT i, timestamptz '{change}+00' + i * interval
-        '10 seconds' AS at
+    db.run(f"""CREATE TABLE t AS
+               SELECT i, timestamptz '{change}+00' + i * interval '10 seconds' AS at
                FROM generate_series(-1000, 1000) i; ANALYZE t""")
     session = Session(db, f"SET TimeZone = '{zone}'")
     for key in ["at::date", "date_trunc('day', at)", "date_trunc('hour', at)"]:
@@ -295,14 +295,13 @@ def test_topk_keeps_true_bounds_when_groups_are_passed_on_early(db):
     db.run("""CREATE TABLE t AS SELECT i, floor(30000 ^ random())::int AS item
               FROM generate_series(1, 100000) i; ANALYZE t""")
     session = Session(db, "SET work_mem = '64kB'")
-    session.run(
-        """CREATE TABLE s AS SELECT i % 2 AS key, topk_add_agg(item), cuckoo_add_agg(item,
-            12000) FROM t GROUP BY 1"""
-    )
+    session.run("""CREATE TABLE s AS
+                   SELECT i % 2 AS key, topk_add_agg(item), cuckoo_add_agg(item, 12000)
+                   FROM t GROUP BY 1""")
     assert session.scans[0]["Actual Rows"] > 10
     assert db.value("""
         SELECT bool_and(count BETWEEN lower_bound AND upper_bound
-        AND cuckoo_copies(cuckoo_add_agg, item) >= count)
+                        AND cuckoo_copies(cuckoo_add_agg, item) >= count)
         FROM s JOIN (SELECT i % 2 AS key, item, count(*) FROM t GROUP BY 1, 2) exact USING (key),
           topk_bounds(topk_add_agg, item)""")
 

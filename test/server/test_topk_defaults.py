@@ -26,8 +26,8 @@ def assert_finds_the_top_ten(database, table, item):
 @pytest.mark.parametrize("item", ["user_id", "url"])
 @pytest.mark.parametrize("way", ["one pass", "parallel", "daily rows"])
 def test_on_the_manuals_table(sample, item, way):
-    sample.run(f"""CREATE TABLE daily AS SELECT topk_add_agg({item}) AS s FROM events
-        GROUP BY at::date;
+    sample.run(f"""CREATE TABLE daily AS
+                   SELECT topk_add_agg({item}) AS s FROM events GROUP BY at::date;
                    ALTER TABLE events SET (parallel_workers = 2)""")
     query = "topk_union_agg(s) AS s FROM daily"
     if way != "daily rows":
