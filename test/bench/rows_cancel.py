@@ -30,9 +30,9 @@ def longest_delay(database: Database, sql: str) -> float:
     for step in range(TIMEOUTS):
         milliseconds = 1 + round(1000 * whole * (step + 0.5) / TIMEOUTS)
         start = time.perf_counter()
-        with suppress(QueryCanceled), database.connection.transaction():
-            database.run(f"SET LOCAL statement_timeout = {milliseconds}")
-            database.run(sql)
+        # One string is one transaction, and has no COMMIT for a short timeout to fall on.
+        with suppress(QueryCanceled):
+            database.run(f"SET LOCAL statement_timeout = {milliseconds}; {sql}")
         delays.append(time.perf_counter() - start - milliseconds / 1000)
     return max(delays)
 

@@ -302,6 +302,8 @@ void Cuckoo::write(Writer& writer) const {
   } else {
     CountedList::write(writer, homeless_.sorted(writer.arena()), parameters_.key_bits());
     Vector<Counted> repeats(writer.arena());
+    // Moving a long vector as it grows could not be cancelled.
+    repeats.reserve(std::min(keys_, total_ - keys_));
     buckets_.for_each_repeated([&](size_t slot, uint64_t copies) {
       repeats.push_back({slot, copies - 1});
     });

@@ -104,8 +104,9 @@ class KeyList::Builder {
 template <class Entry>
 void KeyList::write(Writer& writer, const Vector<Entry>& entries, unsigned key_bits) {
   Builder builder(writer.arena(), key_bits, entries.size(), entries.size());
-  for (const Entry& entry : entries) {
-    builder.put(entry.key);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    poll_at(i);
+    builder.put(entries[i].key);
   }
   builder.finish(writer);
 }

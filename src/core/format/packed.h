@@ -22,7 +22,10 @@ class Packed {
   template <class Entry, class Field>
   static void write(Writer& writer, const Vector<Entry>& entries, Field field) {
     Vector<uint64_t> values(entries.size(), writer.arena());
-    std::transform(entries.begin(), entries.end(), values.begin(), field);
+    for (size_t i = 0; i < entries.size(); ++i) {
+      poll_at(i);
+      values[i] = field(entries[i]);
+    }
     write(writer, values);
   }
 
