@@ -180,6 +180,8 @@ def overlap_error(server: Server, axes: Axes) -> None:
         axes.bar(places, [each[method] for each in found], 0.25, color=pen["color"], label=method)
     axes.set_xticks(range(len(found)), [each.title for each in rows_overlap.QUESTIONS])
     axes.set_axisbelow(True)
+    # This leaves room for the legend above the bars.
+    axes.margins(y=0.3)
     axes.yaxis.set_major_formatter(PERCENT)
     method = f"Sets with a union of about {rows_overlap.UNION:,} items, in {trials} trials"
     label(axes, "The error of an overlap", method, "", "Root mean square error")
