@@ -14,6 +14,7 @@ KeyList::KeyList(size_t size, unsigned key_bits) : size_(size) {
 
 KeyList::KeyList(Reader& reader, unsigned key_bits, size_t max_size)
     : KeyList(reader.varint_in(0, std::min(max_size, 8 * reader.remaining())), key_bits) {
+  require(low_width_ < 64, "A list has too few keys for their range.");
   if (size_ > 0) {
     directory_ = reader.take((sections() - 1) * sizeof(uint32_t));
     sizes_ = reader.take(bytes_for(size_ + buckets_));
