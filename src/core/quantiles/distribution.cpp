@@ -40,13 +40,10 @@ void Distribution::append(uint64_t low, uint64_t high, uint64_t count) {
 
 // The least and the greatest value are known exactly, so they stand apart from their buckets.
 void Distribution::append_bucket(const Outline& outline, const Counted& bucket) {
-  const unsigned bits = outline.dropped_bits;
-  uint64_t low = std::max(bucket.key << bits, outline.least);
-  uint64_t high = std::min(bucket.key << bits | low_bits(UINT64_MAX, bits), outline.greatest);
+  auto [low, high] = outline.range_of(bucket.key);
   const uint64_t at_least = low == outline.least ? 1 : 0;
   const uint64_t at_greatest = high == outline.greatest && bucket.count > at_least ? 1 : 0;
-  low += low == kZeroKey && low < high ? 1 : 0;
-  if (is_whole_ && std::ceil(value_of(low)) <= value_of(high)) {
+  if (is_whole_) {
     low = key_of(std::ceil(value_of(low)));
     high = key_of(std::floor(value_of(high)));
   }

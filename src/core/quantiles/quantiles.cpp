@@ -216,8 +216,9 @@ void Quantiles::verify() const {
   for (const Counted& each : buckets_) {
     total += each.count;
     require(each.key >= first && each.key <= last, "A bucket is out of range.");
-    const double value = quantiles::value_of(each.key);
-    require(bits > 0 || (value != 0 && (outline_.has_fractions || value == std::trunc(value))),
+    const auto [low, high] = outline_.range_of(each.key);
+    const bool has_whole_number = std::ceil(quantiles::value_of(low)) <= quantiles::value_of(high);
+    require(low != quantiles::kZeroKey && (outline_.has_fractions || has_whole_number),
             "It lists a value that it should not.");
   }
   require(total == outline_.total, "Its total does not agree with its counts.");

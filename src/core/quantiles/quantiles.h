@@ -8,6 +8,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "core/format/counted_list.h"
 #include "core/quantiles/keys.h"
@@ -46,6 +47,14 @@ constexpr std::array kSpecialKeys = {kZeroKey - kInfiniteSize, kZeroKey, kZeroKe
 // All that a sketch knows beside its buckets.
 struct Outline {
   bool has_buckets() const { return least <= greatest; }
+
+  // The least and the greatest whole key that a value in this bucket can have.
+  std::pair<uint64_t, uint64_t> range_of(uint64_t bucket) const {
+    const uint64_t low = std::max(bucket << dropped_bits, least);
+    const uint64_t high =
+        std::min(bucket << dropped_bits | low_bits(UINT64_MAX, dropped_bits), greatest);
+    return {low == kZeroKey && low < high ? low + 1 : low, high};
+  }
 
   uint64_t total = 0;
   std::array<uint64_t, kSpecialKeys.size()> specials{};
