@@ -1,6 +1,7 @@
 // What happens when the library loads: it defines its settings, and joins the server's hooks.
 
 #include "pg/bridge/entry.h"
+#include "pg/generic/fixed_argument.h"
 #include "pg/planner/approximate.h"
 #include "pg/planner/client.h"
 #include "pg/planner/group_memory.h"
@@ -50,6 +51,7 @@ extern "C" [[gnu::visibility("default")]] void _PG_init() {
   using namespace sketch::pg;
   settings::define();
   RegisterCustomScanMethods(&kScanMethods);
+  watch_executors();
   watch_utility_commands();
   earlier_planner_hook = std::exchange(planner_hook, plan);
   earlier_upper_paths_hook = std::exchange(create_upper_paths_hook, add_upper_paths);

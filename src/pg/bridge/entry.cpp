@@ -57,13 +57,6 @@ Oid Call::type_of(int argument) const {
   return type;
 }
 
-// get_fn_expr_arg_stable() would also say yes to a PL/pgSQL variable, which changes.
-bool Call::has_fixed_first_argument() const {
-  const auto* call = reinterpret_cast<const FuncExpr*>(info_->flinfo->fn_expr);
-  return call != nullptr && IsA(call, FuncExpr) &&
-         (call->funcformat == kFixedFirstArgument || IsA(linitial(call->args), Const));
-}
-
 Arena* Call::aggregate_arena() const {
   MemoryContext context = nullptr;
   if (AggCheckCallContext(info_, &context) == 0) {

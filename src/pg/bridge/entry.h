@@ -12,15 +12,7 @@
 
 #include "pg/bridge/datum.h"
 
-extern "C" {
-#include <nodes/primnodes.h>
-}
-
 namespace sketch::pg {
-
-// The planner gives a call this format if its first argument cannot change while the query runs.
-// The server never uses it for an extension's function, and prints the call as it would any other.
-constexpr CoercionForm kFixedFirstArgument = COERCE_SQL_SYNTAX;
 
 class Call {
  public:
@@ -34,8 +26,6 @@ class Call {
   }
 
   Oid type_of(int argument) const;
-  // True if the first argument is the same in every call from this place.
-  bool has_fixed_first_argument() const;
   // Where an aggregate's state lives.
   Arena* aggregate_arena() const;
   // What lives as long as this place in the query.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/table.h"
-#include "pg/bridge/entry.h"
+#include "pg/generic/fixed_argument.h"
 #include "pg/generic/stored.h"
 
 namespace sketch::pg {
@@ -24,7 +24,7 @@ class ProbeCache {
   };
 
   explicit ProbeCache(Call call)
-      : parent_(call.site_arena()), is_constant_(call.has_fixed_first_argument()) {}
+      : parent_(call.site_arena()), is_constant_(has_fixed_first_argument(call)) {}
 
   bool is_constant() const { return is_constant_; }
 

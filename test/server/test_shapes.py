@@ -1,0 +1,94 @@
+"""Queries of any shape give the answers of exact SQL."""
+
+import os
+import time
+
+import pytest
+from calls import all_calls
+from database import TYPES, Database
+from dialects import ITEMS, Exact, Sketched
+from shapes import Shapes, schema
+
+FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
+SECONDS = float(os.environ.get("SHAPE_SECONDS", "0")) / len(ITEMS)
+QUERIES = 120
+
+
+def answer(connection, statements):
+    rows = []
+    with connection.transaction(force_rollback=True):
+        for statement in statements:
+            cursor = connection.execute(statement, prepare=False)
+            rows += cursor.fetchall() if cursor.description else []
+    connection.execute("DEALLOCATE ALL")
+    return sorted(rows, key=repr)
+
+
+def statements_of(seed, dialect, item, version=150000):
+    shapes = Shapes(seed, dialect(TYPES[seed % len(TYPES)], item))
+    return shapes.statements(has_merge=version >= 150000)
+
+
+@pytest.mark.parametrize("item", ITEMS)
+def test_every_shape_gives_the_exact_answer(db, item):
+    for statement in schema(item):
+        db.run(statement)
+    # This connection never loads the library, so it has none of our hooks.
+    oracle = db.connect()
+    version = oracle.info.server_version
+    first = seed = FIRST_SEED + ITEMS.index(item) * 10**6
+    deadline = time.monotonic() + SECONDS
+    with_rows = 0
+    while seed < first + QUERIES or time.monotonic() < deadline:
+        if seed % 5 == 0:
+            db.connection.close()
+            db.reconnect()
+        _, *exact = statements_of(seed, Exact, item, version)
+        sketched = statements_of(seed, Sketched, item, version)
+        print(f"seed {seed}", end="\r")
+        expected = answer(oracle, exact)
+        assert answer(db.connection, sketched) == expected, ";\n".join(sketched)
+        with_rows += bool(expected)
+        seed += 1
+    print(f"{seed - first} queries")
+    assert with_rows > (seed - first) / 2
+    assert (
+        "sketch" not in oracle.execute("SELECT string_agg(name, '') FROM pg_settings").fetchone()[0]
+    )
+
+
+def test_every_aggregate_and_probe_takes_part(db):
+    text = "".join("".join(statements_of(seed, Sketched, "{}")) for seed in range(QUERIES))
+    probes = db.column("""SELECT proname::text FROM pg_proc
+                          WHERE prosupport = 'sketch_probe_support'::regproc""")
+    aggregates = [call.name for call in all_calls(db) if call.is_aggregate]
+    assert [name for name in {*probes, *aggregates} if f"{name}(" not in text] == []
+
+
+ONE_EACH = """CREATE TABLE o AS SELECT generate_series(1, 5) AS id;
+              CREATE TABLE f AS SELECT id, {0}_add(NULL, id) AS s FROM o; ANALYZE"""
+FOUND = {
+    "bloom": "bloom_contains(f.s, {0}) AND bloom_contains_any(f.s, ARRAY[{0}])",
+    "cuckoo": "cuckoo_contains(f.s, {0}) AND cuckoo_copies(f.s, {0}) = 1",
+    "cms": "cms_frequency(f.s, {0}) = 1 AND (cms_bounds(f.s, {0})).estimate = 1",
+    "topk": "(topk_bounds(f.s, {0})).estimate = 1",
+    "quantiles": "quantiles_rank(f.s, {0}) = 1 AND quantiles_at(f.s, 0.5) = {0}",
+}
+
+
+@pytest.mark.parametrize("kind", FOUND)
+@pytest.mark.parametrize(
+    ("item", "query"),
+    [
+        ("a.id", "SELECT EXISTS (SELECT FROM o a, f WHERE f.id = o.id AND {}) FROM o"),
+        (
+            "f.id",
+            """SELECT EXISTS (SELECT FROM f WHERE f.id = o.id AND {})
+               FROM (SELECT count(*) FROM o) n, o""",
+        ),
+    ],
+)
+def test_a_probe_within_exists(db, kind, item, query):
+    db.run(ONE_EACH.format(kind))
+    first_use = Database.existing(db.cluster, db.name)
+    assert first_use.column(query.format(FOUND[kind].format(item))) == [True] * 5
