@@ -1,5 +1,6 @@
 #include "core/quantiles/distribution.h"
 #include "pg/generic/binding.h"
+#include "pg/generic/probe_cache.h"
 
 extern "C" {
 #include <utils/array.h>
@@ -19,24 +20,49 @@ QuantilesParameters parameters(ParameterList list) {
   return changed_parameters(list, QuantilesParameters());
 }
 
-// A sketch with no values has none.
-std::optional<Distribution> distribution_of(const Stored<Quantiles>& stored) {
-  const Quantiles sketch = stored.load_or_empty();
-  return sketch.empty() ? std::nullopt : std::optional(Distribution(call_arena(), sketch));
-}
+// The distributions that one place in a query reads, perhaps for every row of a table.
+class Distributions {
+ public:
+  explicit Distributions(Call call) : cache_(call) {}
 
-std::optional<double> value_at(const std::optional<Distribution>& values, double fraction) {
+  // Null for a sketch with no values. It lasts until the call returns.
+  const Distribution* of(const Stored<Quantiles>& stored) {
+    ProbeCache::Slot* slot = stored.is_null() ? nullptr : cache_.slot_for(stored, false);
+    if (slot == nullptr) {
+      return decoded(call_arena(), stored);
+    }
+    if (slot->contents == nullptr) {
+      slot->contents = decoded(slot->arena, stored);
+    }
+    return static_cast<Distribution*>(slot->contents);
+  }
+
+ private:
+  static Distribution* decoded(Arena* arena, const Stored<Quantiles>& stored) {
+    const Quantiles sketch = stored.load_or_empty();
+    return sketch.empty() ? nullptr : create<Distribution>(arena, arena, sketch);
+  }
+
+  ProbeCache cache_;
+};
+
+// A function that returns rows also keeps their shape.
+struct RowSite : Distributions, RowShape {
+  explicit RowSite(Call call) : Distributions(call), RowShape(call) {}
+};
+
+std::optional<double> value_at(const Distribution* values, double fraction) {
   quantiles::check_fraction(fraction);
-  return values ? std::optional(values->at(fraction).estimate) : std::nullopt;
+  return values != nullptr ? std::optional(values->at(fraction).estimate) : std::nullopt;
 }
 
-std::optional<double> at(Call /*call*/, const Stored<Quantiles>& stored, double fraction) {
-  return value_at(distribution_of(stored), fraction);
+std::optional<double> at(Call call, const Stored<Quantiles>& stored, double fraction) {
+  return value_at(call.site<Distributions>().of(stored), fraction);
 }
 
 // The answers overwrite a copy of the fractions, so they keep its shape and its NULLs.
-ArrayType* at_each(Call /*call*/, const Stored<Quantiles>& stored, NullableDatum fractions) {
-  const auto values = distribution_of(stored);
+ArrayType* at_each(Call call, const Stored<Quantiles>& stored, NullableDatum fractions) {
+  const Distribution* values = call.site<Distributions>().of(stored);
   ArrayType* answers = server([&] { return DatumGetArrayTypePCopy(fractions.value); });
   const size_t count = (ARR_SIZE(answers) - ARR_DATA_OFFSET(answers)) / sizeof(double);
   auto* each = reinterpret_cast<double*>(ARR_DATA_PTR(answers));
@@ -44,30 +70,31 @@ ArrayType* at_each(Call /*call*/, const Stored<Quantiles>& stored, NullableDatum
     poll_at(i);
     each[i] = value_at(values, each[i]).value_or(0);
   }
-  return values ? answers : nullptr;
+  return values != nullptr ? answers : nullptr;
 }
 
 NullableDatum bounds(Call call, const Stored<Quantiles>& stored, double fraction) {
   quantiles::check_fraction(fraction);
-  const auto values = distribution_of(stored);
-  if (!values) {
+  auto& site = call.site<RowSite>();
+  const Distribution* values = site.of(stored);
+  if (values == nullptr) {
     return to_datum(std::nullopt);
   }
   const Distribution::Bounds found = values->at(fraction);
-  return make_row(call, found.lower, found.estimate, found.upper);
+  return site.row(found.lower, found.estimate, found.upper);
 }
 
-std::optional<double> rank(Call /*call*/, const Stored<Quantiles>& stored, double value) {
-  const auto values = distribution_of(stored);
-  return values ? std::optional(values->rank(value)) : std::nullopt;
+std::optional<double> rank(Call call, const Stored<Quantiles>& stored, double value) {
+  const Distribution* values = call.site<Distributions>().of(stored);
+  return values != nullptr ? std::optional(values->rank(value)) : std::nullopt;
 }
 
 std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
   constexpr int32 kMostBars = 100'000;
   check_range("bars", bars, 1, kMostBars);
   RowSet rows(call);
-  if (const auto values = distribution_of(stored)) {
-    for (const Distribution::Bar& bar : values->histogram(bars)) {
+  if (const Quantiles sketch = stored.load_or_empty(); !sketch.empty()) {
+    for (const Distribution::Bar& bar : Distribution(call_arena(), sketch).histogram(bars)) {
       rows.add(bar.low, bar.high, bar.count);
     }
   }
