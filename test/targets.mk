@@ -11,7 +11,8 @@ CONDA_CREATE = micromamba create --quiet --yes --channel conda-forge --prefix $(
 
 CORE_TESTS = $(addprefix test-core-,sanitize clang portable aarch64)
 CONDA_TESTS = $(addprefix test-pg,14 15 16 17 18)
-STRICT_GOALS = test test-sql test-server test-valgrind test-core $(CORE_TESTS) $(CONDA_TESTS) fuzz
+STRICT_GOALS = test test-sql test-server test-valgrind test-asserts test-core $(CORE_TESTS) \
+  $(CONDA_TESTS) fuzz
 
 .PHONY: demo psql bench pictures $(STRICT_GOALS)
 
@@ -47,6 +48,15 @@ test-server: $(DATASKETCHES_PYTHON)
 test-valgrind:
 	$(NEED) server valgrind
 	$(WITH_SERVER) --valgrind $(RUN_TESTS) valgrind
+
+ASSERTING_PG_CONFIG = build/asserts/bin/pg_config
+$(ASSERTING_PG_CONFIG):
+	$(NEED) server server_source
+	@test/support/build-asserting-server $(@D)/..
+
+test-asserts: $(ASSERTING_PG_CONFIG) $(DATASKETCHES_PYTHON)
+	$(NEED) psycopg pytest redis
+	@PG_CONFIG=$(abspath $<) test/support/with-server $(RUN_TESTS) sql server
 
 test-core:
 	$(NEED) core
