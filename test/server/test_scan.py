@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
 
 import pytest
 from cluster import Cluster
@@ -203,6 +204,42 @@ def test_column_privileges_hold(db, guest):
         assert guest.compare(query, must_run=False)[0] == "42501"
 
 
+@pytest.mark.parametrize(
+    ("function", "query"),
+    [
+        ("int4lt", "SELECT hll_count(i) FROM t WHERE i < 3"),
+        ("int84gt", "SELECT hll_count(i) FROM t WHERE i > 0 AND 3::bigint > i"),
+        ("int4pl", "SELECT hll_count(i + 1) FROM t"),
+        ("hll_count(anycompatible)", "SELECT hll_count(i) FROM t"),
+        ("hll_count_step(internal, anycompatible)", "SELECT own_count(i) FROM t"),
+        ("hll_serialize", "SELECT own_count(i) FROM t"),
+    ],
+)
+def test_the_right_to_call_each_function_is_checked(db, guest, function, query):
+    db.run(f"""GRANT SELECT ON t TO public;
+               CREATE AGGREGATE own_count(anycompatible) (STYPE = internal, SFUNC = hll_count_step,
+                 FINALFUNC = hll_count_finish, COMBINEFUNC = hll_combine,
+                 SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize);
+               ALTER AGGREGATE own_count(anycompatible) OWNER TO guest_{db.name}""")
+    guest.compare(query)
+    db.run(f"REVOKE EXECUTE ON FUNCTION {function} FROM public")
+    with pytest.raises(errors.InsufficientPrivilege, match=function.partition("(")[0]):
+        guest.run(query)
+
+
+@pytest.mark.parametrize("result", ["boolean", "truth"])
+@pytest.mark.parametrize("day", ["at::date", "date_trunc('day', at)::date"])
+def test_a_filter_is_known_before_the_arguments_that_it_guards(db, result, day):
+    db.run(f"""CREATE DOMAIN truth AS boolean;
+               CREATE FUNCTION is_weekday(day date) RETURNS {result} IMMUTABLE LANGUAGE plpgsql
+                 AS 'BEGIN RETURN extract(isodow FROM day) < 6; END';
+               CREATE TABLE t AS SELECT i, timestamp '2025-01-03 15:39' + i * interval '1 minute' AS at
+               FROM generate_series(1, 900) i; ANALYZE t""")
+    calls = ["hll_count(i + 1)", "count(i + 1)", "sum(i / i)", "count(1 / (i - 600))"]
+    columns = ", ".join(f"{call} FILTER (WHERE is_weekday({day}))" for call in calls)
+    assert Session(db).compare(f"SELECT {columns} FROM t") == [(500, 500, 500, 500)]
+
+
 def test_volatile_functions_run_as_in_the_ordinary_plan(session):
     session.run("CREATE SEQUENCE s; SET enable_sort = off")
     query = """SELECT nextval('s') % 3,
@@ -243,16 +280,16 @@ def test_comparisons_hold_at_the_ends_of_their_types(db):
                 )
 
 
-@pytest.mark.parametrize(
-    ("zone", "change"),
-    [
-        # Here the clocks went back at one minute past midnight, into the day before.
-        ("America/St_Johns", "2009-11-01 02:31"),
-        ("America/Sao_Paulo", "2017-10-15 03:00"),
-        ("Pacific/Apia", "2011-12-30 10:00"),
-        ("Europe/Paris", "2025-10-26 01:00"),
-    ],
-)
+CHANGES_OF_OFFSET = [
+    # Here the clocks went back at one minute past midnight, into the day before.
+    ("America/St_Johns", "2009-11-01 02:31"),
+    ("America/Sao_Paulo", "2017-10-15 03:00"),
+    ("Pacific/Apia", "2011-12-30 10:00"),
+    ("Europe/Paris", "2025-10-26 01:00"),
+]
+
+
+@pytest.mark.parametrize(("zone", "change"), CHANGES_OF_OFFSET)
 def test_days_on_which_the_offset_changes(db, zone, change):
     db.run(f"""CREATE TABLE t AS
                SELECT i, timestamptz '{change}+00' + i * interval '10 seconds' AS at
@@ -260,6 +297,27 @@ def test_days_on_which_the_offset_changes(db, zone, change):
     session = Session(db, f"SET TimeZone = '{zone}'")
     for key in ["at::date", "date_trunc('day', at)", "date_trunc('hour', at)"]:
         session.compare(f"SELECT {key}::text, hll_count(i), count(*) FROM t GROUP BY {key}")
+
+
+@pytest.mark.parametrize(("zone", "change"), [*CHANGES_OF_OFFSET, ("<+99>-99", "1999-12-31")])
+def test_a_bound_of_another_type(db, zone, change):
+    types = ["date", "timestamp", "timestamptz"]
+    columns = ", ".join(f"at::{each} AS {each}" for each in types)
+    db.run(f"""CREATE TABLE t AS SELECT {columns} FROM (
+                 SELECT timestamp '{change}' + i * interval '15 minutes'
+                 FROM generate_series(-500, 500) i
+                 UNION ALL VALUES (timestamp 'infinity'), ('-infinity'), (NULL)) times (at);
+               ANALYZE t""")
+    session = Session(db, f"SET TimeZone = '{zone}'")
+    bounds = f"""(SELECT timestamptz '{change}+00' + i * interval '30 minutes'
+                  FROM unnest('{{-48,-8,-7,-6,-5,-2,-1,0,1,2,3,4,5,20,48}}'::int[]) i
+                  UNION ALL VALUES (timestamptz 'infinity'), ('1000-01-01'), (NULL)) bounds (at)"""
+    for column, bound in permutations(types, 2):
+        counts = ", ".join(
+            f"(SELECT (hll_count(0), count(*)) FROM t WHERE t.{column} {operator} at::{bound})"
+            for operator in ["<", "<=", "=", ">=", ">"]
+        )
+        session.compare(f"SELECT {counts} FROM {bounds}")
 
 
 def test_rescans_and_cursors(session):
@@ -318,6 +376,15 @@ def test_memory_stays_near_work_mem(db, query):
     db.run("CREATE TABLE t AS SELECT generate_series(1, 500000) AS i; ANALYZE t")
     assert "SketchScan" in db.plan(query)
     assert peak_growth(db.connect(), query) < 48 * MB
+
+
+def test_groups_that_all_turn_dense_on_one_page(db):
+    """The planner can't see the key, and each group's list is a tenth of its counters."""
+    db.run("CREATE TABLE t AS SELECT generate_series(1, 40 * 5200) AS i; ANALYZE t")
+    query = "SELECT count(s) FROM (SELECT cms_add_agg(i, 1e-4) AS s FROM t GROUP BY i % 40) g"
+    session = Session(db, "SET enable_hashagg = off")
+    assert session.compare(query) == [(40,)]
+    assert peak_growth(session.connection, query) < 48 * MB
 
 
 def test_a_standby():

@@ -34,12 +34,12 @@ class Adder {
     return state;
   }
 
-  bool add_batch(Call call, const BatchInput& input) {
+  size_t add_batch(Call call, const BatchInput& input) {
     // Other values may be unpacked into memory that is only freed between calls.
     if (!items_.needs_no_call_memory()) {
-      return false;
+      return 0;
     }
-    for (const Run& run : input.runs) {
+    return input.take_runs([&](const Run& run) {
       const size_t first = input.first_row_of(run);
       GroupState& group = run.states[input.state];
       if (first < run.end) {
@@ -49,8 +49,7 @@ class Adder {
         add_rows(*reinterpret_cast<State<T>*>(DatumGetPointer(group.value))->sketch, input, first,
                  run.end);
       }
-    }
-    return true;
+    });
   }
 
  private:

@@ -11,6 +11,7 @@
 
 extern "C" {
 #include <access/htup_details.h>
+#include <nodes/memnodes.h>
 }
 
 namespace sketch::pg {
@@ -68,12 +69,26 @@ struct BatchInput {
     return row;
   }
 
+  // Calls add(run) for at least one run, and stops when memory is full. It returns how many it
+  // took.
+  template <class Add>
+  size_t take_runs(Add add) const {
+    size_t taken = 0;
+    do {
+      add(runs[taken]);
+    } while (++taken < runs.size() && memory->mem_allocated <= most_bytes);
+    return taken;
+  }
+
   std::span<const Run> runs;
   // Which of a group's states is this aggregate's.
   size_t state;
   std::span<const Column* const> arguments;
   // Null if the aggregate has no FILTER.
   const Column* filter;
+  // Where the states live, and how much they may take.
+  MemoryContext memory;
+  size_t most_bytes;
 };
 
 }  // namespace sketch::pg

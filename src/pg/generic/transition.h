@@ -19,8 +19,8 @@ class Transition {
     // It throws if the parameters are bad.
     Footprint (*footprint)(ParameterList parameters);
     // Does what calling the function for each row would, with the parameters that are in the call.
-    // It is null where that would be no quicker, and returns false to decline at run time.
-    bool (*add_batch)(Call call, const BatchInput& input) = nullptr;
+    // It returns how many runs it took, or 0 to decline. It is null where it would be no quicker.
+    size_t (*add_batch)(Call call, const BatchInput& input) = nullptr;
   };
 
   Transition(PGFunction step, Traits traits) noexcept;

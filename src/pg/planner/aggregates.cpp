@@ -4,6 +4,7 @@ extern "C" {
 #include <access/htup_details.h>
 #include <access/transam.h>
 #include <catalog/pg_aggregate.h>
+#include <utils/builtins.h>
 #include <utils/lsyscache.h>
 #include <utils/syscache.h>
 }
@@ -42,6 +43,12 @@ const Transition* transition_of(const Aggref* call) {
   FmgrInfo info;
   fmgr_info(function, &info);
   return Transition::find(info.fn_addr);
+}
+
+bool may_execute(Oid role, Oid function) {
+  return DatumGetBool(DirectFunctionCall3(has_function_privilege_id_id, ObjectIdGetDatum(role),
+                                          ObjectIdGetDatum(function),
+                                          CStringGetTextDatum("EXECUTE")));
 }
 
 }  // namespace sketch::pg

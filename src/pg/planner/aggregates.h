@@ -12,4 +12,6 @@ List* distinct_aggregates(const PlannerInfo* root);
 // Null for an aggregate that is not ours.
 const Transition* transition_of(const Aggref* call);
 
+bool may_execute(Oid role, Oid function);
+
 }  // namespace sketch::pg

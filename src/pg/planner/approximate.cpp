@@ -1,6 +1,7 @@
 #include "pg/planner/approximate.h"
 
 #include "pg/items/families.h"
+#include "pg/planner/aggregates.h"
 #include "pg/planner/settings.h"
 
 extern "C" {
@@ -11,11 +12,10 @@ extern "C" {
 #include <catalog/pg_proc.h>
 #include <catalog/pg_type.h>
 #include <commands/extension.h>
+#include <miscadmin.h>
 #include <nodes/makefuncs.h>
-#include <utils/builtins.h>
 #include <utils/catcache.h>
 #include <utils/fmgroids.h>
-#include <utils/fmgrprotos.h>
 #include <utils/syscache.h>
 }
 
@@ -35,10 +35,7 @@ Oid find_hll_count(MayRaise) {
     }
   }
   ReleaseSysCacheList(namesakes);
-  const bool may_call = OidIsValid(found) && DatumGetBool(DirectFunctionCall2(
-                                                 has_function_privilege_id, ObjectIdGetDatum(found),
-                                                 CStringGetTextDatum("EXECUTE")));
-  return may_call ? found : InvalidOid;
+  return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
 }
 
 bool gives_items(MayRaise raise, const Node* expression) {

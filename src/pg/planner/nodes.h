@@ -41,6 +41,14 @@ class Each {
   const List* list_;
 };
 
+// A relabeling, such as from a domain to its base type, leaves the value as it is.
+inline Expr* without_relabeling(Expr* expression) {
+  while (IsA(expression, RelabelType)) {
+    expression = as<RelabelType>(expression)->arg;
+  }
+  return expression;
+}
+
 // Before PostgreSQL 16, the tree walkers declare their callback with no parameters.
 template <class Result>
 auto callback(Result (*function)(Node*, void*)) {

@@ -5,10 +5,13 @@
 #include "pg/planner/aggregates.h"
 
 extern "C" {
+#include <catalog/objectaccess.h>
 #include <catalog/pg_aggregate.h>
+#include <catalog/pg_proc.h>
 #include <executor/executor.h>
 #include <miscadmin.h>
 #include <parser/parse_agg.h>
+#include <utils/acl.h>
 #include <utils/builtins.h>
 #include <utils/datum.h>
 #include <utils/fmgroids.h>
@@ -18,25 +21,36 @@ extern "C" {
 }
 
 namespace sketch::pg {
+namespace {
 
-Aggregate::Aggregate(Arena* arena, const Aggref& call, size_t state, BatchSource& source,
-                     AggState* caller)
-    : caller_(caller), state_(state), arguments_(arena) {
+// The Finalize step checks the user's right to the aggregate, but sees none of these functions.
+void check_owner_may_call(MayRaise, const Aggref& call, Oid function) {
+  const Oid owner = GetSysCacheOid1(PROCOID, Anum_pg_proc_proowner, call.aggfnoid);
+  if (!may_execute(owner, function)) {
+    aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_FUNCTION, get_func_name(function));
+  }
+  InvokeFunctionExecuteHook(function);
+}
+
+}  // namespace
+
+Aggregate::Aggregate(Arena* arena, const Aggref& call, size_t state, Steps& steps, AggState* caller)
+    : caller_(caller), transition_number_(call.aggtransno), state_(state), arguments_(arena) {
   const Transition* ours = server([&](MayRaise raise) {
     look_up(raise, call);
     return transition_of(&call);
   });
   add_batch_ = ours != nullptr ? ours->batch_function() : nullptr;
   if (call.aggfilter != nullptr) {
-    filter_ = &source.column_of(call.aggfilter);
+    filter_ = &steps.column_of(call.aggfilter);
   }
   for (const TargetEntry* argument : Each<TargetEntry>(call.args)) {
     // Parameters that may change have to be checked on every row.
     if (ours != nullptr && arguments_.size() >= ours->first_parameter() &&
-        !BatchSource::is_constant(argument->expr)) {
+        !Steps::is_constant(argument->expr)) {
       add_batch_ = nullptr;
     }
-    arguments_.push_back(&source.column_of(argument->expr, filter_));
+    arguments_.push_back(&steps.column_of(argument->expr, filter_));
   }
 }
 
@@ -55,10 +69,10 @@ void Aggregate::look_up(MayRaise raise, const Aggref& call) {
   build_aggregate_transfn_expr(types.data(), count, 0, call.aggvariadic, call.aggtranstype,
                                call.inputcollid, catalog.aggtransfn, InvalidOid, &expression,
                                nullptr);
-  transition_ = prepare_call(raise, catalog.aggtransfn, expression, 1 + count, call.inputcollid);
+  transition_ = prepare_call(raise, call, catalog.aggtransfn, expression, 1 + count);
   if (OidIsValid(catalog.aggserialfn)) {
     build_aggregate_serialfn_expr(catalog.aggserialfn, &expression);
-    serial_ = prepare_call(raise, catalog.aggserialfn, expression, 1, InvalidOid);
+    serial_ = prepare_call(raise, call, catalog.aggserialfn, expression, 1);
   }
 
   const Datum initial =
@@ -72,21 +86,24 @@ void Aggregate::look_up(MayRaise raise, const Aggref& call) {
   ReleaseSysCache(tuple);
 }
 
-FunctionCallInfo Aggregate::prepare_call(MayRaise, Oid function, Expr* expression, int arguments,
-                                         Oid collation) const {
+FunctionCallInfo Aggregate::prepare_call(MayRaise raise, const Aggref& call, Oid function,
+                                         Expr* expression, int arguments) const {
+  check_owner_may_call(raise, call, function);
   auto* info = static_cast<FmgrInfo*>(palloc(sizeof(FmgrInfo)));
   fmgr_info(function, info);
   fmgr_info_set_expr(as(expression), info);
-  auto* call = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(arguments)));
-  InitFunctionCallInfoData(*call, info, arguments, collation, as(caller_), nullptr);
-  return call;
+  auto* prepared = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(arguments)));
+  InitFunctionCallInfoData(*prepared, info, arguments, exprInputCollation(as(expression)),
+                           as(caller_), nullptr);
+  return prepared;
 }
 
-void Aggregate::add(std::span<const Run> runs) {
-  const BatchInput input{runs, state_, arguments_, filter_};
+size_t Aggregate::add(std::span<const Run> runs, size_t most_bytes) {
+  MemoryContext memory = caller_->curaggcontext->ecxt_per_tuple_memory;
+  const BatchInput input{runs, state_, arguments_, filter_, memory, most_bytes};
   if (is_count_) {
     count(input);
-    return;
+    return runs.size();
   }
   MemoryContext scratch = caller_->tmpcontext->ecxt_per_tuple_memory;
   const CallArena in_scratch(arena_of(scratch));
@@ -98,21 +115,21 @@ void Aggregate::add(std::span<const Run> runs) {
     const bool has_rows = std::any_of(runs.begin(), runs.end(), [&](const Run& run) {
       return input.first_row_of(run) < run.end;
     });
-    if (!has_rows || add_batch_(Call(transition_), input)) {
+    if (const size_t taken = has_rows ? add_batch_(Call(transition_), input) : runs.size()) {
       MemoryContextReset(scratch);
-      return;
+      return taken;
     }
     add_batch_ = nullptr;
   }
-  server([&](MayRaise raise) {
-    for (const Run& run : runs) {
+  return server([&](MayRaise raise) {
+    return input.take_runs([&](const Run& run) {
       for (size_t row = run.begin; row < run.end; ++row) {
         if (input.passes(row)) {
           advance(raise, run.states[state_], row);
           MemoryContextReset(scratch);
         }
       }
-    }
+    });
   });
 }
 

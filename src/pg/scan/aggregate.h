@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/generic/transition.h"
-#include "pg/scan/batch_source.h"
+#include "pg/scan/steps.h"
 
 namespace sketch::pg {
 
@@ -11,29 +11,32 @@ namespace sketch::pg {
 class Aggregate {
  public:
   // Transition functions are told that `caller` is the node that calls them.
-  Aggregate(Arena* arena, const Aggref& call, size_t state, BatchSource& source, AggState* caller);
+  Aggregate(Arena* arena, const Aggref& call, size_t state, Steps& steps, AggState* caller);
 
-  void add(std::span<const Run> runs);
+  bool serves(const Aggref& call) const { return call.aggtransno == transition_number_; }
+  // Returns how many runs it took, which is all of them unless the groups outgrew `most_bytes`.
+  size_t add(std::span<const Run> runs, size_t most_bytes);
   // The state as a partial aggregate gives it.
   NullableDatum serialized(MayRaise raise, const GroupState* states);
 
  private:
   void look_up(MayRaise, const Aggref& call);
-  FunctionCallInfo prepare_call(MayRaise, Oid function, Expr* expression, int arguments,
-                                Oid collation) const;
+  FunctionCallInfo prepare_call(MayRaise, const Aggref& call, Oid function, Expr* expression,
+                                int arguments) const;
   void count(const BatchInput& input) const;
   void begin(MayRaise, GroupState& state) const;
   void advance(MayRaise raise, GroupState& state, size_t row);
   Datum kept(MayRaise, Datum value) const;
 
   AggState* caller_;
+  int transition_number_;
   size_t state_;
   const Column* filter_ = nullptr;
   Vector<const Column*> arguments_;
 
   FunctionCallInfo transition_ = nullptr;
   FunctionCallInfo serial_ = nullptr;
-  bool (*add_batch_)(Call, const BatchInput&) = nullptr;
+  size_t (*add_batch_)(Call, const BatchInput&) = nullptr;
   bool is_count_ = false;
 
   NullableDatum initial_{0, true};

@@ -1,11 +1,13 @@
 #include "pg/scan/comparison.h"
 
 #include "pg/items/canonical.h"
+#include "pg/scan/plan.h"
+#include "pg/scan/time_zone.h"
 
 extern "C" {
+#include <access/transam.h>
 #include <catalog/pg_type.h>
 #include <executor/executor.h>
-#include <optimizer/clauses.h>
 #include <utils/lsyscache.h>
 #include <utils/typcache.h>
 }
@@ -15,81 +17,95 @@ namespace {
 
 bool is_integer(Oid type) { return type == INT2OID || type == INT4OID || type == INT8OID; }
 
-bool compare_as_integers(Oid a, Oid b) {
-  const bool is_time = a == DATEOID || a == TIMEOID || a == TIMESTAMPOID || a == TIMESTAMPTZOID;
-  return (is_integer(a) && is_integer(b)) || (is_time && a == b);
+bool has_a_date(Oid type) {
+  return type == DATEOID || type == TIMESTAMPOID || type == TIMESTAMPTZOID;
 }
 
-// It is worked out once, as an index scan would do.
-bool is_fixed_for_the_scan(MayRaise, Node* expression) {
-  return !contain_var_clause(expression) && !contain_volatile_functions(expression) &&
-         !contain_subplans(expression);
+bool have_one_unit(Oid a, Oid b) {
+  return (is_integer(a) && is_integer(b)) || (a == b && (a == TIMEOID || has_a_date(a)));
 }
 
 }  // namespace
 
-std::optional<Comparison> Comparison::of(MayRaise raise, Expr* condition, PlanState* node) {
+std::optional<Comparison> Comparison::of(MayRaise, Expr* condition, PlanState* node) {
   const auto* call = as<OpExpr>(condition);
-  if (!IsA(condition, OpExpr) || list_length(call->args) != 2) {
+  if (!IsA(condition, OpExpr) || list_length(call->args) != 2 ||
+      call->opno >= FirstNormalObjectId) {
     return std::nullopt;
   }
-  const bool is_reversed = !IsA(linitial(call->args), Var);
-  const auto* column = as<Var>(list_nth(call->args, is_reversed ? 1 : 0));
-  Node* other = as(list_nth(call->args, is_reversed ? 0 : 1));
-  if (!IsA(column, Var) || !compare_as_integers(column->vartype, exprType(other)) ||
-      !is_fixed_for_the_scan(raise, other)) {
+  const bool is_reversed = !contain_var_clause(as(linitial(call->args)));
+  auto* column = as<Expr>(list_nth(call->args, is_reversed ? 1 : 0));
+  auto* bound = as<Expr>(list_nth(call->args, is_reversed ? 0 : 1));
+  Comparison comparison;
+  const Oid column_type = comparison.column_type_ = exprType(as(column));
+  const Oid bound_type = comparison.bound_type_ = exprType(as(bound));
+  const bool has_known_types =
+      have_one_unit(column_type, bound_type) || (has_a_date(column_type) && has_a_date(bound_type));
+  if (!has_known_types || !IsA(without_relabeling(column), Var) || contain_var_clause(as(bound)) ||
+      may_have_effects(bound)) {
     return std::nullopt;
   }
-  const Oid family = lookup_type_cache(column->vartype, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
+  const Oid family = lookup_type_cache(column_type, TYPECACHE_BTREE_OPFAMILY)->btree_opf;
   const int strategy = get_op_opfamily_strategy(call->opno, family);
   if (strategy == InvalidStrategy) {
     return std::nullopt;
   }
-  Comparison comparison{};
-  comparison.column_ = column->varattno;
   // The five strategies run from "less" to "greater", so reversing the sides mirrors them.
   comparison.strategy_ =
       is_reversed ? BTLessStrategyNumber + BTGreaterStrategyNumber - strategy : strategy;
-  comparison.other_side_ = ExecInitExpr(as<Expr>(other), node);
-  comparison.other_length_ = get_typlen(exprType(other));
+  comparison.bound_ = ExecInitExpr(bound, node);
   return comparison;
 }
 
-void Comparison::find_bound(MayRaise, ExprContext* context) {
-  bool is_null = false;
-  const int64 bound = signed_value(ExecEvalExprSwitchContext(other_side_, context, &is_null),
-                                   64 - 8 * other_length_);
-  const int excluded = strategy_ == BTLessStrategyNumber      ? -1
-                       : strategy_ == BTGreaterStrategyNumber ? 1
-                                                              : 0;
-  int64 edge = 0;
-  const bool passes_none = is_null || __builtin_add_overflow(bound, excluded, &edge);
-  least_ = passes_none ? 1 : strategy_ < BTEqualStrategyNumber ? PG_INT64_MIN : edge;
-  greatest_ = passes_none ? 0 : strategy_ > BTEqualStrategyNumber ? PG_INT64_MAX : edge;
-  has_bound_ = true;
+Comparison::Ranges Comparison::ranges(MayRaise raise, ExprContext* context) {
+  if (!ranges_) {
+    bool is_null = false;
+    const Datum bound = ExecEvalExprSwitchContext(bound_, context, &is_null);
+    ranges_ = is_null ? Ranges()
+                      : ranges_for(raise, signed_value(bound, 64 - 8 * get_typlen(bound_type_)));
+  }
+  return *ranges_;
 }
 
-void Comparison::apply(PageReader& page, ExprContext* context) {
-  if (page.rows() == 0) {
-    return;
+Comparison::Ranges Comparison::ranges_for(MayRaise raise, int64 bound) const {
+  Ranges ranges;
+  if (have_one_unit(column_type_, bound_type_)) {
+    const int excluded = strategy_ == BTLessStrategyNumber      ? -1
+                         : strategy_ == BTGreaterStrategyNumber ? 1
+                                                                : 0;
+    if (__builtin_add_overflow(bound, excluded, &bound)) {
+      return ranges;
+    }
+    ranges.possible = {bound, bound};
+  } else {
+    ranges.possible = ranges.doubtful = values_near(raise, bound);
   }
-  if (!has_bound_) {
-    server([&](MayRaise raise) { find_bound(raise, context); });
+  if (strategy_ < BTEqualStrategyNumber) {
+    ranges.possible.least = PG_INT64_MIN;
+  } else if (strategy_ > BTEqualStrategyNumber) {
+    ranges.possible.greatest = PG_INT64_MAX;
   }
-  page.read_through(column_);
-  const Column& column = page.column(column_);
-  const auto passes = [&, least = least_, greatest = greatest_](size_t row) {
-    const auto value = static_cast<int64>(column.values[row]);
-    return static_cast<unsigned>(value >= least) & static_cast<unsigned>(value <= greatest) &
-           static_cast<unsigned>(!column.nulls[row]);
-  };
-  std::array<uint16_t, kBatchRows> kept;  // NOLINT(*-member-init): filled just below
-  size_t count = 0;
-  for (size_t row = 0, rows = page.rows(); row < rows; ++row) {
-    kept[count] = row;
-    count += passes(row);
+  return ranges;
+}
+
+// The column's values below this range are earlier than the bound, and those above it are later.
+Comparison::Range Comparison::values_near(MayRaise raise, int64 bound) const {
+  const int64 farthest = bound_type_ == DATEOID ? kFarthestDays : kFarthestTime;
+  if (bound < -farthest || bound > farthest) {
+    return {PG_INT64_MIN, PG_INT64_MAX};
   }
-  page.keep(std::span(kept).first(count));
+  const Timestamp time = bound_type_ == DATEOID ? bound * USECS_PER_DAY : bound;
+  Range near{time, time};
+  if (column_type_ == TIMESTAMPTZOID || bound_type_ == TIMESTAMPTZOID) {
+    // No offset is over a week, so only those of the nearest weeks can decide a comparison.
+    constexpr int64 kReach = 16 * USECS_PER_DAY;
+    const Offsets offsets = offsets_between(raise, time - kReach, time + kReach);
+    near = bound_type_ == TIMESTAMPTZOID ? Range{time + offsets.least, time + offsets.greatest}
+                                         : Range{time - offsets.greatest, time - offsets.least};
+  }
+  // Division rounds either way, but never past a day that lies within the range.
+  return column_type_ == DATEOID ? Range{near.least / USECS_PER_DAY, near.greatest / USECS_PER_DAY}
+                                 : near;
 }
 
 }  // namespace sketch::pg

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "pg/planner/nodes.h"
-#include "pg/scan/page_reader.h"
 
 extern "C" {
 #include <nodes/execnodes.h>
@@ -13,29 +12,46 @@ extern "C" {
 
 namespace sketch::pg {
 
-// No row can make it fail, so it is tested on a whole page in a loop of its own.
+// No row can make it fail, and the values that pass are a range of integers.
 class Comparison {
  public:
+  // Both ends are included.
+  struct Range {
+    bool empty() const { return least > greatest; }
+    bool has(Datum datum) const {
+      const auto value = static_cast<int64>(datum);
+      return (static_cast<unsigned>(value >= least) & static_cast<unsigned>(value <= greatest)) !=
+             0;
+    }
+
+    int64 least = 1;
+    int64 greatest = 0;
+  };
+
+  struct Ranges {
+    // No value outside it passes.
+    Range possible;
+    // The server must decide these, which are close to a bound of another type. The rest pass.
+    Range doubtful;
+  };
+
   // Gives nothing for any other condition.
   static std::optional<Comparison> of(MayRaise, Expr* condition, PlanState* node);
 
-  AttrNumber column() const { return column_; }
-  // The other side may depend on a parameter that a rescan has changed.
-  void forget_bound() { has_bound_ = false; }
-  // Drops the rows of the page that don't pass.
-  void apply(PageReader& page, ExprContext* context);
+  // The bound is worked out at the first call, as an index scan would do.
+  Ranges ranges(MayRaise, ExprContext* context);
+  // The bound may depend on a parameter that a rescan has changed.
+  void forget_bound() { ranges_.reset(); }
 
  private:
-  void find_bound(MayRaise, ExprContext* context);
+  Ranges ranges_for(MayRaise, int64 bound) const;
+  Range values_near(MayRaise, int64 bound) const;
 
-  AttrNumber column_;
-  StrategyNumber strategy_;
-  ExprState* other_side_;
-  int16 other_length_;
-  bool has_bound_;
-  // The values that pass. There are none if the least is above the greatest.
-  int64 least_;
-  int64 greatest_;
+  Oid column_type_ = InvalidOid;
+  Oid bound_type_ = InvalidOid;
+  StrategyNumber strategy_ = InvalidStrategy;
+  ExprState* bound_ = nullptr;
+  std::optional<Ranges> ranges_;
 };
 
 }  // namespace sketch::pg

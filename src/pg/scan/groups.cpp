@@ -45,11 +45,11 @@ size_t Groups::end_of_run(size_t begin, size_t rows) const {
   return rows;
 }
 
-void Groups::divide(size_t rows, bool looks_up, Vector<Run>& runs) {
+void Groups::divide(size_t rows, Vector<Run>& runs) {
   runs.clear();
   for (size_t begin = 0, end = 0; begin < rows; begin = end) {
     end = end_of_run(begin, rows);
-    GroupState* states = (looks_up ? group_of(begin) : begin_group(begin)).states;
+    GroupState* states = group_of(begin).states;
     if (!runs.empty() && runs.back().states == states) {
       runs.back().end = end;
     } else {

@@ -28,9 +28,9 @@ class Groups {
 
   std::span<const Group> all() const { return all_; }
 
-  // Divides a batch into runs, and begins any new groups with NULL states. Without `looks_up`, each
-  // run has a new group.
-  void divide(size_t rows, bool looks_up, Vector<Run>& runs);
+  // Divides a batch into runs, and begins any new groups with NULL states. One batch always gives
+  // the same runs.
+  void divide(size_t rows, Vector<Run>& runs);
 
  private:
   struct Entry {

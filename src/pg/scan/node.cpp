@@ -1,13 +1,13 @@
 #include "pg/scan/node.h"
 
-#include "pg/scan/partial_aggregation.h"
+#include "pg/scan/grouping.h"
 
 extern "C" {
 #include <access/tableam.h>
 #include <commands/explain.h>
 #include <executor/executor.h>
-#include <miscadmin.h>
 #include <nodes/makefuncs.h>
+#include <utils/rel.h>
 #include <utils/ruleutils.h>
 #if PG_VERSION_NUM >= 180000
 #include <commands/explain_format.h>
@@ -18,19 +18,71 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-struct NodeState {
-  CustomScanState base;
-  PartialAggregation* aggregation;
+// The three stages, and the loop that drives rows through them.
+class Stages {
+ public:
+  Stages(Arena* arena, ScanState& scan, const ScanPlan& plan)
+      : scan_(scan),
+        page_(arena, RelationGetDescr(scan.ss_currentRelation)),
+        steps_(arena, page_, scan.ps, plan.conditions),
+        grouping_(arena, plan, steps_, scan.ps) {}
+
+  // Fills the slot's columns with the next group. It returns false when there are no more.
+  bool next_group(TupleTableSlot& slot) {
+    while (!grouping_.pass_on(slot)) {
+      if (has_ended_) {
+        return false;
+      }
+      fill_groups();
+    }
+    return true;
+  }
+
+  void restart() {
+    steps_.restart();
+    grouping_.restart();
+    has_ended_ = false;
+  }
+
+ private:
+  void fill_groups() {
+    while (grouping_.finish_batch()) {
+      const size_t rows = steps_.next_batch();
+      grouping_.begin_batch(rows);
+      if (rows == 0 && !next_page()) {
+        has_ended_ = true;
+        return;
+      }
+    }
+  }
+
+  bool next_page() {
+    if (!server([&](MayRaise raise) { return page_.next_page(raise, scan_.ss_currentScanDesc); })) {
+      return false;
+    }
+    steps_.begin_page();
+    return true;
+  }
+
+  ScanState& scan_;
+  PageReader page_;
+  Steps steps_;
+  Grouping grouping_;
+  bool has_ended_ = false;
 };
 
-PartialAggregation& aggregation_of(CustomScanState* node) {
-  return *as<NodeState>(node)->aggregation;
-}
+struct NodeState {
+  CustomScanState base;
+  Stages* stages;
+};
+
+Stages& stages_of(CustomScanState* node) { return *as<NodeState>(node)->stages; }
 
 void begin(CustomScanState* node, EState* executor, int /*flags*/) {
-  as<NodeState>(node)->aggregation = guarded([&] {
+  const ScanPlan plan = ScanPlan::of(*as<CustomScan>(node->ss.ps.plan));
+  as<NodeState>(node)->stages = guarded([&] {
     Arena* arena = arena_of(executor->es_query_cxt);
-    return create<PartialAggregation>(arena, arena, node->ss);
+    return create<Stages>(arena, arena, node->ss, plan);
   });
 }
 
@@ -42,7 +94,7 @@ TupleTableSlot* next_row(CustomScanState* node) {
         table_beginscan(scan.ss_currentRelation, scan.ps.state->es_snapshot, 0, nullptr);
   }
   TupleTableSlot* slot = ExecClearTuple(scan.ss_ScanTupleSlot);
-  if (!guarded([&] { return aggregation_of(node).next_group(*slot); })) {
+  if (!guarded([&] { return stages_of(node).next_group(*slot); })) {
     return nullptr;
   }
   ExecStoreVirtualTuple(slot);
@@ -60,7 +112,7 @@ void rescan(CustomScanState* node) {
   if (node->ss.ss_currentScanDesc != nullptr) {
     table_rescan(node->ss.ss_currentScanDesc, nullptr);
   }
-  guarded([&] { aggregation_of(node).restart(); });
+  guarded([&] { stages_of(node).restart(); });
 }
 
 Size shared_size(CustomScanState* node, ParallelContext* /*context*/) {
@@ -89,14 +141,11 @@ void explain(CustomScanState* node, List* ancestors, ExplainState* output) {
   const auto text = [&](void* expression) {
     return deparse_expression(as(expression), context, output->verbose, false);
   };
+  const ScanPlan parts = ScanPlan::of(*as<CustomScan>(plan));
+  List* conditions = parts.conditions;
   List* keys = NIL;
-  List* conditions = NIL;
-  for (const TargetEntry* entry : Each<TargetEntry>(as<CustomScan>(plan)->custom_scan_tlist)) {
-    if (entry->resjunk) {
-      conditions = lappend(conditions, entry->expr);
-    } else if (entry->ressortgroupref != 0) {
-      keys = lappend(keys, text(entry->expr));
-    }
+  for (Expr* key : Each<Expr>(parts.keys)) {
+    keys = lappend(keys, text(key));
   }
   if (keys != NIL) {
     ExplainPropertyList("Group Key", keys, output);
@@ -140,7 +189,5 @@ Node* create_state(CustomScan* /*plan*/) {
 }  // namespace
 
 const CustomScanMethods kScanMethods = {kScanName, create_state};
-
-size_t group_memory_limit() { return 2 * get_hash_memory_limit(); }
 
 }  // namespace sketch::pg

@@ -1,4 +1,4 @@
-// A heap table as columns, one page at a time.
+// The first stage of the batched scan. It gives a heap table as columns, one page at a time.
 //
 // The server still finds each page and decides which of its rows are visible, so pruning,
 // serializable conflicts, read-ahead and the sharing of pages among workers all work as usual.
@@ -18,6 +18,7 @@ class PageReader {
  public:
   PageReader(Arena* arena, TupleDesc descriptor);
 
+  TupleDesc descriptor() const { return descriptor_; }
   // Asks for a column to be read from now on.
   Column& column(AttrNumber number);
 
@@ -30,8 +31,18 @@ class PageReader {
   void read_through(AttrNumber number);
   void read_the_rest() { read_through(static_cast<AttrNumber>(attributes_.size())); }
 
-  // Keeps only these rows, which are in ascending order.
-  void keep(std::span<const uint16_t> kept);
+  // Keeps only the rows for which passes(row) is true.
+  template <class Passes>
+  void keep_if(Passes passes) {
+    std::array<uint16_t, kBatchRows> kept;  // NOLINT(*-member-init): filled just below
+    size_t count = 0;
+    for (size_t row = 0, rows = rows_; row < rows; ++row) {
+      kept[count] = row;
+      count += passes(row);
+    }
+    keep(std::span(kept).first(count));
+  }
+
   // Copies one row of the filled columns over an earlier one.
   void move_row(size_t from, size_t to);
 
@@ -46,6 +57,7 @@ class PageReader {
     Column* column;
   };
 
+  void keep(std::span<const uint16_t> kept);
   template <bool kMayBeAbsent>
   void read_attribute(size_t index);
   template <bool kMayBeAbsent, class Fetch>

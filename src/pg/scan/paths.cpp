@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pg/planner/aggregates.h"
+#include "pg/scan/grouping.h"
 #include "pg/scan/node.h"
 
 extern "C" {
@@ -73,12 +74,18 @@ PathTarget* partial_target(PlannerInfo* root, const PathTarget* grouped, Node* h
     }
   }
   const int flags = PVC_INCLUDE_AGGREGATES | PVC_RECURSE_WINDOWFUNCS | PVC_INCLUDE_PLACEHOLDERS;
-  for (Node* needed : Each<Node>(pull_var_clause(as(others), flags))) {
-    if (IsA(needed, Aggref)) {
-      needed = as(copyObjectImpl(needed));
-      mark_partial_aggref(as<Aggref>(needed), AGGSPLIT_INITIAL_SERIAL);
+  const List* needed = pull_var_clause(as(others), flags);
+  for (const bool aggregates : {false, true}) {
+    for (Node* each : Each<Node>(needed)) {
+      if (IsA(each, Aggref) != aggregates) {
+        continue;
+      }
+      if (aggregates) {
+        each = as(copyObjectImpl(each));
+        mark_partial_aggref(as<Aggref>(each), AGGSPLIT_INITIAL_SERIAL);
+      }
+      add_new_column_to_pathtarget(target, as<Expr>(each));
     }
-    add_new_column_to_pathtarget(target, as<Expr>(needed));
   }
   return set_pathtarget_cost_width(root, target);
 }
@@ -89,14 +96,16 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
   scan->methods = &kScanMethods;
   scan->scan.scanrelid = rel->relid;
   scan->scan.plan.targetlist = target_list;
-  scan->custom_scan_tlist = make_tlist_from_pathtarget(path->path.pathtarget);
-  // The server has put the conditions in the order that row security and their costs demand.
-  scan->custom_exprs = extract_actual_clauses(clauses, false);
-  for (Expr* condition : Each<Expr>(scan->custom_exprs)) {
-    const int number = list_length(scan->custom_scan_tlist) + 1;
-    scan->custom_scan_tlist =
-        lappend(scan->custom_scan_tlist, makeTargetEntry(condition, number, nullptr, true));
+  ScanPlan plan{.conditions = extract_actual_clauses(clauses, false)};
+  const PathTarget* target = path->path.pathtarget;
+  for (int i = 0; i < list_length(target->exprs); ++i) {
+    void* column = list_nth(target->exprs, i);
+    List*& part = get_pathtarget_sortgroupref(target, i) != 0 ? plan.keys
+                  : IsA(column, Aggref)                       ? plan.aggregates
+                                                              : plan.carried;
+    part = lappend(part, column);
   }
+  plan.store_in(*scan);
   return &scan->scan.plan;
 }
 

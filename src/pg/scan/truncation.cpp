@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "pg/scan/plan.h"
+#include "pg/scan/time_zone.h"
+
 extern "C" {
 #include <executor/executor.h>
-#include <optimizer/clauses.h>
-#include <pgtime.h>
 #include <utils/fmgroids.h>
 #include <utils/timestamp.h>
 }
@@ -28,26 +29,16 @@ constexpr std::array<Truncating, 6> kTruncating = {{
     {F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ, 1, false},
 }};
 
-// Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
-constexpr Timestamp kFarthest = USECS_PER_DAY * 365 * 500;
-
 // Local time runs backwards when the clocks go back, so it is in order only between such changes.
-bool has_one_offset(MayRaise, TimestampTz earliest, TimestampTz latest) {
-  // A second to spare on each side covers the rounding to whole seconds.
-  const pg_time_t start = timestamptz_to_time_t(earliest) - 1;
-  std::array<long, 2> offsets{};
-  std::array<int, 2> are_summer_time{};
-  pg_time_t change = 0;
-  const int changes = pg_next_dst_boundary(&start, offsets.data(), are_summer_time.data(), &change,
-                                           &offsets[1], &are_summer_time[1], session_timezone);
-  return changes == 0 || (changes == 1 && change > timestamptz_to_time_t(latest) + 1);
+bool has_one_offset(MayRaise raise, TimestampTz earliest, TimestampTz latest) {
+  const Offsets offsets = offsets_between(raise, earliest, latest);
+  return offsets.least == offsets.greatest;
 }
 
 }  // namespace
 
 std::optional<Truncation> Truncation::within(MayRaise, Expr* expression, PlanState* node) {
-  if (list_length(pull_var_clause(as(expression), 0)) != 1 ||
-      contain_volatile_functions(as(expression)) || contain_subplans(as(expression))) {
+  if (list_length(pull_var_clause(as(expression), 0)) != 1 || may_have_effects(expression)) {
     return std::nullopt;
   }
   std::optional<Truncation> found;
@@ -79,7 +70,7 @@ bool Truncation::is_same_for_all(MayRaise raise, const Column& times, size_t row
     latest = std::max(latest, DatumGetTimestamp(times.values[row]));
     has_null |= times.nulls[row];
   }
-  if (has_null || earliest < -kFarthest || latest > kFarthest ||
+  if (has_null || earliest < -kFarthestTime || latest > kFarthestTime ||
       (uses_time_zone && !has_one_offset(raise, earliest, latest))) {
     return false;
   }

@@ -54,7 +54,7 @@ struct CountStep {
   static constexpr Transition::Traits kTraits{
       1, Adder<Hll, hll_parameters>::kTraits.footprint, [](Call call, const BatchInput& input) {
         Counter& counter = counter_of(call);
-        return counter.items && counter.items->add_batch(call, input);
+        return counter.items ? counter.items->add_batch(call, input) : 0;
       }};
 
   [[gnu::always_inline]] static State<Hll>* step(Call call, State<Hll>* state) {

@@ -1,0 +1,59 @@
+// The expressions travel in custom_scan_tlist, which is the only place where the planner leaves
+// them in terms of the table. custom_private says how many there are of each kind.
+
+#include "pg/scan/plan.h"
+
+#include <array>
+
+extern "C" {
+#include <nodes/makefuncs.h>
+#include <optimizer/clauses.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+constexpr std::array kParts = {&ScanPlan::keys, &ScanPlan::carried, &ScanPlan::aggregates,
+                               &ScanPlan::conditions};
+
+}  // namespace
+
+ScanPlan ScanPlan::of(const CustomScan& scan) {
+  ScanPlan plan;
+  int next = 0;
+  for (size_t part = 0; part < kParts.size(); ++part) {
+    for (int left = list_nth_int(scan.custom_private, part); left > 0; --left) {
+      Expr* expression = as<TargetEntry>(list_nth(scan.custom_scan_tlist, next++))->expr;
+      plan.*kParts[part] = lappend(plan.*kParts[part], expression);
+    }
+  }
+  return plan;
+}
+
+void ScanPlan::store_in(CustomScan& scan) const {
+  for (const auto part : kParts) {
+    scan.custom_private = lappend_int(scan.custom_private, list_length(this->*part));
+  }
+  for (Expr* expression : Each<Expr>(all_expressions())) {
+    const int number = list_length(scan.custom_scan_tlist) + 1;
+    scan.custom_scan_tlist =
+        lappend(scan.custom_scan_tlist, makeTargetEntry(expression, number, nullptr, false));
+  }
+  // The planner looks for parameters only here and in the node's target list.
+  scan.custom_exprs = conditions;
+}
+
+List* ScanPlan::all_expressions() const {
+  List* all = NIL;
+  for (const auto part : kParts) {
+    all = list_concat(all, this->*part);
+  }
+  return all;
+}
+
+// What a planned subquery calls is no longer in the expression.
+bool may_have_effects(const void* expression) {
+  return contain_volatile_functions(as(expression)) || contain_subplans(as(expression));
+}
+
+}  // namespace sketch::pg

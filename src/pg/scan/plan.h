@@ -1,0 +1,31 @@
+// What the planner tells the batched scan.
+#pragma once
+
+#include "pg/planner/nodes.h"
+
+extern "C" {
+#include <nodes/plannodes.h>
+}
+
+namespace sketch::pg {
+
+// The node gives the keys, then the carried columns, and then the aggregates.
+struct ScanPlan {
+  // Reads what store_in() wrote, once the planner has finished with it.
+  static ScanPlan of(const CustomScan& scan);
+  void store_in(CustomScan& scan) const;
+
+  List* all_expressions() const;
+
+  // They are in the order that row security and their costs demand.
+  List* conditions = NIL;
+  List* keys = NIL;
+  // These are columns that the query needs from any one row of each group.
+  List* carried = NIL;
+  List* aggregates = NIL;
+};
+
+// True if working the expression out again, or in another order, could be noticed.
+bool may_have_effects(const void* expression);
+
+}  // namespace sketch::pg

@@ -1,0 +1,25 @@
+// What the batched scan needs to know of the session's time zone.
+#pragma once
+
+#include "pg/bridge/server.h"
+
+extern "C" {
+#include <datatype/timestamp.h>
+}
+
+namespace sketch::pg {
+
+// Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
+constexpr int64 kFarthestDays = 365 * 500;
+constexpr Timestamp kFarthestTime = USECS_PER_DAY * kFarthestDays;
+
+// How far local time is ahead of UTC, in microseconds.
+struct Offsets {
+  int64 least;
+  int64 greatest;
+};
+
+// The offsets that are in force at any time from the earliest to the latest.
+Offsets offsets_between(MayRaise, TimestampTz earliest, TimestampTz latest);
+
+}  // namespace sketch::pg
