@@ -15,8 +15,16 @@ namespace sketch {
 
 // Roughly what a sketch takes in memory, with the spare room of its containers.
 struct Footprint {
+  // The figures allow for short labels. Longer ones add their bytes, and as much spare room.
+  Footprint with_labels_of(double bytes) const {
+    constexpr double kShortLabel = 32;
+    const double more = 2 * std::max(bytes - kShortLabel, 0.0);
+    return {bytes_an_item + more, most_bytes + most_labels * more, most_labels};
+  }
+
   double bytes_an_item;
   double most_bytes;
+  double most_labels = 0;
 };
 
 // The part of a sketch that doesn't depend on what it holds.

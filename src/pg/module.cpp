@@ -6,6 +6,7 @@
 #include "pg/planner/client.h"
 #include "pg/planner/group_memory.h"
 #include "pg/planner/settings.h"
+#include "pg/scan/choice.h"
 #include "pg/scan/node.h"
 #include "pg/scan/paths.h"
 
@@ -51,6 +52,7 @@ extern "C" [[gnu::visibility("default")]] void _PG_init() {
   using namespace sketch::pg;
   settings::define();
   RegisterCustomScanMethods(&kScanMethods);
+  RegisterCustomScanMethods(&kChoiceMethods);
   watch_executors();
   watch_utility_commands();
   earlier_planner_hook = std::exchange(planner_hook, plan);

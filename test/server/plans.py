@@ -19,6 +19,14 @@ def nodes_of(plan):
         yield from nodes_of(child)
 
 
+def outcome_of(database, sql):
+    """The rows in a fixed order, or else the error."""
+    try:
+        return sorted(database.rows(sql), key=repr)
+    except psycopg.DatabaseError as error:
+        return error.sqlstate, error.diag.message_primary
+
+
 class Session(Queries):
     def __init__(self, database, setup=""):
         self.connection = database.connect()
@@ -35,19 +43,27 @@ class Session(Queries):
 
     @property
     def scans(self):
-        """The batched scans that the last statement ran."""
+        """The batched scans that gave the last statement its rows."""
+        return [] if self.fell_back else self.ran("SketchScan")
+
+    @property
+    def fell_back(self):
+        """True if a batched scan was called off, and the ordinary plan ran instead."""
+        children = (
+            [child for child in choice["Plans"] if "Subplan Name" not in child]
+            for choice in self.ran("SketchChoice")
+        )
+        return any(len(plans) == 2 and plans[1]["Actual Loops"] for plans in children)
+
+    def ran(self, provider):
         return [
             node
             for node in self.nodes
-            if node.get("Custom Plan Provider") == "SketchScan" and node.get("Actual Loops")
+            if node.get("Custom Plan Provider") == provider and node.get("Actual Loops")
         ]
 
     def outcome(self, sql):
-        """The rows in a fixed order, or else the error."""
-        try:
-            return sorted(self.rows(sql), key=repr)
-        except psycopg.DatabaseError as error:
-            return error.sqlstate, error.diag.message_primary
+        return outcome_of(self, sql)
 
     def compare(self, sql, before="", *, must_run=True):
         """Asserts that both plans give the same outcome, and returns it."""

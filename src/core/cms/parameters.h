@@ -26,7 +26,8 @@ struct CmsParameters {
   size_t candidates() const { return size_t{10} * k; }
   // The list gives way to counters of 8 bytes once it has an item for every 32 of them.
   Footprint footprint() const {
-    return {8 * 32, static_cast<double>(10 * counters() + 200 * candidates())};
+    return {8 * 32, static_cast<double>(10 * counters() + 200 * candidates()),
+            static_cast<double>(2 * candidates())};
   }
 
   // The parameters of a union.

@@ -36,7 +36,8 @@ struct TopkParameters {
 
   Footprint footprint() const {
     constexpr double kEntryWithLabel = 160;
-    return {kEntryWithLabel, kEntryWithLabel * static_cast<double>(working_size())};
+    const auto entries = static_cast<double>(working_size());
+    return {kEntryWithLabel, kEntryWithLabel * entries, entries};
   }
 
   // A union takes the larger k and the larger capacity, so no parameters can lower another's.

@@ -18,13 +18,14 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Parameters that are not constants are unknown until the rows come.
-Footprint footprint_of(PlannerInfo* root, const Aggref* call, const Transition& transition) {
+// Parameters that are not constants are unknown until the rows come. Working them out here could
+// raise an error that the query would not.
+Footprint footprint_of(const Aggref* call, const Transition& transition) {
   std::array<NullableDatum, kMostParameters> values{};
   size_t count = 0;
   for (const TargetEntry* argument : Each<TargetEntry>(
            list_copy_tail(call->args, static_cast<int>(transition.first_parameter())))) {
-    const auto* value = as<Const>(estimate_expression_value(root, as(argument->expr)));
+    const auto* value = as<Const>(argument->expr);
     if (!IsA(value, Const) || count == values.size()) {
       constexpr double kMostBytesAnItem = 256;
       return {kMostBytesAnItem, kMaxSketchBytes};
@@ -34,14 +35,11 @@ Footprint footprint_of(PlannerInfo* root, const Aggref* call, const Transition& 
   return transition.footprint(ParameterList(std::span(values).first(count)));
 }
 
-// A stored sketch is taken to be a modest one.
-double items_in_a_row(const Aggref* call) {
-  constexpr double kItemsInASketch = 100;
-  const bool takes_sketches = guarded([&] {
+bool takes_sketches(const Aggref* call) {
+  return guarded([&] {
     return server(
         [&](MayRaise raise) { return is_sketch(raise, linitial_oid(call->aggargtypes)); });
   });
-  return takes_sketches ? kItemsInASketch : 1;
 }
 
 bool is_in_table_order(HeapTuple statistics) {
@@ -84,6 +82,7 @@ GroupEstimate count_groups(PlannerInfo* root, double rows) {
   const List* keys = root->parse->groupingSets == NIL
                          ? get_sortgrouplist_exprs(root->parse->groupClause, root->processed_tlist)
                          : NIL;
+  List* scattered = NIL;
   for (Node* key : Each<Node>(keys)) {
     VariableStatData column;
     examine_variable(root, key, 0, &column);
@@ -95,12 +94,31 @@ GroupEstimate count_groups(PlannerInfo* root, double rows) {
       const double groups = estimate_num_groups(root, lappend(NIL, key), rows, nullptr, nullptr);
       estimate.fewest_groups = std::max(estimate.fewest_groups, groups);
       if (!is_in_table_order(column.statsTuple)) {
-        estimate.scattered_groups = std::max(estimate.scattered_groups, groups);
+        scattered = lappend(scattered, key);
       }
     }
     ReleaseVariableStats(column);
   }
+  if (scattered != NIL) {
+    estimate.scattered_groups = estimate_num_groups(root, scattered, rows, nullptr, nullptr);
+  }
   return estimate;
+}
+
+// An item of varying length that has no statistics is taken to be long. A guess that is too short
+// lets in more groups than will fit, while one that is too long costs only a spill.
+double width_of(PlannerInfo* root, Node* item) {
+  constexpr int32 kLongItem = 1024;
+  if (const int16 length = get_typlen(exprType(item)); length > 0) {
+    return length;
+  }
+  VariableStatData column;
+  examine_variable(root, within_one_to_one_calls(item), 0, &column);
+  const int32 width = HeapTupleIsValid(column.statsTuple)
+                          ? as<FormData_pg_statistic>(GETSTRUCT(column.statsTuple))->stawidth
+                          : (get_typlen(column.vartype) > 0 ? 0 : kLongItem);
+  ReleaseVariableStats(column);
+  return width;
 }
 
 }  // namespace
@@ -110,8 +128,18 @@ std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
   for (const Aggref* call : Each<Aggref>(distinct_aggregates(root))) {
     if (const Transition* transition = transition_of(call)) {
       estimate = estimate ? estimate : count_groups(root, rows);
-      const Footprint footprint = footprint_of(root, call, *transition);
-      const double all_bytes = footprint.bytes_an_item * items_in_a_row(call) * rows;
+      Footprint footprint = footprint_of(call, *transition);
+      // A stored sketch is taken to be a modest one.
+      constexpr double kItemsInASketch = 100;
+      double items = rows;
+      if (takes_sketches(call)) {
+        estimate->merges_sketches = true;
+        items *= kItemsInASketch;
+      } else if (footprint.most_labels > 0) {
+        footprint = footprint.with_labels_of(
+            width_of(root, as(as<TargetEntry>(linitial(call->args))->expr)));
+      }
+      const double all_bytes = footprint.bytes_an_item * items;
       estimate->all_bytes += all_bytes;
       estimate->group_bytes += std::min(all_bytes / estimate->fewest_groups, footprint.most_bytes);
     }

@@ -17,6 +17,7 @@ struct GroupEstimate {
   // The most that one of the fewest groups takes, and the most that all groups take together.
   double group_bytes = 0;
   double all_bytes = 0;
+  bool merges_sketches = false;
 };
 
 // There is no estimate for a query that has none of our aggregates.

@@ -39,6 +39,8 @@ void reserve_in(Path* path, uint64 bytes) {
       return reserve_in(as<SortPath>(path)->subpath, bytes);
     case T_ProjectionPath:
       return reserve_in(as<ProjectionPath>(path)->subpath, bytes);
+    case T_CustomPath:
+      return reserve_in_each(as<CustomPath>(path)->custom_paths);
     default:
       return;
   }

@@ -1,5 +1,6 @@
 #include "pg/scan/comparison.h"
 
+#include "core/base/vectorized.h"
 #include "pg/items/canonical.h"
 #include "pg/scan/plan.h"
 #include "pg/scan/time_zone.h"
@@ -26,6 +27,18 @@ bool have_one_unit(Oid a, Oid b) {
 }
 
 }  // namespace
+
+bool Comparison::Range::has_any(std::span<const Datum> values) const {
+  uint64_t found = 0;
+  if (least <= greatest) {
+    vectorized([&, range = *this] {
+      for (const Datum value : values) {
+        found |= static_cast<uint64_t>(range.has(value));
+      }
+    });
+  }
+  return found != 0;
+}
 
 std::optional<Comparison> Comparison::of(MayRaise, Expr* condition, PlanState* node) {
   const auto* call = as<OpExpr>(condition);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "pg/planner/nodes.h"
 
@@ -17,12 +18,13 @@ class Comparison {
  public:
   // Both ends are included.
   struct Range {
-    bool empty() const { return least > greatest; }
     bool has(Datum datum) const {
       const auto value = static_cast<int64>(datum);
       return (static_cast<unsigned>(value >= least) & static_cast<unsigned>(value <= greatest)) !=
              0;
     }
+
+    bool has_any(std::span<const Datum> values) const;
 
     int64 least = 1;
     int64 greatest = 0;

@@ -18,7 +18,8 @@ class Grouping {
   // Adds what is left of the batch. It returns false if the groups must be passed on first.
   bool finish_batch();
 
-  size_t groups_begun() const { return groups_begun_; }
+  // How many groups have begun since this was last asked.
+  size_t take_count_of_groups() { return std::exchange(groups_begun_, 0); }
   // Fills the slot with the next group. After the last, it forgets them all and returns false.
   bool pass_on(TupleTableSlot& slot);
   void restart();

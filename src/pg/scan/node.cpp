@@ -1,6 +1,7 @@
 #include "pg/scan/node.h"
 
 #include "pg/scan/grouping.h"
+#include "pg/scan/trial.h"
 
 extern "C" {
 #include <access/tableam.h>
@@ -21,8 +22,10 @@ namespace {
 // The three stages, and the loop that drives rows through them.
 class Stages {
  public:
-  Stages(Arena* arena, ScanState& scan, const ScanPlan& plan)
+  Stages(Arena* arena, ScanState& scan, const ScanPlan& plan, Trial* trial)
       : scan_(scan),
+        trial_(trial),
+        expected_rows_(plan.expected_rows),
         page_(arena, RelationGetDescr(scan.ss_currentRelation)),
         steps_(arena, page_, scan.ps, plan.conditions),
         grouping_(arena, plan, steps_, scan.ps) {}
@@ -46,15 +49,25 @@ class Stages {
 
  private:
   void fill_groups() {
-    while (grouping_.finish_batch()) {
+    for (bool has_room = grouping_.finish_batch(); has_room && !has_ended_;) {
       const size_t rows = steps_.next_batch();
+      if (rows == 0) {
+        has_ended_ = is_called_off() || !next_page();
+        continue;
+      }
       grouping_.begin_batch(rows);
-      if (rows == 0 && !next_page()) {
-        has_ended_ = true;
-        return;
+      has_room = grouping_.finish_batch();
+      if (trial_ != nullptr) {
+        trial_->count(rows, grouping_.take_count_of_groups(), expected_rows_);
       }
     }
+    if (is_called_off()) {
+      grouping_.restart();
+      has_ended_ = true;
+    }
   }
+
+  bool is_called_off() const { return trial_ != nullptr && trial_->should_stop(); }
 
   bool next_page() {
     if (!server([&](MayRaise raise) { return page_.next_page(raise, scan_.ss_currentScanDesc); })) {
@@ -65,6 +78,9 @@ class Stages {
   }
 
   ScanState& scan_;
+  // Null for a scan with no keys.
+  Trial* trial_;
+  double expected_rows_;
   PageReader page_;
   Steps steps_;
   Grouping grouping_;
@@ -74,15 +90,27 @@ class Stages {
 struct NodeState {
   CustomScanState base;
   Stages* stages;
+  Trial* trial;
+  // Null unless the scan is on trial and shares its pages with other processes.
+  pg_atomic_uint32* shared_flag;
 };
+
+// In shared memory, the flag of the trial comes before the server's own state of the scan.
+constexpr size_t kFlagBytes = MAXALIGN(sizeof(pg_atomic_uint32));
+
+ParallelTableScanDesc shared_scan_in(void* shared) {
+  return as<ParallelTableScanDescData>(static_cast<char*>(shared) + kFlagBytes);
+}
 
 Stages& stages_of(CustomScanState* node) { return *as<NodeState>(node)->stages; }
 
 void begin(CustomScanState* node, EState* executor, int /*flags*/) {
   const ScanPlan plan = ScanPlan::of(*as<CustomScan>(node->ss.ps.plan));
-  as<NodeState>(node)->stages = guarded([&] {
+  auto& state = *as<NodeState>(node);
+  state.trial = plan.keys != NIL ? &Trial::join(*executor, plan.trial_parameter) : nullptr;
+  state.stages = guarded([&] {
     Arena* arena = arena_of(executor->es_query_cxt);
-    return create<Stages>(arena, arena, node->ss, plan);
+    return create<Stages>(arena, arena, node->ss, plan, state.trial);
   });
 }
 
@@ -116,23 +144,35 @@ void rescan(CustomScanState* node) {
 }
 
 Size shared_size(CustomScanState* node, ParallelContext* /*context*/) {
-  return table_parallelscan_estimate(node->ss.ss_currentRelation, node->ss.ps.state->es_snapshot);
+  return kFlagBytes +
+         table_parallelscan_estimate(node->ss.ss_currentRelation, node->ss.ps.state->es_snapshot);
 }
 
 void join_shared_scan(CustomScanState* node, shm_toc* /*contents*/, void* shared) {
   node->ss.ss_currentScanDesc =
-      table_beginscan_parallel(node->ss.ss_currentRelation, as<ParallelTableScanDescData>(shared));
+      table_beginscan_parallel(node->ss.ss_currentRelation, shared_scan_in(shared));
+  if (auto& state = *as<NodeState>(node); state.trial != nullptr) {
+    state.shared_flag = static_cast<pg_atomic_uint32*>(shared);
+    state.trial->share_through(state.shared_flag);
+  }
+}
+
+// The server calls this before it frees the shared memory.
+void leave_shared_scan(CustomScanState* node) {
+  if (auto& state = *as<NodeState>(node); state.shared_flag != nullptr) {
+    state.trial->stop_sharing(std::exchange(state.shared_flag, nullptr));
+  }
 }
 
 void share_scan(CustomScanState* node, ParallelContext* /*context*/, void* shared) {
-  table_parallelscan_initialize(node->ss.ss_currentRelation, as<ParallelTableScanDescData>(shared),
+  pg_atomic_init_u32(static_cast<pg_atomic_uint32*>(shared), 0);
+  table_parallelscan_initialize(node->ss.ss_currentRelation, shared_scan_in(shared),
                                 node->ss.ps.state->es_snapshot);
   join_shared_scan(node, nullptr, shared);
 }
 
 void share_scan_again(CustomScanState* node, ParallelContext* /*context*/, void* shared) {
-  table_parallelscan_reinitialize(node->ss.ss_currentRelation,
-                                  as<ParallelTableScanDescData>(shared));
+  table_parallelscan_reinitialize(node->ss.ss_currentRelation, shared_scan_in(shared));
 }
 
 void explain(CustomScanState* node, List* ancestors, ExplainState* output) {
@@ -176,7 +216,7 @@ const CustomExecMethods kExecutionMethods = {
     .InitializeDSMCustomScan = share_scan,
     .ReInitializeDSMCustomScan = share_scan_again,
     .InitializeWorkerCustomScan = join_shared_scan,
-    .ShutdownCustomScan = nullptr,
+    .ShutdownCustomScan = leave_shared_scan,
     .ExplainCustomScan = explain,
 };
 

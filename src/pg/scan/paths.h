@@ -1,7 +1,7 @@
 // Offers the planner the batched scan.
 //
 // The node stands in for a partial aggregate over a sequential scan. The server's own Append,
-// Gather and Finalize steps go on top, so they do partitions, workers, spilling and HAVING.
+// Gather and Finalize steps go on top, so they do partitions, workers and spilling.
 #pragma once
 
 #include "pg/planner/group_estimate.h"

@@ -1,5 +1,6 @@
 // The expressions travel in custom_scan_tlist, which is the only place where the planner leaves
-// them in terms of the table. custom_private says how many there are of each kind.
+// them in terms of the table. custom_private says how many there are of each kind, and then
+// has the plan's numbers.
 
 #include "pg/scan/plan.h"
 
@@ -27,28 +28,26 @@ ScanPlan ScanPlan::of(const CustomScan& scan) {
       plan.*kParts[part] = lappend(plan.*kParts[part], expression);
     }
   }
+  plan.trial_parameter = list_nth_int(scan.custom_private, kParts.size());
+  plan.expected_rows = llast_int(scan.custom_private);
   return plan;
 }
 
 void ScanPlan::store_in(CustomScan& scan) const {
+  List* all = NIL;
   for (const auto part : kParts) {
+    all = list_concat(all, this->*part);
     scan.custom_private = lappend_int(scan.custom_private, list_length(this->*part));
   }
-  for (Expr* expression : Each<Expr>(all_expressions())) {
+  scan.custom_private =
+      lappend_int(lappend_int(scan.custom_private, trial_parameter), expected_rows);
+  for (Expr* expression : Each<Expr>(all)) {
     const int number = list_length(scan.custom_scan_tlist) + 1;
     scan.custom_scan_tlist =
         lappend(scan.custom_scan_tlist, makeTargetEntry(expression, number, nullptr, false));
   }
   // The planner looks for parameters only here and in the node's target list.
   scan.custom_exprs = conditions;
-}
-
-List* ScanPlan::all_expressions() const {
-  List* all = NIL;
-  for (const auto part : kParts) {
-    all = list_concat(all, this->*part);
-  }
-  return all;
 }
 
 // What a planned subquery calls is no longer in the expression.

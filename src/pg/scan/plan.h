@@ -15,14 +15,17 @@ struct ScanPlan {
   static ScanPlan of(const CustomScan& scan);
   void store_in(CustomScan& scan) const;
 
-  List* all_expressions() const;
-
   // They are in the order that row security and their costs demand.
   List* conditions = NIL;
   List* keys = NIL;
   // These are columns that the query needs from any one row of each group.
   List* carried = NIL;
   List* aggregates = NIL;
+
+  // The executor's parameter that holds the trial. A scan with no keys has none.
+  int trial_parameter = -1;
+  // The rows that one process is expected to aggregate, in all partitions together.
+  int expected_rows = 0;
 };
 
 // True if working the expression out again, or in another order, could be noticed.

@@ -124,14 +124,14 @@ void Steps::drop_failing_rows(MayRaise raise, Step& step) {
     return page_.keep_if(ask_the_server);
   }
   const Column& column = *step.inputs.front().column;
-  const auto [possible, doubtful] = step.comparison->ranges(raise, context_);
-  page_.keep_if([&, possible = possible](size_t row) {
+  const Comparison::Ranges ranges = step.comparison->ranges(raise, context_);
+  page_.keep_if([&column, possible = ranges.possible](size_t row) {
     return static_cast<unsigned>(possible.has(column.values[row])) &
            static_cast<unsigned>(!column.nulls[row]);
   });
-  if (!doubtful.empty()) {
-    page_.keep_if([&, doubtful = doubtful](size_t row) {
-      return !doubtful.has(column.values[row]) || ask_the_server(row);
+  if (ranges.doubtful.has_any(std::span(column.values).first(page_.rows()))) {
+    page_.keep_if([&](size_t row) {
+      return !ranges.doubtful.has(column.values[row]) || ask_the_server(row);
     });
   }
 }

@@ -1,0 +1,241 @@
+#include "pg/scan/partial_paths.h"
+
+#include <algorithm>
+
+#include "pg/planner/aggregates.h"
+#include "pg/scan/node.h"
+#include "pg/scan/plan.h"
+
+extern "C" {
+#include <access/table.h>
+#include <access/tableam.h>
+#include <access/transam.h>
+#include <optimizer/appendinfo.h>
+#include <optimizer/cost.h>
+#include <optimizer/pathnode.h>
+#include <optimizer/planner.h>
+#include <optimizer/prep.h>
+#include <optimizer/restrictinfo.h>
+#include <optimizer/tlist.h>
+#include <parser/parsetree.h>
+#include <utils/rel.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+// For costing. The trial notices at run time if the groups are much smaller.
+constexpr double kUsualRowsInAGroup = 100;
+
+// The node reads only ordinary columns, and runs only aggregates that it knows will work outside
+// the server's own Agg node.
+bool is_beyond_the_node(const void* expression) {
+  return any_node(expression, [](const Node* node) {
+    if (IsA(node, Aggref)) {
+      return as<Aggref>(node)->aggfnoid >= FirstNormalObjectId &&
+             transition_of(as<Aggref>(node)) == nullptr;
+    }
+    return (IsA(node, Var) && as<Var>(node)->varattno <= 0) || IsA(node, PlaceHolderVar) ||
+           IsA(node, GroupingFunc);
+  });
+}
+
+List* conditions_of(const RelOptInfo* rel) {
+  return extract_actual_clauses(rel->baserestrictinfo, false);
+}
+
+// These give exactly the rows of the table's own pages that meet its conditions. Another
+// extension's path may find rows elsewhere, as that of a compressed partition does.
+bool reads_own_pages(const Path& scan) {
+  return scan.pathtype == T_SeqScan || scan.pathtype == T_IndexScan ||
+         scan.pathtype == T_IndexOnlyScan || scan.pathtype == T_BitmapHeapScan;
+}
+
+bool is_heap(const PlannerInfo* root, const RelOptInfo* rel) {
+  Relation table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
+  const bool has_heap_methods = table->rd_tableam == GetHeapamTableAmRoutine();
+  table_close(table, NoLock);
+  return has_heap_methods;
+}
+
+bool is_cheaper(const Path& a, const Path& b) {
+  return compare_path_costs(as<Path>(&a), as<Path>(&b), TOTAL_COST) < 0;
+}
+
+PathTarget* with_partial_aggregates(PlannerInfo* root, PathTarget* columns) {
+  PathTarget* target = copy_pathtarget(columns);
+  target->exprs = as<List>(copyObjectImpl(target->exprs));
+  for (Node* column : Each<Node>(target->exprs)) {
+    if (IsA(column, Aggref)) {
+      mark_partial_aggref(as<Aggref>(column), AGGSPLIT_INITIAL_SERIAL);
+    }
+  }
+  return set_pathtarget_cost_width(root, target);
+}
+
+Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* target_list,
+                List* clauses, List* /*children*/) {
+  ScanPlan plan{.conditions = extract_actual_clauses(clauses, false),
+                .trial_parameter = linitial_int(path->custom_private),
+                .expected_rows = lsecond_int(path->custom_private)};
+  const PathTarget* target = path->path.pathtarget;
+  for (int i = 0; i < list_length(target->exprs); ++i) {
+    void* column = list_nth(target->exprs, i);
+    List*& part = get_pathtarget_sortgroupref(target, i) != 0 ? plan.keys
+                  : IsA(column, Aggref)                       ? plan.aggregates
+                                                              : plan.carried;
+    part = lappend(part, column);
+  }
+  CustomScan* scan = makeNode(CustomScan);
+  scan->methods = &kScanMethods;
+  scan->scan.scanrelid = rel->relid;
+  scan->scan.plan.targetlist = target_list;
+  plan.store_in(*scan);
+  return &scan->scan.plan;
+}
+
+const CustomPathMethods kPathMethods = {kScanName, make_plan, nullptr};
+
+}  // namespace
+
+List* group_clause_of(const PlannerInfo* root) {
+#if PG_VERSION_NUM >= 160000
+  return root->processed_groupClause;
+#else
+  return root->parse->groupClause;
+#endif
+}
+
+// A query whose keys were all left out still gives no row for no input.
+AggStrategy unsorted_strategy(const PlannerInfo* root) {
+  if (group_clause_of(root) != NIL) {
+    return AGG_HASHED;
+  }
+  return root->parse->groupClause == NIL ? AGG_PLAIN : AGG_SORTED;
+}
+
+PartialPaths::PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped,
+                           PathTarget* columns, int trial_parameter)
+    : root_(root),
+      input_(input),
+      grouped_(grouped),
+      target_(with_partial_aggregates(root, columns)),
+      trial_parameter_(trial_parameter),
+      has_keys_(group_clause_of(root) != NIL),
+      expected_groups_(as<Path>(linitial(grouped.pathlist))->rows) {
+  get_agg_clause_costs(root, AGGSPLIT_INITIAL_SERIAL, &costs_);
+}
+
+Path* PartialPaths::over(Path* scan) {
+  // A failed trial would work out some rows' expressions twice. And the server tells a node's
+  // columns apart by their expressions, so it would take two equal volatile keys for one.
+  if (is_beyond_the_node(target_->exprs) ||
+      (has_keys_ &&
+       (may_have_effects(target_->exprs) || may_have_effects(conditions_of(input_))))) {
+    return nullptr;
+  }
+  expected_rows_ = scan->rows;
+  batched_rows_ = unbatched_rows_ = 0;
+  has_foreign_path_ = false;
+  Path* partial = partial_path(scan);
+  // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
+  // which only the server's own are known to allow.
+  const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_foreign_path_;
+  return batched_rows_ > 0 && (!has_keys_ || suits_a_trial) ? partial : nullptr;
+}
+
+Path* PartialPaths::partial_path(Path* path) {
+  Path* scan = IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
+  if (IsA(scan, AppendPath)) {
+    return partial_append(*as<AppendPath>(scan));
+  }
+  has_foreign_path_ = has_foreign_path_ || !reads_own_pages(*scan);
+  if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
+      !is_beyond_the_node(conditions_of(scan->parent))) {
+    // An index scan may have beaten the sequential scan, and still lose to the batched one.
+    Path* whole =
+        batched(*create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers));
+    if (scan->pathtype == T_SeqScan || is_cheaper(*whole, *unbatched(path))) {
+      batched_rows_ += scan->rows;
+      return whole;
+    }
+  }
+  unbatched_rows_ += scan->rows;
+  return unbatched(path);
+}
+
+// A copy keeps the original's pruning at run time, and its division of the work among workers.
+Path* PartialPaths::partial_append(const AppendPath& original) {
+  AppendPath* append = makeNode(AppendPath);
+  *append = original;
+  append->subpaths = NIL;
+  Path& path = append->path;
+  path.pathtarget = target_in(path.parent, target_);
+  path.pathkeys = NIL;
+  path.rows = 0;
+  Cost before = 0;
+  Cost after = 0;
+  for (Path* child : Each<Path>(original.subpaths)) {
+    Path* partial = partial_path(child);
+    append->subpaths = lappend(append->subpaths, partial);
+    path.rows += partial->rows;
+    before += child->total_cost;
+    after += partial->total_cost;
+  }
+  // The Append's own cost for each row all but vanishes.
+  path.total_cost -= cpu_tuple_cost / 2 * original.path.rows;
+  path.total_cost *= before > 0 ? after / before : 1;
+  path.startup_cost = path.total_cost;
+  return restricted(&path);
+}
+
+Path* PartialPaths::batched(const Path& scan) {
+  CustomPath* custom = makeNode(CustomPath);
+  custom->methods = &kPathMethods;
+  const int expected_rows = static_cast<int>(std::min<double>(expected_rows_, PG_INT32_MAX));
+  custom->custom_private = lappend_int(lappend_int(NIL, trial_parameter_), expected_rows);
+  Path& path = custom->path;
+  path = scan;
+  path.type = T_CustomPath;
+  path.pathtype = T_CustomScan;
+  path.pathtarget = target_in(scan.parent, target_);
+  path.rows = groups_of(scan);
+  // Reading a row and adding it each cost about half of what they do one row at a time.
+  const double rows_read = scan.parent->tuples * scan.rows / std::max(scan.parent->rows, 1.0);
+  path.total_cost += (costs_.transCost.per_tuple * scan.rows - cpu_tuple_cost * rows_read) / 2;
+  path.startup_cost = path.total_cost;
+  return restricted(&path);
+}
+
+// A partition that is read some other way is aggregated the ordinary way.
+Path* PartialPaths::unbatched(Path* scan) {
+  RelOptInfo* rel = scan->parent;
+  scan = as<Path>(create_projection_path(root_, rel, scan, target_in(rel, input_->reltarget)));
+  return restricted(as<Path>(create_agg_path(
+      root_, rel, scan, target_in(rel, target_), unsorted_strategy(root_), AGGSPLIT_INITIAL_SERIAL,
+      group_clause_of(root_), NIL, &costs_, groups_of(*scan))));
+}
+
+// The aggregates and their arguments must be safe in a worker too.
+Path* PartialPaths::restricted(Path* path) const {
+  path->parallel_safe = path->parallel_safe && grouped_.consider_parallel;
+  return path;
+}
+
+double PartialPaths::groups_of(const Path& scan) const {
+  return has_keys_ ? clamp_row_est(std::min(expected_groups_, scan.rows / kUsualRowsInAGroup)) : 1;
+}
+
+// A target of the whole input, in terms of one of its partitions.
+PathTarget* PartialPaths::target_in(const RelOptInfo* rel, PathTarget* target) const {
+  if (rel == input_) {
+    return target;
+  }
+  AppendRelInfo* link = root_->append_rel_array[rel->relid];
+  PathTarget* translated = copy_pathtarget(
+      target_in(find_base_rel(root_, static_cast<int>(link->parent_relid)), target));
+  translated->exprs = as<List>(adjust_appendrel_attrs(root_, as(translated->exprs), 1, &link));
+  return translated;
+}
+
+}  // namespace sketch::pg
