@@ -14,6 +14,7 @@ from collections.abc import Callable
 import rows_build
 import rows_cancel
 import rows_cliffs
+import rows_harmless
 import rows_hll
 import rows_migration
 import rows_overlap
@@ -31,6 +32,9 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "batched": rows_scan.aggregates,
     "batched-cache": rows_scan.from_cache,
     "rollups": rows_scan.rollups,
+    "conditions": rows_harmless.conditions,
+    "no-gain": rows_harmless.times,
+    "scan-memory": rows_harmless.memory,
     "approximate": rows_scan.approximate,
     "hll-scan": rows_hll.scans,
     "hll-groups": rows_hll.groups,

@@ -109,13 +109,17 @@ def many_sketches(workload: Workload) -> Row:
     )
 
 
-def computed_sketch(workload: Workload) -> Row:
+def computed_sketch(workload: Workload, *, is_joined: bool) -> Row:
     database = workload.server.ours
     queries = []
     for k in (10_000, 100_000):
         build = f"SELECT topk_add_agg(md5(i::text), {k}) AS s FROM {series(10 * k)}"
         table = database.table(f"built.long_topk_{k}", build)
-        probes = "SELECT count(topk_bounds(s, i::text)) FROM ({}) t, generate_series(1, 10000) i"
+        probes = (
+            "SELECT count(topk_bounds(s, i::text)) FROM ({}) t, generate_series(1, 10000) i"
+            if is_joined
+            else "SELECT count(topk_bounds(({}), i::text)) FROM generate_series(1, 10000) i"
+        )
         # The union of one stored sketch is the same sketch, but in memory.
         sources = [f"SELECT topk_union_agg(s) AS s FROM {table}", f"TABLE {table}"]
         queries += [Query(database, probes.format(source)) for source in sources]
@@ -124,10 +128,26 @@ def computed_sketch(workload: Workload) -> Row:
             database, f"{queries[-1].sql}; SELECT pg_column_size(s) FROM ({sources[0]}) t"
         )
     work = (
-        """10,000 `topk_bounds` of a subquery's sketch with k = 10,000, """
-        "over a table's and the subquery alone"
+        f"10,000 `topk_bounds` of a {'joined' if is_joined else 'scalar'} subquery's sketch "
+        "with k = 10,000, over a table's and the subquery alone"
     )
     return comparison(work, queries, 1.5, workload.slow_repeats)
+
+
+def rank_of_each_row(workload: Workload) -> Row:
+    database = workload.server.ours
+    queries = []
+    for count in (400_000, 4_000_000):
+        table = database.table(
+            f"ranked_{count}", f"SELECT random() AS x FROM {series(workload.scaled(count))}"
+        )
+        estimated = f"quantiles_rank((SELECT quantiles_add_agg(x) FROM {table}), x)"
+        queries += [
+            Query(database, f"SELECT sum(rank) FROM (SELECT {rank} AS rank FROM {table}) ranks")
+            for rank in (estimated, "cume_dist() OVER (ORDER BY x)")
+        ]
+    work = "`quantiles_rank` of each of 400,000 rows, over the exact `cume_dist()`"
+    return comparison(work, queries, 1, workload.slow_repeats)
 
 
 def add_to_list(workload: Workload, kind: str) -> Row:
@@ -191,7 +211,9 @@ def stored_values(workload: Workload) -> Section:
         "Each row compares work that could be slow with work that does the same job the easy way.",
         [
             many_sketches(workload),
-            computed_sketch(workload),
+            computed_sketch(workload, is_joined=False),
+            computed_sketch(workload, is_joined=True),
+            rank_of_each_row(workload),
             add_to_list(workload, "bloom"),
             add_to_list(workload, "cuckoo"),
             unchanged_update(workload),

@@ -75,6 +75,14 @@ def on_and_off(database: Database, sql: str, repeats: int, settings: Mapping[str
     return Ratio(*race(queries, repeats))
 
 
+def groups_on_and_off(
+    database: Database, sql: str, repeats: int, settings: Mapping[str, str]
+) -> Ratio:
+    """The groups are built in full, but are not printed or sent."""
+    whole = f"SELECT sum(pg_column_size(groups)) FROM ({sql}) groups"
+    return on_and_off(database, whole, repeats, settings)
+
+
 def gain_row(work: str, ratio: Ratio, least: float) -> Row:
     figure = (
         f"{1 / ratio.value:.1f}× ({duration(ratio.seconds)} / {duration(ratio.baseline_seconds)})"
@@ -88,8 +96,8 @@ def rollups(workload: Workload) -> Section:
     tiny = database.table("ten_rows", f"SELECT i AS id FROM {series(10)}")
 
     def timed(sql: str) -> Ratio:
-        whole = f"SELECT sum(pg_column_size(groups)) FROM ({sql}) groups"
-        return on_and_off(database, whole, workload.slow_repeats + 1, {"TimeZone": "Europe/Paris"})
+        settings = {"TimeZone": "Europe/Paris"}
+        return groups_on_and_off(database, sql, workload.slow_repeats + 1, settings)
 
     def daily(at: str) -> str:
         return f"""SELECT {at}::date, hll_add_agg(id) FROM {table}
