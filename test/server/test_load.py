@@ -120,24 +120,26 @@ def test_a_full_cache_still_serves_a_sketch_that_is_probed_many_times_in_a_row(d
 
 
 @pytest.mark.parametrize(
-    "query",
+    ("sketch", "is_fixed"),
     [
-        """SELECT topk_bounds((SELECT topk_add_agg(j) FROM numbers AS t (j)), i)
-            FROM numbers AS u (i)""",
-        """SELECT topk_bounds(s, i) FROM (SELECT topk_add_agg(j) AS s
-            FROM numbers AS t (j)) t, numbers AS u (i)""",
-        """WITH t AS MATERIALIZED (SELECT topk_add_agg(j) AS s FROM numbers AS t (j))
-           SELECT topk_bounds(s, i) FROM t, numbers AS u (i)""",
+        ("(SELECT bloom_add_agg(n) FROM numbers)", True),
+        ("(SELECT bloom_add_agg(n) FROM numbers)::kept", True),
+        ("(SELECT s FROM built)", True),
+        ("(SELECT bloom_add_agg(n) FROM numbers WHERE n <= turn)", False),
+        ("(SELECT s FROM built WHERE turn > 0)", False),
+        ("(SELECT bloom_add_agg(n) FROM numbers WHERE n <= i)", False),
     ],
 )
-def test_a_subquerys_sketch_is_marked_as_fixed(db, query):
-    """The mark spares a comparison of all its bytes for each row, which the benchmark times."""
-    db.run("CREATE TABLE numbers AS SELECT generate_series(1, 9) AS n")
-    plans = []
-    db.connection.add_notice_handler(lambda notice: plans.append(notice.message_detail))
-    db.run("SET debug_print_plan = on; SET client_min_messages = log")
-    assert db.column(query) == [("1", "1", "1")] * 9
-    assert ":funcformat 3" in plans[-1]
+def test_only_a_subquery_that_runs_once_is_taken_as_fixed(db, sketch, is_fixed):
+    """A filter in memory is copied into the cache's own context only if it is fixed."""
+    db.run("CREATE TABLE numbers AS SELECT generate_series(1, 9) AS n; CREATE DOMAIN kept AS bloom")
+    db.run("SET sketch.enable_batch_scan = off")
+    assert db.rows(f"""
+        WITH built AS MATERIALIZED (SELECT bloom_add_agg(n) AS s FROM numbers)
+        SELECT found, EXISTS (SELECT FROM pg_backend_memory_contexts WHERE name = 'sketch' AND found)
+        FROM generate_series(1, 2) turn, LATERAL (
+          SELECT (SELECT bool_and(bloom_contains({sketch}, i / i)) FROM generate_series(1, 9) i) AS found
+          OFFSET 0) probed""") == [(True, is_fixed)] * 2
 
 
 @pytest.mark.parametrize("kind", TYPES)
