@@ -32,10 +32,10 @@ BEGIN
   DROP TABLE batched, ordinary;
 END $$;
 
-CREATE TABLE parts AS SELECT kind, id, hll_add(NULL, id) AS h, repeat(md5(id::text), 200) AS long FROM events;
+CREATE TABLE parts AS SELECT kind, id, hll_add(NULL, id) AS h, repeat(md5((id % 20)::text), 200) AS long FROM events;
 CREATE TABLE keyed (id int PRIMARY KEY, name text);
 INSERT INTO keyed SELECT i, 'n' || i FROM generate_series(1, 5000) i;
-ANALYZE keyed;
+ANALYZE keyed, parts;
 CREATE AGGREGATE own_sum(int) (SFUNC = int4pl, STYPE = int, COMBINEFUNC = int4pl);
 SELECT query, compared.* FROM unnest(ARRAY[
   'SELECT hll_add_agg(id), bloom_add_agg(id, 900), cms_add_agg(kind), topk_add_agg(id, 9, 900) FROM events',

@@ -52,6 +52,37 @@ def test_it_is_not_chosen_where_each_row_is_known_to_be_a_group(session, key):
         assert bool(session.scans) == (groups == 1)
 
 
+@pytest.mark.parametrize(("rows_in_a_group", "is_chosen"), [(10, False), (1000, True)])
+def test_small_groups_are_left_to_an_index_that_has_them_in_order(db, rows_in_a_group, is_chosen):
+    db.run(f"""CREATE TABLE t AS SELECT i / {rows_in_a_group} AS k, i
+               FROM generate_series(1, 50000) i; CREATE INDEX ON t (k, i)""")
+    db.run("VACUUM ANALYZE t")
+    session = Session(db)
+    session.run("SELECT hll_count(i) FROM t GROUP BY k")
+    assert bool(session.ran("SketchScan")) == is_chosen
+
+
+@pytest.mark.parametrize(("item", "is_chosen"), [("i", False), ("amount", True)])
+def test_it_is_not_chosen_where_each_row_would_pass_on_a_label(session, item, is_chosen):
+    session.run(f"SELECT topk_add_agg({item}) FROM t")
+    assert bool(session.scans) == is_chosen
+
+
+@pytest.mark.parametrize(
+    ("rows", "condition", "is_chosen"),
+    [(400, "true", False), (50000, "true", True), (50000, "i >= (SELECT 49000)", False)],
+)
+def test_many_partitions_need_many_rows(db, rows, condition, is_chosen):
+    db.run("CREATE TABLE t (i int) PARTITION BY RANGE (i)")
+    for low in range(0, rows, rows // 20):
+        bounds = f"FROM ({low}) TO ({low + rows // 20})"
+        db.run(f"CREATE TABLE t{low} PARTITION OF t FOR VALUES {bounds}")
+    db.run(f"INSERT INTO t SELECT generate_series(0, {rows - 1}); ANALYZE t")
+    session = Session(db)
+    session.run(f"SELECT hll_count(i) FROM t WHERE {condition}")
+    assert bool(session.scans) == is_chosen
+
+
 def test_a_generic_plan_follows_its_parameters_and_prunes_partitions(db):
     db.run("""CREATE TABLE t (i int) PARTITION BY RANGE (i);
               CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (2000);
@@ -231,7 +262,8 @@ def test_a_filter_is_known_before_the_arguments_that_it_guards(db, result, day):
     db.run(f"""CREATE DOMAIN truth AS boolean;
                CREATE FUNCTION is_weekday(day date) RETURNS {result} IMMUTABLE LANGUAGE plpgsql
                  AS 'BEGIN RETURN extract(isodow FROM day) < 6; END';
-               CREATE TABLE t AS SELECT i, timestamp '2025-01-03 15:39' + i * interval '1 minute' AS at
+               CREATE TABLE t AS
+               SELECT i, timestamp '2025-01-03 15:39' + i * interval '1 minute' AS at
                FROM generate_series(1, 900) i; ANALYZE t""")
     calls = ["hll_count(i + 1)", "count(i + 1)", "sum(i / i)", "count(1 / (i - 600))"]
     columns = ", ".join(f"{call} FILTER (WHERE is_weekday({day}))" for call in calls)

@@ -37,7 +37,8 @@ def test_groups_that_all_turn_dense_on_one_page(db):
 
 def test_a_page_of_large_sketches(db):
     db.run("""CREATE TABLE t AS
-              SELECT tenant, CASE WHEN day = 1 THEN large ELSE cms_add(cms_empty(2e-5), day) END AS c
+              SELECT tenant,
+                CASE WHEN day = 1 THEN large ELSE cms_add(cms_empty(2e-5), day) END AS c
               FROM (SELECT cms_add_agg(i, 2e-5) AS large FROM generate_series(1, 100000) i) first,
                 generate_series(1, 10) day, generate_series(1, 130) tenant
               ORDER BY day, tenant; ANALYZE t""")

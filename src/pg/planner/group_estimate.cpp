@@ -105,20 +105,27 @@ GroupEstimate count_groups(PlannerInfo* root, double rows) {
   return estimate;
 }
 
-// An item of varying length that has no statistics is taken to be long. A guess that is too short
-// lets in more groups than will fit, while one that is too long costs only a spill.
-double width_of(PlannerInfo* root, Node* item) {
-  constexpr int32 kLongItem = 1024;
-  if (const int16 length = get_typlen(exprType(item)); length > 0) {
-    return length;
-  }
+struct Items {
+  double bytes;
+  double different;
+};
+
+// Items that have no statistics are taken to be long, and all different. A guess that is too small
+// lets in more groups than will fit, while one that is too large costs only a spill.
+Items items_of(PlannerInfo* root, const Aggref* call, double rows) {
+  constexpr double kLongItem = 1024;
+  Node* item = as(as<TargetEntry>(linitial(call->args))->expr);
   VariableStatData column;
   examine_variable(root, within_one_to_one_calls(item), 0, &column);
-  const int32 width = HeapTupleIsValid(column.statsTuple)
-                          ? as<FormData_pg_statistic>(GETSTRUCT(column.statsTuple))->stawidth
-                          : (get_typlen(column.vartype) > 0 ? 0 : kLongItem);
+  const int16 length = std::max(get_typlen(exprType(item)), get_typlen(column.vartype));
+  Items items{length > 0 ? length : kLongItem, rows};
+  if (HeapTupleIsValid(column.statsTuple)) {
+    bool is_default = false;
+    items.bytes = as<FormData_pg_statistic>(GETSTRUCT(column.statsTuple))->stawidth;
+    items.different = get_variable_numdistinct(&column, &is_default);
+  }
   ReleaseVariableStats(column);
-  return width;
+  return items;
 }
 
 }  // namespace
@@ -136,8 +143,9 @@ std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
         estimate->merges_sketches = true;
         items *= kItemsInASketch;
       } else if (footprint.most_labels > 0) {
-        footprint = footprint.with_labels_of(
-            width_of(root, as(as<TargetEntry>(linitial(call->args))->expr)));
+        const Items labeled = items_of(root, call, rows);
+        footprint = footprint.with_labels_of(labeled.bytes);
+        estimate->group_labels += std::min(footprint.most_labels, labeled.different);
       }
       const double all_bytes = footprint.bytes_an_item * items;
       estimate->all_bytes += all_bytes;

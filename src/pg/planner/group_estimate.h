@@ -17,6 +17,8 @@ struct GroupEstimate {
   // The most that one of the fewest groups takes, and the most that all groups take together.
   double group_bytes = 0;
   double all_bytes = 0;
+  // The most labels that the sketches of one group keep.
+  double group_labels = 0;
   bool merges_sketches = false;
 };
 

@@ -5,6 +5,7 @@
 #include "pg/planner/aggregates.h"
 #include "pg/scan/node.h"
 #include "pg/scan/plan.h"
+#include "pg/scan/trial.h"
 
 extern "C" {
 #include <access/table.h>
@@ -26,6 +27,11 @@ namespace {
 
 // For costing. The trial notices at run time if the groups are much smaller.
 constexpr double kUsualRowsInAGroup = 100;
+// Printing a label and merging it again costs as much as the node saves on this many rows.
+constexpr double kRowsForALabel = 10;
+// So does planning and starting the scan of a partition, even of one that is pruned at run time.
+constexpr double kRowsForAPartition = 2000;
+constexpr int kPartitionsTooFewToMatter = 4;
 
 // The node reads only ordinary columns, and runs only aggregates that it knows will work outside
 // the server's own Agg node.
@@ -115,11 +121,12 @@ AggStrategy unsorted_strategy(const PlannerInfo* root) {
 }
 
 PartialPaths::PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped,
-                           PathTarget* columns, int trial_parameter)
+                           PathTarget* columns, const GroupEstimate& estimate, int trial_parameter)
     : root_(root),
       input_(input),
       grouped_(grouped),
       target_(with_partial_aggregates(root, columns)),
+      estimate_(estimate),
       trial_parameter_(trial_parameter),
       has_keys_(group_clause_of(root) != NIL),
       expected_groups_(as<Path>(linitial(grouped.pathlist))->rows) {
@@ -135,13 +142,16 @@ Path* PartialPaths::over(Path* scan) {
     return nullptr;
   }
   expected_rows_ = scan->rows;
+  partitions_ = 0;
   batched_rows_ = unbatched_rows_ = 0;
   has_foreign_path_ = false;
   Path* partial = partial_path(scan);
   // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
   // which only the server's own are known to allow.
   const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_foreign_path_;
-  return batched_rows_ > 0 && (!has_keys_ || suits_a_trial) ? partial : nullptr;
+  const double fewest_rows =
+      kRowsForAPartition * std::max(partitions_ - kPartitionsTooFewToMatter, 0);
+  return batched_rows_ > fewest_rows && (!has_keys_ || suits_a_trial) ? partial : nullptr;
 }
 
 Path* PartialPaths::partial_path(Path* path) {
@@ -149,6 +159,7 @@ Path* PartialPaths::partial_path(Path* path) {
   if (IsA(scan, AppendPath)) {
     return partial_append(*as<AppendPath>(scan));
   }
+  ++partitions_;
   has_foreign_path_ = has_foreign_path_ || !reads_own_pages(*scan);
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {
@@ -203,6 +214,9 @@ Path* PartialPaths::batched(const Path& scan) {
   // Reading a row and adding it each cost about half of what they do one row at a time.
   const double rows_read = scan.parent->tuples * scan.rows / std::max(scan.parent->rows, 1.0);
   path.total_cost += (costs_.transCost.per_tuple * scan.rows - cpu_tuple_cost * rows_read) / 2;
+  const double groups = known_groups_of(scan);
+  const double labels = std::min(scan.rows, groups * estimate_.group_labels);
+  path.total_cost += (kFewestRowsInAGroup * groups + kRowsForALabel * labels) * cpu_tuple_cost / 2;
   path.startup_cost = path.total_cost;
   return restricted(&path);
 }
@@ -222,8 +236,15 @@ Path* PartialPaths::restricted(Path* path) const {
   return path;
 }
 
+// Each partition and each worker meets all the scattered groups, but only its share of the others.
+double PartialPaths::known_groups_of(const Path& scan) const {
+  const double share = scan.rows / std::max(input_->rows, 1.0);
+  return std::min(scan.rows, std::max(estimate_.scattered_groups, share * estimate_.fewest_groups));
+}
+
 double PartialPaths::groups_of(const Path& scan) const {
-  return has_keys_ ? clamp_row_est(std::min(expected_groups_, scan.rows / kUsualRowsInAGroup)) : 1;
+  const double guess = std::min(expected_groups_, scan.rows / kUsualRowsInAGroup);
+  return has_keys_ ? clamp_row_est(std::max(guess, known_groups_of(scan))) : 1;
 }
 
 // A target of the whole input, in terms of one of its partitions.

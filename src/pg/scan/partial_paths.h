@@ -1,7 +1,7 @@
 // Paths that give partial aggregates of one table, with the batched scan where it serves.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/planner/group_estimate.h"
 
 namespace sketch::pg {
 
@@ -14,7 +14,7 @@ class PartialPaths {
  public:
   // `columns` are the keys, the carried columns and the aggregates, in that order.
   PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped, PathTarget* columns,
-               int trial_parameter);
+               const GroupEstimate& estimate, int trial_parameter);
 
   // Gives the partial aggregates of this path's rows, or null if the batched scan is of no use.
   Path* over(Path* scan);
@@ -25,6 +25,7 @@ class PartialPaths {
   Path* batched(const Path& scan);
   Path* unbatched(Path* scan);
   Path* restricted(Path* path) const;
+  double known_groups_of(const Path& scan) const;
   double groups_of(const Path& scan) const;
   PathTarget* target_in(const RelOptInfo* rel, PathTarget* target) const;
 
@@ -32,6 +33,7 @@ class PartialPaths {
   RelOptInfo* input_;
   const RelOptInfo& grouped_;
   PathTarget* target_;
+  GroupEstimate estimate_;
   int trial_parameter_;
   bool has_keys_;
   double expected_groups_;
@@ -39,6 +41,7 @@ class PartialPaths {
 
   // These describe the path that is being made.
   double expected_rows_ = 0;
+  int partitions_ = 0;
   double batched_rows_ = 0;
   double unbatched_rows_ = 0;
   bool has_foreign_path_ = false;

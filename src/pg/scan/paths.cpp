@@ -22,6 +22,8 @@ namespace {
 // Below these, the node takes longer to plan and to start than it saves.
 constexpr double kFewestRowsInATable = 32;
 constexpr double kFewestRowsWithKeys = 512;
+// An ordinary plan that neither sorts nor hashes is beaten only by groups of this many rows.
+constexpr double kFewestRowsInAnOrderedGroup = 512;
 // The Finalize step makes copies of a state, which matters only for a very large one.
 constexpr double kMostBytesInAGroup = 64 << 20;
 
@@ -62,14 +64,15 @@ const AggPath* ordinary_path(const RelOptInfo& grouped, List* order) {
 
 class PathMaker {
  public:
-  PathMaker(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped, Node* having)
+  PathMaker(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped, Node* having,
+            const GroupEstimate& estimate)
       : root_(root),
         grouped_(grouped),
         having_(having),
         has_keys_(group_clause_of(root) != NIL),
         columns_(columns_for(root, grouped->reltarget, having)),
         trial_parameter_(has_keys_ ? assign_special_exec_param(root) : -1),
-        partial_paths_(root, input, *grouped, columns_, trial_parameter_) {
+        partial_paths_(root, input, *grouped, columns_, estimate, trial_parameter_) {
     get_agg_clause_costs(root, AGGSPLIT_FINAL_DESERIAL, &costs_);
   }
 
@@ -142,12 +145,26 @@ bool has_foreign_path(const RelOptInfo& grouped) {
   return found;
 }
 
-bool pays_for(const RelOptInfo& input, bool has_keys, const GroupEstimate& estimate) {
+bool has_index_in_order(const RelOptInfo& input, List* order) {
+  bool found = false;
+  for (const Path* path : Each<Path>(order != NIL ? input.pathlist : NIL)) {
+    // A parallel path may have got its order by sorting.
+    found = found || (path->parallel_safe == input.consider_parallel &&
+                      pathkeys_contained_in(order, path->pathkeys));
+  }
+  return found;
+}
+
+bool pays_for(PlannerInfo* root, const RelOptInfo& input, const GroupEstimate& estimate) {
+  const bool has_keys = group_clause_of(root) != NIL;
   const double rows = std::max(input.tuples, input.rows);
   const bool is_tiny = has_keys ? rows < kFewestRowsWithKeys
                                 : input.tuples < kFewestRowsInATable && input.pages == 1;
+  const double fewest_rows = has_index_in_order(input, root->group_pathkeys)
+                                 ? kFewestRowsInAnOrderedGroup
+                                 : kFewestRowsInAGroup;
   const bool groups_are_tiny =
-      estimate.fewest_groups > 1 && rows < kFewestRowsInAGroup * estimate.fewest_groups;
+      estimate.fewest_groups > 1 && rows < fewest_rows * estimate.fewest_groups;
   // Groups that do not fit would be passed on again and again, with a few rows each.
   const auto limit = static_cast<double>(group_memory_limit());
   const bool groups_fit =
@@ -168,10 +185,10 @@ void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
       (grouping.flags & GROUPING_CAN_PARTIAL_AGG) != 0 &&
       (root->parse->groupClause == NIL || (grouping.flags & GROUPING_CAN_USE_HASH) != 0);
   if (!reads_one_table || !can_split || has_foreign_path(*grouped) ||
-      !pays_for(*input, group_clause_of(root) != NIL, estimate)) {
+      !pays_for(root, *input, estimate)) {
     return;
   }
-  PathMaker maker(root, input, grouped, grouping.havingQual);
+  PathMaker maker(root, input, grouped, grouping.havingQual, estimate);
   maker.make_paths_for(input->cheapest_total_path, false);
   if (grouped->consider_parallel && input->partial_pathlist != NIL) {
     maker.make_paths_for(as<Path>(linitial(input->partial_pathlist)), true);

@@ -176,16 +176,15 @@ size_t Steps::take_rows(MayRaise raise) {
 }
 
 bool Steps::take_row(MayRaise raise, size_t row) {
-  for (const Step* step : pending_) {
-    if (!step->is_condition()) {
-      const bool is_wanted = step->only_if == nullptr || step->only_if->is_true(row);
-      step->result->set(
-          row, is_wanted ? kept_value(raise, *step, row, batch_values_) : NullableDatum{0, true});
-    } else if (!holds(raise, *step, row)) {
-      return false;
+  return std::all_of(pending_.begin(), pending_.end(), [&](const Step* step) {
+    if (step->is_condition()) {
+      return holds(raise, *step, row);
     }
-  }
-  return true;
+    const bool is_wanted = step->only_if == nullptr || step->only_if->is_true(row);
+    step->result->set(
+        row, is_wanted ? kept_value(raise, *step, row, batch_values_) : NullableDatum{0, true});
+    return true;
+  });
 }
 
 // The result lasts until the next evaluation.

@@ -10,7 +10,7 @@ extern "C" {
 namespace sketch::pg {
 
 // Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
-constexpr int64 kFarthestDays = 365 * 500;
+constexpr int64 kFarthestDays = int64{365} * 500;
 constexpr Timestamp kFarthestTime = USECS_PER_DAY * kFarthestDays;
 
 // How far local time is ahead of UTC, in microseconds.
