@@ -35,6 +35,8 @@ END $$;
 CREATE TABLE parts AS SELECT kind, id, hll_add(NULL, id) AS h, repeat(md5((id % 20)::text), 200) AS long FROM events;
 CREATE TABLE keyed (id int PRIMARY KEY, name text);
 INSERT INTO keyed SELECT i, 'n' || i FROM generate_series(1, 5000) i;
+-- ANALYZE would take values this long to be all different.
+ALTER TABLE parts ALTER long SET (n_distinct = 20);
 ANALYZE keyed, parts;
 CREATE AGGREGATE own_sum(int) (SFUNC = int4pl, STYPE = int, COMBINEFUNC = int4pl);
 SELECT query, compared.* FROM unnest(ARRAY[

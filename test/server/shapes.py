@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from database import TYPES
 from dialects import BUILDERS, COUNTERS, EXACT_FUNCTIONS, PROBES, Exact, Sketched
 
-SETS, FACTS = 6, 1200
+SETS, FACTS = 6, 2100
 # A subquery is left out where it would take the rows that a query visits beyond this.
-MOST_VISITS = 50_000
+MOST_VISITS = 80_000
 SWITCHES = ["hashjoin", "mergejoin", "nestloop", "material", "memoize", "hashagg", "seqscan"]
 
 

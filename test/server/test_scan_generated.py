@@ -13,7 +13,7 @@ def test_both_plans_agree(db, seed):
     session = Session(db)
     batched = fell_back = 0
     # The planner rightly declines where groups are tiny, or would not fit in work_mem.
-    for _ in range(60):
+    for _ in range(80):
         session.run(generator.settings())
         session.compare(generator.query(), must_run=False)
         batched += bool(session.scans)

@@ -57,6 +57,10 @@ bool reads_own_pages(const Path& scan) {
          scan.pathtype == T_IndexOnlyScan || scan.pathtype == T_BitmapHeapScan;
 }
 
+Path* without_projection(Path* path) {
+  return IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
+}
+
 bool is_heap(const PlannerInfo* root, const RelOptInfo* rel) {
   Relation table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
   const bool has_heap_methods = table->rd_tableam == GetHeapamTableAmRoutine();
@@ -141,25 +145,26 @@ Path* PartialPaths::over(Path* scan) {
        (may_have_effects(target_->exprs) || may_have_effects(conditions_of(input_))))) {
     return nullptr;
   }
+  const Path* rows = without_projection(scan);
+  const int partitions = IsA(rows, AppendPath) ? list_length(as<AppendPath>(rows)->subpaths) : 1;
+  if (input_->rows < kRowsForAPartition * (partitions - kPartitionsTooFewToMatter)) {
+    return nullptr;
+  }
   expected_rows_ = scan->rows;
-  partitions_ = 0;
   batched_rows_ = unbatched_rows_ = 0;
   has_foreign_path_ = false;
   Path* partial = partial_path(scan);
   // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
   // which only the server's own are known to allow.
   const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_foreign_path_;
-  const double fewest_rows =
-      kRowsForAPartition * std::max(partitions_ - kPartitionsTooFewToMatter, 0);
-  return batched_rows_ > fewest_rows && (!has_keys_ || suits_a_trial) ? partial : nullptr;
+  return batched_rows_ > 0 && (!has_keys_ || suits_a_trial) ? partial : nullptr;
 }
 
 Path* PartialPaths::partial_path(Path* path) {
-  Path* scan = IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
+  Path* scan = without_projection(path);
   if (IsA(scan, AppendPath)) {
     return partial_append(*as<AppendPath>(scan));
   }
-  ++partitions_;
   has_foreign_path_ = has_foreign_path_ || !reads_own_pages(*scan);
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {

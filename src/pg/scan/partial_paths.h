@@ -41,7 +41,6 @@ class PartialPaths {
 
   // These describe the path that is being made.
   double expected_rows_ = 0;
-  int partitions_ = 0;
   double batched_rows_ = 0;
   double unbatched_rows_ = 0;
   bool has_foreign_path_ = false;

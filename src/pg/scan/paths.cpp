@@ -21,7 +21,7 @@ namespace {
 
 // Below these, the node takes longer to plan and to start than it saves.
 constexpr double kFewestRowsInATable = 32;
-constexpr double kFewestRowsWithKeys = 512;
+constexpr double kFewestRowsWithKeys = 2000;
 // An ordinary plan that neither sorts nor hashes is beaten only by groups of this many rows.
 constexpr double kFewestRowsInAnOrderedGroup = 512;
 // The Finalize step makes copies of a state, which matters only for a very large one.
