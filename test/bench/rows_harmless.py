@@ -32,6 +32,7 @@ def times(workload: Workload) -> Section:
 
     count = f"SELECT hll_count(u) FROM {plain} GROUP BY"
     several = f"SELECT topk_add_agg(u), quantiles_add_agg(u), sum(i) FROM {plain} GROUP BY"
+    top = f"SELECT topk_add_agg(i) FROM {plain} GROUP BY"
     parallel = {"max_parallel_workers_per_gather": "1"}
     late = f"CASE WHEN i < {rows * 0.8:.0f} THEN 0 ELSE i END"
     return Section(
@@ -46,6 +47,11 @@ def times(workload: Workload) -> Section:
             row("40,000 keys in rotation", f"{count} i % 40000", 1.1),
             row("the same with 256MB", f"{count} i % 40000", 1.1, {"work_mem": "256MB"}),
             row("2,000 keys in rotation", f"{count} i % 2000", 1.1),
+            row(
+                "300 keys in rotation, with a `topk` of items that all differ",
+                f"{top} i % 300",
+                1.15,
+            ),
             row("two keys of 1,000 random values each", f"{count} a, b", 1.1),
             row("the same with an index", f"{count} a, b".replace(plain, indexed), 1.1),
             row(

@@ -56,6 +56,16 @@ def test_keys_in_rotation_are_passed_on_once_if_they_fit(db):
     assert [scan["Actual Rows"] for scan in session.scans] == [40000]
 
 
+@pytest.mark.parametrize(("key", "share"), [("greatest(i, 1600000)", 0.83), ("i % 40000", 0.2)])
+def test_it_gives_way_soon_after_groups_begin_to_come_too_fast(db, key, share):
+    """The keys in rotation don't fit in memory, so each is begun again and again."""
+    db.run("CREATE TABLE t AS SELECT generate_series(1, 2000000) AS i; ANALYZE t")
+    session = Session(db)
+    session.run(f"SELECT count(n) FROM (SELECT hll_count(i) AS n FROM t GROUP BY {key}) groups")
+    assert session.fell_back
+    assert rows_batched(session) < share * 2000000
+
+
 @pytest.mark.parametrize("index", ["", "CREATE INDEX ON t (a, b, u);"])
 def test_two_keys_that_together_hardly_repeat(db, index):
     db.run(f"""CREATE TABLE t AS SELECT i % 300 AS a, i / 7 % 307 AS b, i AS u

@@ -6,10 +6,12 @@
 namespace sketch::pg {
 namespace {
 
-// A verdict needs a group for this share of the rows. A trial that fails at its first verdict has
-// wasted about that share of the ordinary plan's time.
-constexpr double kGroupsARowForAVerdict = 1.0 / 48;
-constexpr double kFewestGroupsForAVerdict = 128;
+// A trial fails only once it has a group for this share of the rows, since keys may yet come round
+// again. A failure at that point has wasted about twice that share of the ordinary plan's time.
+constexpr double kAllowedGroupsARow = 1.0 / 48;
+constexpr double kAlwaysAllowedGroups = 128;
+// The rate of new groups is measured this many times on the way there.
+constexpr double kMeasurements = 4;
 
 bool is_set(void* flag) { return pg_atomic_read_u32(static_cast<pg_atomic_uint32*>(flag)) != 0; }
 
@@ -46,14 +48,16 @@ bool Trial::should_fail(double expected_rows) {
   // A scan that has overrun its estimate is taken to overrun it by as much again.
   const double rows_left = std::abs(expected_rows - now_.rows);
   const double all_rows = now_.rows + rows_left;
-  const double new_groups = now_.groups - last_verdict_.groups;
-  if (new_groups < std::max(kFewestGroupsForAVerdict, kGroupsARowForAVerdict * all_rows)) {
+  const double new_groups = now_.groups - last_measured_.groups;
+  const double allowed = std::max(kAlwaysAllowedGroups, kAllowedGroupsARow * all_rows);
+  if (new_groups < allowed / kMeasurements) {
     return false;
   }
-  const double all_groups = now_.groups + rows_left * new_groups / (now_.rows - last_verdict_.rows);
-  last_verdict_ = now_;
+  const double all_groups =
+      now_.groups + rows_left * new_groups / (now_.rows - last_measured_.rows);
+  last_measured_ = now_;
   // The ordinary plan would have to read again the rows that are behind us.
-  return all_groups * kFewestRowsInAGroup > all_rows + now_.rows;
+  return now_.groups >= allowed && all_groups * kFewestRowsInAGroup > all_rows + now_.rows;
 }
 
 void Trial::count(size_t rows, size_t groups, double expected_rows) {

@@ -15,7 +15,7 @@ extern "C" {
 namespace sketch::pg {
 
 // Passing a state on costs about as much as the scan saves on this many rows.
-constexpr double kFewestRowsInAGroup = 8;
+constexpr double kFewestRowsInAGroup = 16;
 
 // The nodes of one query share a trial in each process. They find it through one of the executor's
 // parameters, as the scans of a WITH query find their rows.
@@ -32,7 +32,7 @@ class Trial {
 
   // Takes note of a scan's progress. `expected_rows` is the planner's estimate for this process.
   void count(size_t rows, size_t groups, double expected_rows);
-  void forget_counts() { now_ = last_verdict_ = {}; }
+  void forget_counts() { now_ = last_measured_ = {}; }
 
   // A quick look, which may miss a failure in another process.
   bool should_stop() const;
@@ -53,7 +53,7 @@ class Trial {
   bool has_failed_;
   List* flags_;
   Counts now_;
-  Counts last_verdict_;
+  Counts last_measured_;
 };
 
 }  // namespace sketch::pg
