@@ -28,6 +28,7 @@ jobs:
           - test-core-aarch64
           - fuzz FUZZ_RUNS=20000
           - test-packages
+          - test-asserts
           - test-valgrind
     steps:
       - run: apt-get update && apt-get install --yes bzip2 ca-certificates git make
