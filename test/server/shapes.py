@@ -33,7 +33,8 @@ def schema(item):
           WHERE (m < 12 OR id > 3) AND abs(hashint4(id * 1000 + m)) % 6 >= c + 1 GROUP BY id;
         INSERT INTO sets VALUES (0); ALTER TABLE sets ADD PRIMARY KEY (id);
         CREATE TABLE facts AS SELECT i % 5 AS k, nullif(i * i % 7 + i % 5, 9) AS n,
-          timestamp '2025-01-01' + i * interval '5 minutes' AS at FROM generate_series(1, {FACTS}) i;
+          timestamp '2025-01-01' + i * interval '5 minutes' AS at
+          FROM generate_series(1, {FACTS}) i;
         CREATE TABLE parts (LIKE facts) PARTITION BY LIST (k);
         CREATE TABLE low PARTITION OF parts FOR VALUES IN (0, 1);
         CREATE TABLE high PARTITION OF parts DEFAULT;

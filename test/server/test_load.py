@@ -134,15 +134,13 @@ def test_only_a_subquery_that_runs_once_is_taken_as_fixed(db, sketch, is_fixed):
     """A filter in memory is copied into the cache's own context only if it is fixed."""
     db.run("CREATE TABLE numbers AS SELECT generate_series(1, 9) AS n; CREATE DOMAIN kept AS bloom")
     db.run("SET sketch.enable_batch_scan = off")
-    assert (
-        db.rows(f"""
+    probes = f"SELECT bool_and(bloom_contains({sketch}, i / i)) FROM generate_series(1, 9) i"
+    query = f"""
         WITH built AS MATERIALIZED (SELECT bloom_add_agg(n) AS s FROM numbers)
-        SELECT found, EXISTS (SELECT FROM pg_backend_memory_contexts WHERE name = 'sketch' AND found)
-        FROM generate_series(1, 2) turn, LATERAL (
-          SELECT (SELECT bool_and(bloom_contains({sketch}, i / i)) FROM generate_series(1, 9) i) AS found
-          OFFSET 0) probed""")
-        == [(True, is_fixed)] * 2
-    )
+        SELECT found,
+          EXISTS (SELECT FROM pg_backend_memory_contexts WHERE name = 'sketch' AND found)
+        FROM generate_series(1, 2) turn, LATERAL (SELECT ({probes}) AS found OFFSET 0) probed"""
+    assert db.rows(query) == [(True, is_fixed)] * 2
 
 
 @pytest.mark.parametrize("kind", TYPES)

@@ -7,6 +7,7 @@ import pytest
 from calls import all_calls
 from database import TYPES, Database
 from dialects import ITEMS, Exact, Sketched
+from psycopg import errors
 from shapes import Shapes, schema
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
@@ -16,11 +17,11 @@ QUERIES = 120
 
 def answer(connection, statements):
     rows = []
+    connection.execute("DEALLOCATE ALL")
     with connection.transaction(force_rollback=True):
         for statement in statements:
             cursor = connection.execute(statement, prepare=False)
             rows += cursor.fetchall() if cursor.description else []
-    connection.execute("DEALLOCATE ALL")
     return sorted(rows, key=repr)
 
 
@@ -36,9 +37,12 @@ def test_every_shape_gives_the_exact_answer(db, item):
     # This connection never loads the library, so it has none of our hooks.
     oracle = db.connect()
     version = oracle.info.server_version
+    if SECONDS:
+        # In a long run, a few queries would take exact SQL hours.
+        oracle.execute("SET statement_timeout = '2s'")
     first = seed = FIRST_SEED + ITEMS.index(item) * 10**6
     deadline = time.monotonic() + SECONDS
-    with_rows = 0
+    with_rows = too_long = 0
     while seed < first + QUERIES or time.monotonic() < deadline:
         if seed % 5 == 0:
             db.connection.close()
@@ -46,11 +50,15 @@ def test_every_shape_gives_the_exact_answer(db, item):
         _, *exact = statements_of(seed, Exact, item, version)
         sketched = statements_of(seed, Sketched, item, version)
         print(f"seed {seed}", end="\r")
-        expected = answer(oracle, exact)
+        seed += 1
+        try:
+            expected = answer(oracle, exact)
+        except errors.QueryCanceled:
+            too_long += 1
+            continue
         assert answer(db.connection, sketched) == expected, ";\n".join(sketched)
         with_rows += bool(expected)
-        seed += 1
-    print(f"{seed - first} queries")
+    print(f"{seed - first} queries, of which {too_long} were too long for exact SQL")
     assert with_rows > (seed - first) / 2
     assert (
         "sketch" not in oracle.execute("SELECT string_agg(name, '') FROM pg_settings").fetchone()[0]
