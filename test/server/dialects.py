@@ -19,8 +19,8 @@ HAS, HAS_ANY = "(copies({s}, {n}) > 0)::int", "has_any({s}, {n}, 3)::int"
 COPIES, VALUE_AT = "copies({s}, {n})", "value_at({s}, {n} / 11.0)"
 PROBES = {
     "hll": [
-        ("#hll_add({s}, {i})", "different({s} || {n})"),
-        ("(hll_bounds(hll_add({s}, {i}))).estimate", "different({s} || {n})"),
+        ("#hll_add({s}, {i})", "different({s} || ARRAY[{n}])"),
+        ("(hll_bounds(hll_add({s}, {i}))).estimate", "different({s} || ARRAY[{n}])"),
     ],
     "bloom": [
         ("bloom_contains({s}, {i})::int", HAS),
@@ -86,7 +86,10 @@ class Sketched:
         return pair[self.side].format(n=number, **items, **parts)
 
     def add(self, sketch, number):
-        return self.write((f"{self.kind}_add({{s}}, {{i}})", "({s} || {n})"), number, s=sketch)
+        # Appending a bare element may change in place an array that a subquery was handed.
+        return self.write(
+            (f"{self.kind}_add({{s}}, {{i}})", "({s} || ARRAY[{n}])"), number, s=sketch
+        )
 
     def union_agg(self, sketch):
         return f"{self.kind}_union_agg({sketch})"
