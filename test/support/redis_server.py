@@ -14,6 +14,14 @@ import redis
 PROGRAM = "redis-check-rdb"
 
 
+def answers(client: Any) -> bool:
+    """The socket's file appears a moment before the server listens on it."""
+    try:
+        return bool(client.ping())
+    except redis.ConnectionError:
+        return False
+
+
 @contextmanager
 def redis_server(*options: str) -> Iterator[Any]:
     """Gives a client of it."""
@@ -24,10 +32,11 @@ def redis_server(*options: str) -> Iterator[Any]:
             [*command, *options], executable=PROGRAM, cwd=directory, stdout=subprocess.DEVNULL
         ) as server:
             try:
-                while not socket.exists():
+                client = redis.Redis(unix_socket_path=str(socket))
+                while not answers(client):
                     if server.poll() is not None:
                         raise RuntimeError("redis-server did not start")
                     time.sleep(0.01)
-                yield redis.Redis(unix_socket_path=str(socket))
+                yield client
             finally:
                 server.kill()
