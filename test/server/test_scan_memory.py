@@ -45,9 +45,10 @@ def test_a_page_of_large_sketches(db):
     assert growth(db, "SELECT cms_union_agg(c) FROM t GROUP BY tenant") < 64 * MB
 
 
+@pytest.mark.parametrize("item", ["repeat(md5(i::text), 16)", "repeat('long', 128) || i::text"])
 @pytest.mark.parametrize("key", ["k", "i % 100"])
 @pytest.mark.parametrize("call", ["topk_add_agg({})", "cms_topk_agg({}, 200)"])
-def test_long_items(db, call, key):
+def test_long_items(db, call, key, item):
     db.run(NUMBERS)
-    query = f"SELECT {call.format('repeat(md5(i::text), 16)')} FROM t GROUP BY {key}"
+    query = f"SELECT {call.format(item)} FROM t GROUP BY {key}"
     assert growth(db, query) < 64 * MB

@@ -105,6 +105,19 @@ GroupEstimate count_groups(PlannerInfo* root, double rows) {
   return estimate;
 }
 
+// An item such as 'https://example.org/users/' || id is longer than its column by this much.
+double bytes_of_constants(const Node* item) {
+  double bytes = 0;
+  any_node(item, [&](const Node* node) {
+    const auto* value = as<Const>(node);
+    if (IsA(node, Const) && value->constlen == -1 && !value->constisnull) {
+      bytes += VARSIZE_ANY_EXHDR(DatumGetPointer(value->constvalue));
+    }
+    return false;
+  });
+  return bytes;
+}
+
 struct Items {
   double bytes;
   double different;
@@ -125,6 +138,7 @@ Items items_of(PlannerInfo* root, const Aggref* call, double rows) {
     items.different = get_variable_numdistinct(&column, &is_default);
   }
   ReleaseVariableStats(column);
+  items.bytes += bytes_of_constants(item);
   return items;
 }
 
