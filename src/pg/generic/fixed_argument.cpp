@@ -1,5 +1,7 @@
 #include "pg/generic/fixed_argument.h"
 
+#include "pg/bridge/nodes.h"
+
 extern "C" {
 #include <executor/executor.h>
 #include <lib/ilist.h>
@@ -72,17 +74,14 @@ void watch_executors() { earlier_start_hook = std::exchange(ExecutorStart_hook, 
 
 bool has_fixed_first_argument(Call call) {
   const FmgrInfo& function = *call.info()->flinfo;
-  const auto* expression = reinterpret_cast<const FuncExpr*>(function.fn_expr);
+  const auto* expression = as<FuncExpr>(function.fn_expr);
   if (expression == nullptr || !IsA(expression, FuncExpr) ||
       expression->funcid != function.fn_oid) {
     return false;
   }
-  const void* argument = linitial(expression->args);
-  while (IsA(argument, RelabelType)) {
-    argument = static_cast<const RelabelType*>(argument)->arg;
-  }
+  const Expr* argument = without_relabeling(as<Expr>(linitial(expression->args)));
   return IsA(argument, Const) ||
-         (IsA(argument, Param) && is_fixed(*static_cast<const Param*>(argument), function.fn_mcxt));
+         (IsA(argument, Param) && is_fixed(*as<Param>(argument), function.fn_mcxt));
 }
 
 }  // namespace sketch::pg

@@ -1,8 +1,8 @@
 // The aggregate calls of a query, and which of them are ours.
 #pragma once
 
+#include "pg/bridge/nodes.h"
 #include "pg/generic/transition.h"
-#include "pg/planner/nodes.h"
 
 namespace sketch::pg {
 

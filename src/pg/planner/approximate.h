@@ -1,7 +1,7 @@
 // Answers count(DISTINCT x) with hll_count(x).
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 namespace sketch::pg {
 

@@ -3,7 +3,7 @@
 
 #include "pg/planner/client.h"
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 #include "pg/planner/settings.h"
 
 extern "C" {

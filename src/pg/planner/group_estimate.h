@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 namespace sketch::pg {
 

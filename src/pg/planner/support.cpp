@@ -1,7 +1,7 @@
 // The support functions through which the planner asks about our calls.
 
 #include "pg/bridge/entry.h"
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/supportnodes.h>

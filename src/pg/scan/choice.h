@@ -8,7 +8,7 @@
 // under an aggregate for scans of raw rows.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/extensible.h>

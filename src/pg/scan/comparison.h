@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/execnodes.h>

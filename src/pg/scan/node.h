@@ -1,7 +1,7 @@
 // The batched scan, as the executor sees it: a custom scan that gives partial aggregates.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/extensible.h>

@@ -1,7 +1,7 @@
 // What the planner tells the batched scan.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/plannodes.h>

@@ -5,7 +5,7 @@
 // query stops, and the node in choice.h runs the ordinary plan instead.
 #pragma once
 
-#include "pg/planner/nodes.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <nodes/execnodes.h>

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "pg/bridge/nodes.h"
 #include "pg/generic/batch.h"
-#include "pg/planner/nodes.h"
 
 extern "C" {
 #include <nodes/execnodes.h>

@@ -1,7 +1,7 @@
 // The server's node trees, from C++.
 //
-// The planner calls this folder directly, so its code is written as C would be: it may raise a
-// server error anywhere, and holds nothing that needs destroying.
+// Code that the planner calls directly is written as C would be: it may raise a server error
+// anywhere, and holds nothing that needs destroying.
 #pragma once
 
 #include "pg/bridge/server.h"
