@@ -152,11 +152,11 @@ Path* PartialPaths::over(Path* scan) {
   }
   expected_rows_ = scan->rows;
   batched_rows_ = unbatched_rows_ = 0;
-  has_foreign_path_ = false;
+  has_other_kinds_of_path_ = false;
   Path* partial = partial_path(scan);
   // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
   // which only the server's own are known to allow.
-  const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_foreign_path_;
+  const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_other_kinds_of_path_;
   return batched_rows_ > 0 && (!has_keys_ || suits_a_trial) ? partial : nullptr;
 }
 
@@ -165,7 +165,7 @@ Path* PartialPaths::partial_path(Path* path) {
   if (IsA(scan, AppendPath)) {
     return partial_append(*as<AppendPath>(scan));
   }
-  has_foreign_path_ = has_foreign_path_ || !reads_own_pages(*scan);
+  has_other_kinds_of_path_ = has_other_kinds_of_path_ || !reads_own_pages(*scan);
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {
     // An index scan may have beaten the sequential scan, and still lose to the batched one.

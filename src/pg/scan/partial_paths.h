@@ -43,7 +43,7 @@ class PartialPaths {
   double expected_rows_ = 0;
   double batched_rows_ = 0;
   double unbatched_rows_ = 0;
-  bool has_foreign_path_ = false;
+  bool has_other_kinds_of_path_ = false;
 };
 
 }  // namespace sketch::pg

@@ -137,7 +137,7 @@ class PathMaker {
 };
 
 // Such a path may do more than aggregate, as one that fills gaps does, and ours would lack that.
-bool has_foreign_path(const RelOptInfo& grouped) {
+bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
   bool found = false;
   for (const Path* path : Each<Path>(grouped.pathlist)) {
     found = found || IsA(path, CustomPath) || IsA(path, ForeignPath);
@@ -184,7 +184,7 @@ void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
   const bool can_split =
       (grouping.flags & GROUPING_CAN_PARTIAL_AGG) != 0 &&
       (root->parse->groupClause == NIL || (grouping.flags & GROUPING_CAN_USE_HASH) != 0);
-  if (!reads_one_table || !can_split || has_foreign_path(*grouped) ||
+  if (!reads_one_table || !can_split || has_custom_or_foreign_path(*grouped) ||
       !pays_for(root, *input, estimate)) {
     return;
   }
