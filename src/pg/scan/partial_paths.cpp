@@ -29,7 +29,8 @@ namespace {
 constexpr double kUsualRowsInAGroup = 100;
 // Printing a label and merging it again costs as much as the node saves on this many rows.
 constexpr double kRowsForALabel = 10;
-// So does planning and starting the scan of a partition, even of one that is pruned at run time.
+// Planning and starting a partition's scan costs as much as the node saves on this many rows, even
+// if the partition is pruned at run time.
 constexpr double kRowsForAPartition = 2000;
 constexpr int kPartitionsTooFewToMatter = 4;
 

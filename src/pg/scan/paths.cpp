@@ -148,7 +148,7 @@ bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
 bool has_index_in_order(const RelOptInfo& input, List* order) {
   bool found = false;
   for (const Path* path : Each<Path>(order != NIL ? input.pathlist : NIL)) {
-    // A parallel path may have got its order by sorting.
+    // A Gather Merge may have got its order by sorting, and is known by not being parallel safe.
     found = found || (path->parallel_safe == input.consider_parallel &&
                       pathkeys_contained_in(order, path->pathkeys));
   }
