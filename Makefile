@@ -4,11 +4,19 @@ sources = $(sort $(patsubst $(SOURCE_DIR)%,%,$(wildcard $(addprefix $(SOURCE_DIR
 EXTENSION = sketch
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(SOURCE_DIR)sketch.control)
 
-CORE_SOURCES := $(call sources,src/core/*.cpp src/core/*/*.cpp)
-PG_SOURCES := $(call sources,src/pg/*.cpp src/pg/*/*.cpp)
+CORE_SOURCES := $(call sources,src/core/*/*.cpp)
+PG_SOURCES := $(call sources,src/pg/*.cpp src/pg/*/*.cpp src/pg/types/*/*.cpp)
+BINDINGS := $(call sources,src/pg/types/*.cpp)
+
+# The sources of one folder are compiled together, because most of the time goes to the headers
+# that they share. The bindings are large, so each has an object of its own.
+folder_objects = $(patsubst %/,%.o,$(sort $(dir $(1))))
+sources_of = $(call sources,$(1).cpp $(1)/*.cpp)
+COMPILE_TOGETHER = $(addprefix -include ,$(filter-out $<,$(filter %.cpp,$^))) -MMD -MP -c $< -o $@
 
 MODULE_big = sketch
-OBJS = $(CORE_SOURCES:.cpp=.o) $(PG_SOURCES:.cpp=.o)
+OBJS = $(call folder_objects,$(CORE_SOURCES) $(filter-out $(BINDINGS),$(PG_SOURCES))) \
+  $(BINDINGS:.cpp=.o)
 DATA = $(call sources,sql/install/*.sql)
 EXTRA_CLEAN = $(OBJS:.o=.d) build
 
@@ -19,6 +27,9 @@ REGRESS_OPTS = --encoding=UTF8 --load-extension=sketch
 SKETCH_CXXFLAGS = -std=c++20 -O3 -ffp-contract=off -Wall -Wextra $(WERROR)
 PG_CPPFLAGS = -I$(SOURCE_DIR)src -isystem $(includedir_server)
 SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
+
+# This is enough for a backtrace with line numbers. -g2 makes the library five times as large.
+DEBUG_INFO = -g1
 
 # JIT bitcode would need clang, and nothing here is small enough to inline.
 override with_llvm = no
@@ -42,10 +53,12 @@ srcdir = $(SOURCE_DIR)
 vpath %.cpp $(SOURCE_DIR)
 vpath %.control $(SOURCE_DIR)
 
-# After the server's flags, which choose their own optimisation level.
-$(OBJS): %.o: %.cpp
+# Our flags come after the server's, which choose their own levels of optimisation and debugging.
+.SECONDEXPANSION:
+$(OBJS): %.o: $$(call sources_of,$$*)
 	@mkdir -p $(@D)
-	$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) -fvisibility=hidden $(CPPFLAGS) -MMD -MP -c $< -o $@
+	$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) $(DEBUG_INFO) -fvisibility=hidden $(CPPFLAGS) \
+	  $(COMPILE_TOGETHER)
 -include $(OBJS:.o=.d)
 
 include $(SOURCE_DIR)test/targets.mk

@@ -30,22 +30,25 @@ $(error unknown VARIANT "$(VARIANT)")
 endif
 
 CORE_COMPILE = $(CORE_CXX) $(SKETCH_CXXFLAGS) $(VARIANT_FLAGS) -Isrc -Itest
-core_objects = $(patsubst %.cpp,$(CORE_DIR)/%.o,$(1))
+test_objects = $(patsubst %.cpp,$(CORE_DIR)/%.o,$(wildcard $(1)))
+CORE_OBJECTS = $(addprefix $(CORE_DIR)/,$(call folder_objects,$(CORE_SOURCES)))
 
-$(CORE_DIR)/%.o: %.cpp
+$(CORE_OBJECTS): $(CORE_DIR)/%.o: $$(call sources_of,$$*)
 	@mkdir -p $(@D)
-	$(CORE_COMPILE) $(OPTIMIZE) -MMD -MP -c $< -o $@
+	$(CORE_COMPILE) $(COMPILE_TOGETHER)
 
 # The core is tested as it ships, but the tests' own code compiles much faster at -O1.
-$(CORE_DIR)/test/%.o: OPTIMIZE = -O1
+$(CORE_DIR)/test/%.o: test/%.cpp
+	@mkdir -p $(@D)
+	$(CORE_COMPILE) -O1 -MMD -MP -c $< -o $@
 
 $(GTEST_OBJECTS): $(CORE_DIR)/%.o: $(GTEST_SOURCE)/src/%.cc
 	@mkdir -p $(@D)
 	$(CORE_COMPILE) -O0 -c $< -o $@
 
-CORE_TEST_OBJECTS = $(call core_objects,$(CORE_SOURCES) $(wildcard test/core/*.cpp))
-FUZZ_SHARED_OBJECTS = $(call core_objects,$(CORE_SOURCES) test/core/host.cpp)
-FUZZ_OBJECTS = $(call core_objects,$(wildcard test/fuzz/*.cpp))
+CORE_TEST_OBJECTS = $(CORE_OBJECTS) $(call test_objects,test/core/*.cpp)
+FUZZ_SHARED_OBJECTS = $(CORE_OBJECTS) $(call test_objects,test/core/host.cpp)
+FUZZ_OBJECTS = $(call test_objects,test/fuzz/*.cpp)
 -include $(CORE_TEST_OBJECTS:.o=.d) $(FUZZ_OBJECTS:.o=.d)
 
 $(CORE_DIR)/tests: $(CORE_TEST_OBJECTS) $(GTEST_OBJECTS)

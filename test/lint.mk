@@ -1,7 +1,7 @@
 # Formatting and static checks.
 
 CXX_SOURCES := $(CORE_SOURCES) $(PG_SOURCES) $(call sources,test/*/*.cpp)
-CXX_HEADERS := $(call sources,src/*/*.h* src/*/*/*.h* test/*/*.h*)
+CXX_HEADERS := $(call sources,src/*/*.h* src/*/*/*.h* src/*/*/*/*.h* test/*/*.h*)
 SHELL_SCRIPTS = $(shell grep -rIlE '^.!/.*\b(ba)?sh$$' .ci test)
 TYPED_PYTHON = test/support/run-tests test/support/with-server \
   $(call sources,test/support/*.py test/demo/*.py test/bench/*.py)

@@ -7,6 +7,7 @@
 #include "core/cms/cms.h"
 #include "core/cuckoo/cuckoo.h"
 #include "core/hll/hll.h"
+#include "core/items/hash.h"
 #include "core/quantiles/distribution.h"
 #include "core/storage.h"
 #include "core/topk/topk.h"

@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "core/filter/target.h"
-#include "core/items/hash.h"
+#include "core/items/positions.h"
 
 namespace sketch {
 

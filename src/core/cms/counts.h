@@ -5,6 +5,7 @@
 
 #include "core/cms/parameters.h"
 #include "core/format/counted_list.h"
+#include "core/items/positions.h"
 #include "core/items/weights.h"
 
 namespace sketch::cms {

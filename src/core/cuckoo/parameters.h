@@ -5,7 +5,7 @@
 
 #include "core/filter/target.h"
 #include "core/format/bits.h"
-#include "core/items/hash.h"
+#include "core/items/positions.h"
 
 namespace sketch {
 

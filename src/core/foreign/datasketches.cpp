@@ -8,7 +8,7 @@ namespace {
 
 enum Mode : uint8_t { kList, kSet, kDense };
 enum Width : uint8_t { kFourBits, kSixBits, kEightBits };
-enum Flag : uint8_t { kEmpty = 4, kCompact = 8, kOutOfOrder = 16 };
+enum Flag : uint8_t { kIsEmpty = 4, kIsCompact = 8, kIsOutOfOrder = 16 };
 
 constexpr uint8_t kHllFamily = 7;
 constexpr uint32_t kSeed = 9001;
@@ -118,7 +118,7 @@ Hll read_dense(Arena* arena, const Preamble& preamble, Reader& reader, HllParame
 void write_preamble(Writer& writer, const Hll& sketch, Mode mode, unsigned slots_log2,
                     unsigned flags, size_t count) {
   writer.fixed(Preamble{kPreambleWords[mode], 1, kHllFamily, static_cast<uint8_t>(sketch.log2m()),
-                        static_cast<uint8_t>(slots_log2), static_cast<uint8_t>(kCompact | flags),
+                        static_cast<uint8_t>(slots_log2), static_cast<uint8_t>(kIsCompact | flags),
                         static_cast<uint8_t>(count), static_cast<uint8_t>(4 * kEightBits + mode)});
 }
 
@@ -131,7 +131,7 @@ void write_dense(Writer& writer, const Hll& sketch) {
     fields.harmonic_sums[rank / 32] += std::ldexp(1, -rank);
     fields.least_registers += rank == 0 ? 1 : 0;
   }
-  write_preamble(writer, sketch, kDense, 0, kOutOfOrder, 0);
+  write_preamble(writer, sketch, kDense, 0, kIsOutOfOrder, 0);
   writer.fixed(fields);
   writer.bytes(ranks);
 }
@@ -183,7 +183,7 @@ void export_datasketches(Writer& writer, const Hll& sketch) {
   const unsigned slots_log2 =
       std::max(width_of((4 * count + 2) / 3 - (count > 0 ? 1 : 0)), kLeastSetSlotsLog2);
   if (sketch.is_small() && count < 1U << kListSlotsLog2) {
-    write_preamble(writer, sketch, kList, kListSlotsLog2, count == 0 ? kEmpty : 0, count);
+    write_preamble(writer, sketch, kList, kListSlotsLog2, count == 0 ? kIsEmpty : 0, count);
   } else if (sketch.is_small() && slots_log2 + 3 <= sketch.log2m()) {
     write_preamble(writer, sketch, kSet, slots_log2, 0, 0);
     writer.fixed<uint32_t>(count);

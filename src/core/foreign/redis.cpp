@@ -13,7 +13,7 @@ constexpr size_t kDenseBytes = kRows * kRegisterBits / 8;
 // The top bit of the cached count, which makes Redis count again.
 constexpr uint64_t kStale = uint64_t{1} << 63;
 
-enum Encoding : uint32_t { kDense, kSparse };
+enum Encoding : uint32_t { kDenseEncoding, kSparseEncoding };
 
 // The sparse encoding is runs of equal registers. A run's first bits tell its kind.
 constexpr uint8_t kRunOfRanks = 0x80;
@@ -70,10 +70,10 @@ Hll import_redis(Arena* arena, Bytes value) {
   Reader reader(value);
   reader.take(kMagic.size());
   const auto encoding = reader.take(sizeof(Encoding)).at<uint32_t>(0);
-  require(encoding <= kSparse, "Its encoding is unknown.");
+  require(encoding <= kSparseEncoding, "Its encoding is unknown.");
   reader.take(sizeof kStale);
   RegisterImport registers(arena, HllParameters(kRedisLog2m, Scheme::kRedis), UINT8_MAX);
-  if (encoding == kSparse) {
+  if (encoding == kSparseEncoding) {
     read_runs(registers, reader);
   } else {
     require(reader.remaining() == kDenseBytes, "It has the wrong number of registers.");
@@ -97,7 +97,7 @@ void export_redis(Writer& writer, const Hll& sketch) {
   Writer runs(writer.arena());
   const bool is_sparse = write_runs(runs, ranks);
   writer.bytes(bytes_of(kMagic));
-  writer.fixed(is_sparse ? kSparse : kDense);
+  writer.fixed(is_sparse ? kSparseEncoding : kDenseEncoding);
   writer.fixed(kStale);
   if (is_sparse) {
     return writer.bytes(runs.written());

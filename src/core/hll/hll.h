@@ -15,7 +15,6 @@
 #include "core/base/table.h"
 #include "core/hll/coded_matrix.h"
 #include "core/hll/estimate.h"
-#include "core/items/hash.h"
 #include "core/union.h"
 
 namespace sketch {

@@ -10,8 +10,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/base/wide.h"
 #include "core/format/frame.h"
-#include "core/items/hash.h"
 
 namespace sketch {
 

@@ -22,7 +22,7 @@ struct ChoiceState {
   bool is_on_trial;
 };
 
-void begin(CustomScanState* node, EState* executor, int flags) {
+void begin_choice(CustomScanState* node, EState* executor, int flags) {
   auto& state = *as<ChoiceState>(node);
   const auto* plan = as<CustomScan>(node->ss.ps.plan);
   if (list_length(plan->custom_plans) > 1) {
@@ -46,7 +46,7 @@ TupleTableSlot* next_group(ChoiceState& state) {
   return group;
 }
 
-TupleTableSlot* next_row(CustomScanState* node) {
+TupleTableSlot* next_chosen_row(CustomScanState* node) {
   PlanState& plan = node->ss.ps;
   for (;;) {
     CHECK_FOR_INTERRUPTS();
@@ -65,14 +65,14 @@ TupleTableSlot* next_row(CustomScanState* node) {
   }
 }
 
-void end(CustomScanState* node) {
+void end_choice(CustomScanState* node) {
   for (PlanState* child : Each<PlanState>(node->custom_ps)) {
     ExecEndNode(child);
   }
 }
 
 // Once the ordinary plan has taken over, it serves every later scan too.
-void rescan(CustomScanState* node) {
+void rescan_choice(CustomScanState* node) {
   auto& state = *as<ChoiceState>(node);
   if (state.trial != nullptr && state.running == linitial(node->custom_ps)) {
     state.trial->forget_counts();
@@ -89,19 +89,19 @@ void rescan(CustomScanState* node) {
   }
 }
 
-const CustomExecMethods kExecutionMethods = [] {
+const CustomExecMethods kChoiceExecution = [] {
   CustomExecMethods methods{};
   methods.CustomName = kChoiceName;
-  methods.BeginCustomScan = begin;
-  methods.ExecCustomScan = next_row;
-  methods.EndCustomScan = end;
-  methods.ReScanCustomScan = rescan;
+  methods.BeginCustomScan = begin_choice;
+  methods.ExecCustomScan = next_chosen_row;
+  methods.EndCustomScan = end_choice;
+  methods.ReScanCustomScan = rescan_choice;
   return methods;
 }();
 
-Node* create_state(CustomScan* /*plan*/) {
+Node* create_choice_state(CustomScan* /*plan*/) {
   auto* state = as<ChoiceState>(newNode(sizeof(ChoiceState), T_CustomScanState));
-  state->base.methods = &kExecutionMethods;
+  state->base.methods = &kChoiceExecution;
   return as(state);
 }
 
@@ -123,7 +123,7 @@ List* cheapest_first(PlannerInfo* root, const List* conditions) {
   return ordered;
 }
 
-Plan* make_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path, List* target_list,
+Plan* make_choice_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path, List* target_list,
                 List* /*clauses*/, List* children) {
   CustomScan* choice = makeNode(CustomScan);
   choice->methods = &kChoiceMethods;
@@ -137,7 +137,7 @@ Plan* make_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path, List* 
   return &choice->scan.plan;
 }
 
-const CustomPathMethods kPathMethods = {kChoiceName, make_plan, nullptr};
+const CustomPathMethods kChoicePathMethods = {kChoiceName, make_choice_plan, nullptr};
 
 // It is a copy, because add_path() frees the original when it finds a cheaper path.
 Path* giving_only(const AggPath& original, PathTarget* columns) {
@@ -150,12 +150,12 @@ Path* giving_only(const AggPath& original, PathTarget* columns) {
 
 }  // namespace
 
-const CustomScanMethods kChoiceMethods = {kChoiceName, create_state};
+const CustomScanMethods kChoiceMethods = {kChoiceName, create_choice_state};
 
 Path* create_choice_path(const AggPath& batched, const AggPath* ordinary, PathTarget* columns,
                          int trial_parameter) {
   CustomPath* choice = makeNode(CustomPath);
-  choice->methods = &kPathMethods;
+  choice->methods = &kChoicePathMethods;
 #if PG_VERSION_NUM >= 150000
   choice->flags = CUSTOMPATH_SUPPORT_PROJECTION;
 #endif

@@ -76,7 +76,7 @@ bool PageReader::next_page(MayRaise, TableScanDesc scan) {
     }
     for (size_t row = 1; row < rows_; ++row) {
       tuples_[row] = reinterpret_cast<HeapTupleHeader>(
-          PageGetItem(page, PageGetItemId(page, heap->rs_vistuples[row])));
+          page + ItemIdGetOffset(PageGetItemId(page, heap->rs_vistuples[row])));
     }
     heap->rs_cindex = heap->rs_ntuples - 1;
     count_as_read(scan->rs_rd, rows_ - 1);
