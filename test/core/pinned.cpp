@@ -1,7 +1,10 @@
 // The same with every compiler and processor. Stored values depend on it, so it never changes, but
 // for a writer's free choices: the slots of a dense cuckoo, and which entries a full topk keeps.
 
+#include <numeric>
+
 #include "checks.h"
+#include "core/base/vectorized.h"
 
 namespace sketch::test {
 namespace {
@@ -22,6 +25,16 @@ TEST(Pinned, ItemHashes) {
   EXPECT_EQ(hash_bytes(bytes_of("abc"sv)), 0x78af5f94892f3950);
   EXPECT_EQ(hash_integer(0), 0xc77b3abb6f87acd9);
   EXPECT_EQ(hash_integer(258), hash_bytes(bytes_of("\2\1\0\0\0\0\0\0"sv)));
+}
+
+TEST(Pinned, ALoopOfVectorCodeGivesTheSameHashes) {
+  std::vector<int64_t> values(64);
+  std::iota(values.begin(), values.end(), -32);
+  std::vector<uint64_t> hashes(values.size());
+  vectorized([&] { std::transform(values.begin(), values.end(), hashes.begin(), hash_integer); });
+  for (size_t i = 0; i < values.size(); ++i) {
+    EXPECT_EQ(hashes[i], hash_bytes(object_bytes(values[i]))) << values[i];
+  }
 }
 
 TEST(Pinned, SmallForms) {

@@ -2,6 +2,8 @@
 #pragma once
 
 #define XXH_INLINE_ALL
+// This makes it read with memcpy. Its own choice for GCC would break the rules of aliasing.
+#define XXH_FORCE_MEMORY_ACCESS 0
 #include <xxhash.h>
 
 // XXH3 was not final until then: earlier releases give other hashes for short and long items.
@@ -17,8 +19,11 @@ namespace sketch {
 
 uint64_t hash_bytes(Bytes canonical);
 
+// xxHash reads the number in halves. In a loop of vector code, GCC 16.2 extends the sign into the
+// upper half of a signed number, so the bits are copied to an unsigned one first.
 [[gnu::flatten]] inline uint64_t hash_integer(int64_t value) {
-  return XXH3_64bits(&value, sizeof value);
+  const auto bits = static_cast<uint64_t>(value);
+  return XXH3_64bits(&bits, sizeof bits);
 }
 
 }  // namespace sketch
