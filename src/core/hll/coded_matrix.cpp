@@ -97,7 +97,8 @@ void CodedMatrix::write(Writer& writer, const Matrix& matrix) {
 
 void CodedMatrix::merge_into(Matrix& matrix, Arena* scratch) const {
   matrix.extend_to(columns_);
-  const unsigned full = matrix.full_columns();
+  matrix.note_full_columns();
+  const unsigned full = matrix.known_full_columns();
   const uint64_t full_word = matrix.full_word();
   Vector<uint64_t> zeros(scratch);
   Bytes rest = bytes_.load();

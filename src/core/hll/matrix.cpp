@@ -43,7 +43,7 @@ void Matrix::merge_finer(const Matrix& other, bool has_fixed_ranks) {
   }
 }
 
-unsigned Matrix::full_columns() {
+void Matrix::note_full_columns() {
   const auto is_full = [full = full_word()](uint64_t word) { return word == full; };
   while (known_full_ < columns()) {
     const std::span<const uint64_t> next = column(known_full_);
@@ -57,7 +57,6 @@ unsigned Matrix::full_columns() {
   const unsigned skipped =
       known_full_ >= kFewestToSkip ? std::min<unsigned>(known_full_, top_column(log2m_)) : 0;
   in_full_columns_ = low_bits(UINT64_MAX, skipped) << log2m_;
-  return known_full_;
 }
 
 ColumnCounts Matrix::counts() const {

@@ -70,15 +70,17 @@ class Matrix {
     const bool fills_word = ~words_[index] == bit;
     words_[index] |= bit;
     if (fills_word) [[unlikely]] {
-      full_columns();
+      note_full_columns();
     }
   }
 
   // The other matrix may be finer, but not coarser. Fixed ranks do not depend on the row's bits.
   void merge(const Matrix& other, bool has_fixed_ranks);
 
-  // How many columns from the first on are all ones. A merge has nothing to add to those.
-  unsigned full_columns();
+  // Looks for more columns that have become all ones, so that adds and merges can skip them.
+  void note_full_columns();
+  // How many columns, from the first on, have been noted to be all ones.
+  unsigned known_full_columns() const { return known_full_; }
   ColumnCounts counts() const;
 
   // Sets every bit below a row's highest, so that only the registers can be told, and OR takes

@@ -10,7 +10,10 @@ enum class Weights { kOne, kGiven };
 // The transition of T_add_agg(item [, weight] [, parameters]).
 template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
 class Adder {
-  static constexpr size_t kFirstParameter = kWeights == Weights::kGiven ? 3 : 2;
+  static constexpr bool kIsWeighted = kWeights == Weights::kGiven;
+  static constexpr NullableDatum kWeightOfOne{1, false};
+  // A call's arguments are the state, the item, perhaps a weight, and then the parameters.
+  static constexpr size_t kFirstParameter = kIsWeighted ? 3 : 2;
 
  public:
   static constexpr Transition::Traits kTraits{
@@ -30,7 +33,7 @@ class Adder {
     if (state == nullptr || state->parameters_digest != parameters_.digest()) [[unlikely]] {
       state = begin_or_check(call, state);
     }
-    add_row(*state->sketch, [&](size_t argument) { return call[1 + argument]; });
+    add_row(*state->sketch, call[1], kIsWeighted ? call[2] : kWeightOfOne);
     return state;
   }
 
@@ -53,27 +56,23 @@ class Adder {
   }
 
  private:
-  // argument(0) gives the item, and argument(1) its weight.
-  template <class Argument>
-  [[gnu::always_inline]] void add_row(T& sketch, Argument argument) {
-    const NullableDatum item = argument(0);
-    const auto weight =
-        kWeights == Weights::kGiven ? from_datum<std::optional<int64>>(argument(1)) : 1;
-    if (weight && !item.isnull) [[likely]] {
-      add_item(sketch, items_, item.value, checked_weight(*weight));
+  [[gnu::always_inline]] void add_row(T& sketch, NullableDatum item, NullableDatum weight) {
+    if (!item.isnull && !weight.isnull) [[likely]] {
+      add_item(sketch, items_, item.value, checked_weight(DatumGetInt64(weight.value)));
     }
   }
 
   void add_rows(T& sketch, const BatchInput& input, size_t first, size_t end) {
-    if constexpr (TakesHashes<T> && kWeights == Weights::kOne) {
+    if constexpr (TakesHashes<T> && !kIsWeighted) {
       if (!sketch.needs_whole_items()) {
         return add_hashes(sketch, input, first, end);
       }
     }
-    const std::array columns{input.arguments[0], input.arguments[kFirstParameter - 2]};
+    const Column& items = *input.arguments[0];
+    const Column* weights = kIsWeighted ? input.arguments[1] : nullptr;
     for (size_t row = first; row < end; ++row) {
       if (input.passes(row)) [[likely]] {
-        add_row(sketch, [&](size_t argument) { return (*columns[argument])[row]; });
+        add_row(sketch, items[row], kIsWeighted ? (*weights)[row] : kWeightOfOne);
       }
     }
   }

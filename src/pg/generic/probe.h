@@ -22,6 +22,8 @@ enum class Reads { kSlices, kMost };
 // decoding it.
 template <Sketch T>
 struct KeptValue {
+  bool is_decoded() const { return bytes == nullptr; }
+
   void decode_into(Arena* arena) {
     sketch = decode<T>(arena, payload_of(bytes));
     view.reset();
@@ -48,8 +50,9 @@ class Prober {
     if (stored.is_null()) {
       return {};
     }
-    if (decoded_ != nullptr && cache_.is_plainly_the_last(stored)) [[likely]] {
-      return answer(*decoded_, item, ask);
+    const auto* last = static_cast<const KeptValue<T>*>(cache_.contents_if_last(stored));
+    if (last != nullptr && last->is_decoded()) [[likely]] {
+      return answer(last->sketch, item, ask);
     }
     return find_and_probe<kReads>(stored, item, ask);
   }
@@ -60,14 +63,12 @@ class Prober {
 
   template <Reads kReads, class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
   [[gnu::noinline]] Answer find_and_probe(const Stored<T>& stored, Datum item, Ask ask) {
-    decoded_ = nullptr;
     constexpr bool kReadsSlices = AsksViews<Ask, T> && kReads == Reads::kSlices;
     // To recognise a value in memory would take longer than to read a few slices of it.
     const bool is_cheap_in_place = kReadsSlices && !cache_.is_constant() && is_plain(stored.raw());
     ProbeCache::Slot* slot = is_cheap_in_place ? nullptr : cache_.slot_for(stored, kReadsSlices);
     KeptValue<T>* kept = slot != nullptr ? &kept_in(*slot, stored, AsksViews<Ask, T>) : nullptr;
-    if (kept != nullptr && kept->bytes == nullptr) {
-      decoded_ = &kept->sketch;
+    if (kept != nullptr && kept->is_decoded()) {
       return answer(kept->sketch, item, ask);
     }
     if constexpr (AsksViews<Ask, T>) {
@@ -85,8 +86,7 @@ class Prober {
       slot.contents = keep(slot.arena, stored, view_serves);
     }
     auto& kept = *static_cast<KeptValue<T>*>(slot.contents);
-    if (kept.bytes != nullptr && kept.probes_until_decoded-- == 0 &&
-        cache_.has_room_to_decode(slot)) {
+    if (!kept.is_decoded() && kept.probes_until_decoded-- == 0 && cache_.has_room_to_decode(slot)) {
       kept.decode_into(slot.arena);
     }
     return kept;
@@ -133,8 +133,6 @@ class Prober {
 
   Items items_;
   ProbeCache cache_;
-  // The value of the last probe, if the cache has it decoded.
-  const std::optional<T>* decoded_ = nullptr;
 };
 
 // Probing for NULL gives NULL.

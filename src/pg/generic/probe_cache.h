@@ -35,12 +35,15 @@ class ProbeCache {
     return holds(last_, identity) ? last_ : look_up(value, identity, reads_slices);
   }
 
-  // True if a glance shows that the value is that of the slot which was returned last.
-  bool is_plainly_the_last(const StoredValue& value) const {
+  // The contents of the slot that was returned last, if the value is a constant or has that slot's
+  // TOAST pointer. Otherwise it is null, and slot_for() has to compare the bytes.
+  void* contents_if_last(const StoredValue& value) const {
     constexpr size_t kPointerSize = VARHDRSZ_EXTERNAL + sizeof(varatt_external);
-    return is_constant_ ||
-           (VARATT_IS_EXTERNAL_ONDISK(value.raw()) && last_->identity.size() == kPointerSize &&
-            std::memcmp(last_->identity.data(), value.raw(), kPointerSize) == 0);
+    const auto has_same_pointer = [&] {
+      return VARATT_IS_EXTERNAL_ONDISK(value.raw()) && last_->identity.size() == kPointerSize &&
+             std::memcmp(last_->identity.data(), value.raw(), kPointerSize) == 0;
+    };
+    return last_ != nullptr && (is_constant_ || has_same_pointer()) ? last_->contents : nullptr;
   }
 
   // A decoded sketch can be far larger than its bytes, so those get half of the room to themselves.
