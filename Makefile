@@ -12,7 +12,8 @@ BINDINGS := $(call sources,src/pg/types/*.cpp)
 # that they share. The bindings are large, so each has an object of its own.
 folder_objects = $(patsubst %/,%.o,$(sort $(dir $(1))))
 sources_of = $(call sources,$(1).cpp $(1)/*.cpp)
-COMPILE_TOGETHER = $(addprefix -include ,$(filter-out $<,$(filter %.cpp,$^))) -MMD -MP -c $< -o $@
+compile_together = printf '\#include "$(SOURCE_DIR)%s"\n' $(call sources_of,$*) | \
+  $(1) -MMD -MP -x c++ -c - -o $@
 
 MODULE_big = sketch
 OBJS = $(call folder_objects,$(CORE_SOURCES) $(filter-out $(BINDINGS),$(PG_SOURCES))) \
@@ -30,6 +31,7 @@ SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
 
 # This is enough for a backtrace with line numbers. -g2 makes the library five times as large.
 DEBUG_INFO = -g1
+LIBRARY_FLAGS = $(DEBUG_INFO) -fvisibility=hidden
 
 # JIT bitcode would need clang, and nothing here is small enough to inline.
 override with_llvm = no
@@ -57,8 +59,7 @@ vpath %.control $(SOURCE_DIR)
 .SECONDEXPANSION:
 $(OBJS): %.o: $$(call sources_of,$$*)
 	@mkdir -p $(@D)
-	$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) $(DEBUG_INFO) -fvisibility=hidden $(CPPFLAGS) \
-	  $(COMPILE_TOGETHER)
+	$(call compile_together,$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) $(LIBRARY_FLAGS) $(CPPFLAGS))
 -include $(OBJS:.o=.d)
 
 include $(SOURCE_DIR)test/targets.mk

@@ -35,7 +35,7 @@ CORE_OBJECTS = $(addprefix $(CORE_DIR)/,$(call folder_objects,$(CORE_SOURCES)))
 
 $(CORE_OBJECTS): $(CORE_DIR)/%.o: $$(call sources_of,$$*)
 	@mkdir -p $(@D)
-	$(CORE_COMPILE) $(COMPILE_TOGETHER)
+	$(call compile_together,$(CORE_COMPILE))
 
 # The core is tested as it ships, but the tests' own code compiles much faster at -O1.
 $(CORE_DIR)/test/%.o: test/%.cpp
