@@ -98,11 +98,15 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   parameters.write(writer);
   { parameters.footprint() } -> std::same_as<Footprint>;
   { finer(parameters, parameters) } -> std::same_as<P>;
-  // True if a sketch would lose no accuracy by taking these parameters in place of the others.
-  { parameters.is_as_fine_as(parameters) } -> std::same_as<bool>;
-  // The error for two sketches whose parameters may not meet.
-  { parameters.mismatch_with(parameters) } -> std::same_as<Error>;
   requires std::equality_comparable<P>;
+};
+
+// Parameters of which a union takes the coarser, so that it may be less accurate than its parts.
+template <class P>
+concept CoarsenedByUnion = requires(const P parameters) {
+  // This is true if a sketch would lose nothing by taking these parameters in place of the others.
+  { parameters.is_as_fine_as(parameters) } -> std::same_as<bool>;
+  parameters.refuse_union_with(parameters);
 };
 
 // A sketch may put work off, such as a batch of adds. settle() finishes it, and must come between

@@ -22,9 +22,7 @@ void check_schemes_agree(const Summary<P>& a, const Summary<P>& b) {
       throw Error(Fault::kWrongType, "cannot combine %s sketches of the %s and %s hash schemes",
                   P::kKind.name, scheme_name_of(a), scheme_name_of(b))
           .with_detail("Their hashes differ, so an item in both would count twice.")
-          .with_remedy(
-              {Remedy::kMatchSchemes,
-               static_cast<uint64_t>(std::max(a.parameters().scheme(), b.parameters().scheme()))});
+          .with_facts(SchemesDiffer{std::max(a.parameters().scheme(), b.parameters().scheme())});
     }
   }
 }
@@ -49,7 +47,7 @@ void unite(T& into, const T& other) {
 }
 
 // Refuses a union that would be less accurate than either sketch was made to be.
-template <class P>
+template <CoarsenedByUnion P>
 void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
   // No resizing would let different families merge, so that error comes first.
   check_schemes_agree(a, b);
@@ -60,16 +58,24 @@ void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
   const bool b_would_lose = !a.parameters().is_as_fine_as(b.parameters());
   // A finer sketch loses nothing to a coarser one that is empty.
   if ((a_would_lose && (b_would_lose || !b.empty())) || (b_would_lose && !a.empty())) {
-    throw a.parameters().mismatch_with(b.parameters());
+    a.parameters().refuse_union_with(b.parameters());
   }
 }
 
-// The usual words for mismatch_with().
-inline Error mismatch(Kind kind, const Phrase& a, const Phrase& b, Remedy::Action action) {
+// The facts of an error for two sketches that T_union_agg would merge at the coarser size.
+struct SizesDiffer {
+  const char* type;
+};
+
+// The error for a refused union, from a description of each sketch's parameters.
+inline Error parameters_differ(Kind kind, const Phrase& a, const Phrase& b) {
   return Error(Fault::kBadParameter, "cannot combine %s sketches with different parameters",
                kind.name)
-      .with_detail("One has %s, and the other %s.", a.data(), b.data())
-      .with_remedy({.action = action, .type = kind.name});
+      .with_detail("One has %s, and the other %s.", a.data(), b.data());
+}
+
+[[noreturn]] inline void refuse_sizes(Kind kind, const Phrase& a, const Phrase& b) {
+  throw parameters_differ(kind, a, b).with_facts(SizesDiffer{kind.name});
 }
 
 // A blank `into` takes its memory from the arena.

@@ -30,12 +30,6 @@ Error Error::with_hint(const char* format, ...) const {
   return error;
 }
 
-Error Error::with_remedy(Remedy remedy) const {
-  Error error = *this;
-  error.remedy_ = remedy;
-  return error;
-}
-
 Phrase phrase(const char* format, ...) {
   Phrase words{};
   va_list arguments;

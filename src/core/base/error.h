@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
 #include <exception>
 
 namespace sketch {
@@ -19,29 +18,8 @@ enum class Fault {
   kInternal,
 };
 
-// What would put an error right, where the words for that depend on the host's own names.
-struct Remedy {
-  enum Action {
-    kNone,
-    kMatchItem,      // The numbers are the sketch's family and the item's.
-    kMatchFamilies,  // The numbers are the two sketches' families.
-    kBuildFiner,     // The numbers are the wanted log2m and the present one.
-    kKeepCandidates,
-    kHashForExport,
-    kFoldForExport,  // The first number is the largest log2m that can be exported.
-    kNameItemType,
-    kResize,
-    kResizeFilter,
-    kRaiseCapacity,
-    kDropCapacity,  // The first number has the bits of the filter's error rate.
-    kMatchSchemes,  // The first number is the foreign scheme.
-  };
-
-  Action action = kNone;
-  uint64_t first = 0;
-  uint64_t second = 0;
-  const char* type = nullptr;
-};
+template <class Facts>
+struct ErrorWith;
 
 // An error in PostgreSQL's three parts. It owns no heap memory, so it can report the lack of any.
 class Error : public std::exception {
@@ -50,13 +28,16 @@ class Error : public std::exception {
 
   Error with_detail(const char* format, ...) const __attribute__((format(printf, 2, 3)));
   Error with_hint(const char* format, ...) const __attribute__((format(printf, 2, 3)));
-  Error with_remedy(Remedy remedy) const;
+  // This comes last in a chain, because the calls above give a plain Error.
+  template <class Facts>
+  ErrorWith<Facts> with_facts(const Facts& facts) const {
+    return {*this, facts};
+  }
 
   Fault fault() const { return fault_; }
   const char* what() const noexcept override { return message_.data(); }
   const char* detail() const { return detail_.data(); }
   const char* hint() const { return hint_.data(); }
-  const Remedy& remedy() const { return remedy_; }
 
  private:
   using Text = std::array<char, 400>;
@@ -65,7 +46,14 @@ class Error : public std::exception {
   Text message_{};
   Text detail_{};
   Text hint_{};
-  Remedy remedy_;
+};
+
+// An error whose hint would name the host's own functions. The host words it from these facts.
+template <class Facts>
+struct ErrorWith : Error {
+  ErrorWith(const Error& error, const Facts& facts) : Error(error), facts(facts) {}
+
+  Facts facts;
 };
 
 // A few words for a message, formatted as by printf.

@@ -14,6 +14,13 @@
 
 namespace sketch {
 
+namespace cms {
+
+// Marks the error for listing the items of a sketch that keeps none.
+struct NoCandidates {};
+
+}  // namespace cms
+
 class Cms : public Summary<CmsParameters> {
  public:
   class View : public Header<CmsParameters> {

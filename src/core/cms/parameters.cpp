@@ -65,8 +65,8 @@ void CmsParameters::write(Writer& writer) const {
   writer.varint(depth);
 }
 
-Error CmsParameters::mismatch_with(const CmsParameters& other) const {
-  return mismatch(kKind, description(), other.description(), Remedy::kResize);
+void CmsParameters::refuse_union_with(const CmsParameters& other) const {
+  refuse_sizes(kKind, description(), other.description());
 }
 
 CmsParameters CmsParameters::common_with(const CmsParameters& other) const {

@@ -36,7 +36,7 @@ struct CmsParameters {
   bool is_as_fine_as(const CmsParameters& other) const {
     return epsilon <= other.epsilon && delta <= other.delta;
   }
-  Error mismatch_with(const CmsParameters& other) const;
+  [[noreturn]] void refuse_union_with(const CmsParameters& other) const;
   Phrase description() const { return phrase("epsilon %.15g and delta %.15g", epsilon, delta); }
 
   bool operator==(const CmsParameters&) const = default;

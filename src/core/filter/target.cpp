@@ -82,14 +82,14 @@ Phrase FilterTarget::description() const {
                         : phrase("capacity %" PRIu64 " and error rate %.15g", capacity, error_rate);
 }
 
-Error FilterTarget::mismatch_with(Kind kind, const FilterTarget& other) const {
+void FilterTarget::refuse_union_with(Kind kind, const FilterTarget& other) const {
   if (*this == other) {
-    return Error(Fault::kBadParameter, "cannot combine %s filters with different layouts",
-                 kind.name)
+    throw Error(Fault::kBadParameter, "cannot combine %s filters with different layouts", kind.name)
         .with_detail("Both have %s, but different writers sized them.", description().data())
         .with_hint("Build one of them again, or probe them one by one.");
   }
-  return mismatch(kind, description(), other.description(), Remedy::kResizeFilter);
+  throw parameters_differ(kind, description(), other.description())
+      .with_facts(TargetsDiffer{kind.name});
 }
 
 void FilterTarget::refuse_full(Kind kind, double items) const {
@@ -103,7 +103,7 @@ void FilterTarget::refuse_full(Kind kind, double items) const {
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
                    capacity, error_rate, items)
-      .with_remedy({Remedy::kDropCapacity, std::bit_cast<uint64_t>(error_rate), 0, kind.name});
+      .with_facts(FilterIsFull{kind.name, error_rate});
 }
 
 void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const {

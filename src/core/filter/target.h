@@ -8,6 +8,16 @@
 
 namespace sketch {
 
+// The facts of the errors for two filters that can't be merged, and for one that is full.
+struct TargetsDiffer {
+  const char* type;
+};
+
+struct FilterIsFull {
+  const char* type;
+  double error_rate;
+};
+
 // The promise of a filter: up to `capacity` items, it errs at no more than `error_rate`.
 //
 // An unlimited filter is always a list, of fingerprints that are long enough to keep the rate until
@@ -37,7 +47,7 @@ struct FilterTarget {
   bool is_as_fine_as(const FilterTarget& other) const {
     return capacity >= other.capacity && error_rate <= other.error_rate;
   }
-  Error mismatch_with(Kind kind, const FilterTarget& other) const;
+  [[noreturn]] void refuse_union_with(Kind kind, const FilterTarget& other) const;
   Phrase description() const;
   bool operator==(const FilterTarget&) const = default;
 
@@ -67,7 +77,9 @@ struct FilterParameters {
   uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
 
   bool is_as_fine_as(const P& other) const { return target.is_as_fine_as(other.target); }
-  Error mismatch_with(const P& other) const { return target.mismatch_with(P::kKind, other.target); }
+  [[noreturn]] void refuse_union_with(const P& other) const {
+    target.refuse_union_with(P::kKind, other.target);
+  }
 
   bool operator==(const FilterParameters&) const = default;
   friend P finer(const P& a, const P& b) { return a.target.is_finer_than(b.target) ? a : b; }
@@ -75,7 +87,7 @@ struct FilterParameters {
   // Two releases may lay out one target differently, so equal targets are not enough.
   friend void check_same_layout(const P& a, const P& b) {
     if (a != b) {
-      throw a.mismatch_with(b);
+      a.refuse_union_with(b);
     }
   }
 

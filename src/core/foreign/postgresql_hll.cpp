@@ -97,11 +97,11 @@ void check_exportable(const Hll& sketch, unsigned log2m, const StorageOptions& o
     throw Error(Fault::kWrongType, "cannot export an hll of %s items to postgresql-hll",
                 name_of(sketch.family()).data())
         .with_detail("Its hashes differ, so an item in both would count twice.")
-        .with_remedy({Remedy::kHashForExport});
+        .with_facts(NotHashedForExport());
   }
   if (log2m > kTheirMaxLog2m) {
     throw Error(Fault::kBadParameter, "cannot export an hll with log2m %u to postgresql-hll", log2m)
-        .with_remedy({Remedy::kFoldForExport, kTheirMaxLog2m});
+        .with_facts(TooFineForExport{kTheirMaxLog2m});
   }
 }
 

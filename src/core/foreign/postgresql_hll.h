@@ -14,6 +14,13 @@ struct StorageOptions {
   void check() const;
 };
 
+// The facts of the errors for a sketch that can't be exported.
+struct NotHashedForExport {};
+
+struct TooFineForExport {
+  unsigned most_log2m;
+};
+
 bool is_postgresql_hll(Bytes value);
 Hll import_postgresql_hll(Arena* arena, Bytes value);
 void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptions& options);

@@ -32,9 +32,8 @@ HllParameters HllParameters::chosen_for(Family family) const {
                        scheme_);
 }
 
-Error HllParameters::mismatch_with(HllParameters other) const {
-  return mismatch(kKind, phrase("log2m %u", log2m()), phrase("log2m %u", other.log2m()),
-                  Remedy::kResize);
+void HllParameters::refuse_union_with(HllParameters other) const {
+  refuse_sizes(kKind, phrase("log2m %u", log2m()), phrase("log2m %u", other.log2m()));
 }
 
 Hll::View::View(const Header<HllParameters>& header, Reader& reader) : Header(header) {
@@ -121,7 +120,7 @@ void Hll::resize(HllParameters parameters) {
     throw Error(Fault::kBadParameter, "cannot raise log2m from %u to %u", log2m(),
                 parameters.log2m())
         .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
-        .with_remedy({Remedy::kBuildFiner, parameters.log2m(), log2m()});
+        .with_facts(hll::TooCoarse{parameters.log2m(), log2m()});
   }
   const bool changes = parameters.log2m() != log2m();
   parameters_ = parameters.is_chosen() ? HllParameters(parameters.log2m(), scheme()) : parameters;

@@ -19,6 +19,16 @@
 
 namespace sketch {
 
+namespace hll {
+
+// The facts of an error for a size that the sketch has dropped too much to be given.
+struct TooCoarse {
+  unsigned wanted_log2m;
+  unsigned log2m;
+};
+
+}  // namespace hll
+
 class HllParameters {
  public:
   static constexpr Kind kKind{'H', "hll", 2};
@@ -49,7 +59,7 @@ class HllParameters {
 
   // A size that is not yet chosen yields to any other.
   bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }
-  Error mismatch_with(HllParameters other) const;
+  [[noreturn]] void refuse_union_with(HllParameters other) const;
 
   bool operator==(const HllParameters&) const = default;
   friend HllParameters finer(HllParameters a, HllParameters b) {

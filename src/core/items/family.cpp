@@ -7,7 +7,6 @@
 namespace sketch {
 namespace {
 
-constexpr unsigned kCodeBits = 5;
 constexpr size_t kMaxCodes = 12;
 // A longer sequence is stored as its hash, with this bit set.
 constexpr uint64_t kDigestBit = uint64_t{1} << 63;
@@ -100,9 +99,9 @@ Family compose_family(Bytes codes) {
   return Family{packed};
 }
 
-bool is_array_of(Family array, Family element) {
-  return Family{number_of(array) % (1U << kCodeBits)} == Family::kArrayOf &&
-         are_comparable(Family{number_of(array) >> kCodeBits}, element);
+Family elements_of(Family array) {
+  const Family elements{(number_of(array) & ~kDigestBit) >> kCodeBits};
+  return array == family_within(Family::kArrayOf, elements) ? elements : Family::kNone;
 }
 
 bool is_valid(Family family) { return NameParser(family).valid(); }
@@ -125,19 +124,16 @@ FamilyName name_of(Family family) { return NameParser(family).name(); }
 void refuse_item(const char* type, Family held, Family offered) {
   throw Error(Fault::kWrongType, "%s holds %s items, not %s items", type, name_of(held).data(),
               name_of(offered).data())
-      .with_remedy({Remedy::kMatchItem, number_of(held), number_of(offered), type});
+      .with_facts(WrongItem{type, held, offered});
 }
 
 Family common_family(const char* type, Family a, Family b) {
   if (are_comparable(a, b)) {
     return a == b ? a : Family::kMixedText;
   }
-  const bool schemes_differ = a == Family::kHashval || b == Family::kHashval;
   throw Error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,
               name_of(a).data(), type, name_of(b).data())
-      .with_detail(
-          "%s", schemes_differ ? "Their hashes differ, so an item in both would count twice." : "")
-      .with_remedy({Remedy::kMatchFamilies, number_of(a), number_of(b)});
+      .with_facts(FamiliesDiffer{a, b});
 }
 
 }  // namespace sketch

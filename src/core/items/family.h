@@ -58,15 +58,35 @@ struct Item {
   uint64_t hash;
 };
 
+constexpr unsigned kCodeBits = 5;
+
+// The family of an array, a range or a multirange of these members.
+constexpr Family family_within(Family container, Family members) {
+  return Family{number_of(members) << kCodeBits | number_of(container)};
+}
+
 // The family of an array or row, from its codes, one to a byte.
 Family compose_family(Bytes codes);
-bool is_array_of(Family array, Family element);
+// The family of an array's elements. It is kNone for any other family, and for a digest.
+Family elements_of(Family array);
 bool is_valid(Family family);
 // The earliest format version that has all of its codes.
 Version version_with(Family family);
 
 using FamilyName = std::array<char, 160>;
 FamilyName name_of(Family family);
+
+// The facts of the two errors below.
+struct WrongItem {
+  const char* type;
+  Family held;
+  Family offered;
+};
+
+struct FamiliesDiffer {
+  Family a;
+  Family b;
+};
 
 [[noreturn, gnu::cold]] void refuse_item(const char* type, Family held, Family offered);
 // The family of a sketch with the items of both. Throws if they can't be compared.

@@ -15,4 +15,9 @@ constexpr const char* name_of(Scheme scheme) {
   return kNames[static_cast<uint8_t>(scheme)];
 }
 
+// The facts of an error for two sketches whose hashes differ.
+struct SchemesDiffer {
+  Scheme foreign;
+};
+
 }  // namespace sketch

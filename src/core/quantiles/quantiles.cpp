@@ -31,9 +31,8 @@ QuantilesParameters QuantilesParameters::read(Reader& reader, Version /*version*
   return QuantilesParameters(static_cast<int64_t>(reader.varint_in(kFewestBuckets, kMostBuckets)));
 }
 
-Error QuantilesParameters::mismatch_with(QuantilesParameters other) const {
-  return mismatch(kKind, phrase("%u buckets", buckets), phrase("%u", other.buckets),
-                  Remedy::kResize);
+void QuantilesParameters::refuse_union_with(QuantilesParameters other) const {
+  refuse_sizes(kKind, phrase("%u buckets", buckets), phrase("%u", other.buckets));
 }
 
 Quantiles::View::View(const Header<QuantilesParameters>& header, Reader& reader) : Header(header) {

@@ -28,7 +28,7 @@ struct QuantilesParameters {
 
   Footprint footprint() const { return {48, 96.0 * buckets}; }
   bool is_as_fine_as(QuantilesParameters other) const { return buckets >= other.buckets; }
-  Error mismatch_with(QuantilesParameters other) const;
+  [[noreturn]] void refuse_union_with(QuantilesParameters other) const;
 
   bool operator==(const QuantilesParameters&) const = default;
   friend QuantilesParameters finer(QuantilesParameters a, QuantilesParameters b) {

@@ -110,7 +110,7 @@ void Topk::resize(const TopkParameters& parameters) {
         .with_detail("It has dropped items that may have occurred %" PRId64
                      " times, which that capacity would have kept.",
                      max_error())
-        .with_remedy({Remedy::kRaiseCapacity, parameters.k, parameters.capacity});
+        .with_facts(TopkTooCoarse{parameters});
   }
   parameters_ = parameters;
 }

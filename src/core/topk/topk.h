@@ -40,19 +40,19 @@ struct TopkParameters {
     return {kEntryWithLabel, kEntryWithLabel * entries, entries};
   }
 
-  // A union takes the larger k and the larger capacity, so no parameters can lower another's.
-  static bool is_as_fine_as(const TopkParameters& /*other*/) { return true; }
-  static Error mismatch_with(const TopkParameters& /*other*/) {
-    return {Fault::kInternal, "any two topk sketches can be combined"};
-  }
-
   bool operator==(const TopkParameters&) const = default;
+  // A union takes the larger k and the larger capacity, so any two sketches can be combined.
   friend TopkParameters finer(const TopkParameters& a, const TopkParameters& b) {
     return TopkParameters(std::max(a.k, b.k), std::max(a.capacity, b.capacity));
   }
 
   uint32_t k;
   uint32_t capacity;
+};
+
+// The facts of an error for a capacity that the sketch has dropped too much to be given.
+struct TopkTooCoarse {
+  TopkParameters wanted;
 };
 
 class Topk : public Summary<TopkParameters> {

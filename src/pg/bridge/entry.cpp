@@ -52,7 +52,7 @@ Oid Call::type_of(int argument) const {
   const Oid type = server([&] { return get_fn_expr_argtype(info_->flinfo, argument); });
   if (!OidIsValid(type)) {
     throw Error(Fault::kUnsupported, "could not determine the type of the items")
-        .with_remedy({Remedy::kNameItemType});
+        .with_hint("With Citus, turn citus.allow_aggregate_worker_combine_on_internal_types off.");
   }
   return type;
 }
@@ -71,7 +71,7 @@ void note_failure() noexcept {
   } catch (const ServerError&) {
     failure.reset();
   } catch (const Error& error) {
-    failure = with_advice(error);
+    failure = Advice::applied_to(error);
   } catch (const std::bad_alloc&) {
     failure = Error(Fault::kOutOfMemory, "out of memory");
   } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 // All that the binding of a type needs.
 #pragma once
 
+#include "pg/bridge/advice.h"
 #include "pg/bridge/rows.h"
 #include "pg/generic/adder.h"
 #include "pg/generic/aggregates.h"

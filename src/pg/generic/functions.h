@@ -47,8 +47,10 @@ NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
   std::optional<T> sketch = a.load();
   if (!b.is_null()) {
     const Bytes other = b.bytes();
-    if (const auto header = b.header(); sketch && header) {
-      check_accuracy_is_kept(*sketch, *header);
+    if constexpr (CoarsenedByUnion<typename T::Parameters>) {
+      if (const auto header = b.header(); sketch && header) {
+        check_accuracy_is_kept(*sketch, *header);
+      }
     }
     unite_stored(call_arena(), sketch, other, call_arena());
   }

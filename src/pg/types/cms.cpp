@@ -61,6 +61,13 @@ NullableDatum info(Call call, const Stored<Cms>& stored) {
                   info.content(&Cms::candidates), info.bytes(), info.content(&Cms::max_error));
 }
 
+Error advise_on_listing(const Error& error, const cms::NoCandidates& /*facts*/) {
+  return error.with_hint(
+      "Build it with cms_topk_agg(item, k), or cms_add() the items to cms_empty(k => 10).");
+}
+
+const AdviceOn kListingAdvice(advise_on_listing);
+
 }  // namespace
 
 SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)

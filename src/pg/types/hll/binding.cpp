@@ -1,4 +1,4 @@
-#include "pg/types/hll.h"
+#include "pg/types/hll/binding.h"
 
 #include "pg/generic/binding.h"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "pg/generic/adder.h"
-#include "pg/types/hll.h"
+#include "pg/types/hll/binding.h"
 
 extern "C" [[gnu::visibility("default")]] Datum sketch_hll_in(PG_FUNCTION_ARGS);
 

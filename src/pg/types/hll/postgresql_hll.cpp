@@ -2,7 +2,7 @@
 
 #include "core/foreign/murmur.h"
 #include "pg/generic/functions.h"
-#include "pg/types/hll.h"
+#include "pg/types/hll/binding.h"
 
 extern "C" {
 #include <utils/fmgrprotos.h>
