@@ -13,7 +13,7 @@ BINDINGS := $(call sources,src/pg/types/*.cpp)
 folder_objects = $(patsubst %/,%.o,$(sort $(dir $(1))))
 sources_of = $(call sources,$(1).cpp $(1)/*.cpp)
 compile_together = printf '\#include "$(SOURCE_DIR)%s"\n' $(call sources_of,$*) | \
-  $(1) -MMD -MP -x c++ -c - -o $@
+  $(1) -MD -MP -x c++ -c - -o $@
 
 MODULE_big = sketch
 OBJS = $(call folder_objects,$(CORE_SOURCES) $(filter-out $(BINDINGS),$(PG_SOURCES))) \

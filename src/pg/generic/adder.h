@@ -12,12 +12,11 @@ template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
 class Adder {
   static constexpr bool kIsWeighted = kWeights == Weights::kGiven;
   static constexpr NullableDatum kWeightOfOne{1, false};
-  // A call's arguments are the state, the item, perhaps a weight, and then the parameters.
-  static constexpr size_t kFirstParameter = kIsWeighted ? 3 : 2;
 
  public:
-  static constexpr Transition::Traits kTraits{
-      kFirstParameter - 1, [](ParameterList parameters) { return kParse(parameters).footprint(); },
+  static constexpr Transition kTransition{
+      kKindOf<T>, kIsWeighted ? Takes::kWeightedItems : Takes::kItems,
+      [](const ParameterList& parameters) { return kParse(parameters).footprint(); },
       [](Call call, const BatchInput& input) { return call.site<Adder>().add_batch(call, input); }};
 
   explicit Adder(Call call) : items_(call) {}
@@ -56,6 +55,9 @@ class Adder {
   }
 
  private:
+  // A transition function gets the state before the aggregate's own arguments.
+  static constexpr size_t kFirstParameter = 1 + kTransition.first_parameter();
+
   [[gnu::always_inline]] void add_row(T& sketch, NullableDatum item, NullableDatum weight) {
     if (!item.isnull && !weight.isnull) [[likely]] {
       add_item(sketch, items_, item.value, checked_weight(DatumGetInt64(weight.value)));

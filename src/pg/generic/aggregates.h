@@ -3,7 +3,7 @@
 
 #include "core/sliding.h"
 #include "pg/generic/functions.h"
-#include "pg/generic/transition.h"
+#include "pg/generic/own_aggregate.h"
 
 namespace sketch::pg {
 
@@ -18,8 +18,9 @@ struct State {
 template <Sketch T>
 struct Uniter {
   // The planner can't see into the stored sketches, so it takes them to have the default size.
-  static constexpr Transition::Traits kTraits{
-      1, [](ParameterList /*none*/) { return typename T::Parameters().footprint(); }};
+  static constexpr Transition kTransition{
+      kKindOf<T>, Takes::kSketches,
+      [](const ParameterList& /*none*/) { return typename T::Parameters().footprint(); }};
 
   static State<T>* step(Call call, State<T>* state, const Stored<T>& stored) {
     Arena* arena = call.aggregate_arena();

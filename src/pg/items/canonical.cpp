@@ -39,6 +39,7 @@ class Encoder {
   void value(const ItemType& type, Datum datum) {
     switch (type.layout) {
       case Layout::kSigned:
+      case Layout::kHash:
         return fixed(signed_value(datum, unused_bits_of(type)));
       case Layout::kUnsigned:
         return fixed<uint64_t>(DatumGetObjectId(datum));

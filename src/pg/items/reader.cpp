@@ -40,7 +40,7 @@ void ItemReader::choose_path() {
   }
   const bool is_bare_text =
       type_.layout == Layout::kText && !drops_padding_ && database_text_is_canonical();
-  if (family_ == Family::kHashval) {
+  if (type_.layout == Layout::kHash) {
     path_ = Path::kHashed;
   } else if (type_.layout == Layout::kSigned) {
     path_ = Path::kInteger;

@@ -3,6 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "pg/items/own_type.h"
+
 extern "C" {
 #include <catalog/dependency.h>
 #include <catalog/pg_type.h>
@@ -97,36 +99,16 @@ std::optional<Reading> reading_of(MayRaise raise, Oid type) {
   if (is_citext(raise, type)) {
     return Reading{Layout::kCitext, Family::kCitext};
   }
-  if (io_function(raise, type, IOFunc_input) == sketch_hll_hashval_in) {
-    return Reading{Layout::kSigned, Family::kHashval};
-  }
-  if (is_sketch(raise, type)) {
-    return Reading{Layout::kSketch, Family::kNone};
+  if (const OwnType* own = OwnType::of(raise, type)) {
+    return Reading{own->family == Family::kNone ? Layout::kSketch : Layout::kHash, own->family};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-PGFunction io_function(MayRaise, Oid type, IOFuncSelector which) {
-  int16 length = 0;
-  bool by_value = false;
-  char alignment = 0;
-  char delimiter = 0;
-  Oid parameter = InvalidOid;
-  Oid function = InvalidOid;
-  get_type_io_data(type, which, &length, &by_value, &alignment, &delimiter, &parameter, &function);
-  FmgrInfo info;
-  fmgr_info(function, &info);
-  return info.fn_addr;
-}
-
 bool is_readable(MayRaise raise, Oid type) {
   return reading_of(raise, getBaseType(type)).has_value();
-}
-
-bool is_sketch(MayRaise raise, Oid type) {
-  return io_function(raise, getBaseType(type), IOFunc_output) == sketch_out;
 }
 
 const ItemType& ItemTypes::find(MayRaise raise, Oid type) {

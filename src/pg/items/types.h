@@ -7,12 +7,6 @@
 extern "C" {
 #include <nodes/pg_list.h>
 #include <utils/lsyscache.h>
-
-// Our own types are known by these addresses. Their names could be anyone's, in any schema.
-#pragma GCC visibility push(default)
-Datum sketch_out(PG_FUNCTION_ARGS);
-Datum sketch_hll_hashval_in(PG_FUNCTION_ARGS);
-#pragma GCC visibility pop
 }
 
 namespace sketch::pg {
@@ -37,6 +31,7 @@ enum class Layout {
   kRow,
   kRange,
   kMultirange,
+  kHash,
   kSketch,
 };
 
@@ -67,11 +62,5 @@ class ItemTypes {
 
 // True if find() knows the type. It says nothing of the type's members.
 bool is_readable(MayRaise raise, Oid type);
-
-// True for any of our six types, or a domain over one.
-bool is_sketch(MayRaise raise, Oid type);
-
-// The C function behind a type's input or output.
-PGFunction io_function(MayRaise, Oid type, IOFuncSelector which);
 
 }  // namespace sketch::pg

@@ -3,8 +3,12 @@
 extern "C" {
 #include <access/htup_details.h>
 #include <access/transam.h>
+#include <catalog/dependency.h>
 #include <catalog/pg_aggregate.h>
+#include <catalog/pg_proc.h>
+#include <commands/extension.h>
 #include <utils/builtins.h>
+#include <utils/catcache.h>
 #include <utils/lsyscache.h>
 #include <utils/syscache.h>
 }
@@ -26,7 +30,7 @@ List* distinct_aggregates(const PlannerInfo* root) {
   return found;
 }
 
-const Transition* transition_of(const Aggref* call) {
+const OwnAggregate* description_of(const Aggref* call) {
   if (call->aggfnoid < FirstNormalObjectId) {
     return nullptr;
   }
@@ -42,7 +46,22 @@ const Transition* transition_of(const Aggref* call) {
   }
   FmgrInfo info;
   fmgr_info(function, &info);
-  return Transition::find(info.fn_addr);
+  return OwnAggregate::find([&](const OwnAggregate& each) { return each.step == info.fn_addr; });
+}
+
+Oid oid_of(const OwnAggregate& aggregate, int arguments) {
+  const Oid extension = get_extension_oid("sketch", true);
+  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(aggregate.name));
+  Oid found = InvalidOid;
+  for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
+    const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
+    if (function.pronargs == arguments &&
+        getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
+      found = function.oid;
+    }
+  }
+  ReleaseSysCacheList(namesakes);
+  return found;
 }
 
 bool may_execute(Oid role, Oid function) {

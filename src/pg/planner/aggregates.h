@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pg/bridge/nodes.h"
-#include "pg/generic/transition.h"
+#include "pg/generic/own_aggregate.h"
 
 namespace sketch::pg {
 
@@ -10,7 +10,11 @@ namespace sketch::pg {
 List* distinct_aggregates(const PlannerInfo* root);
 
 // Null for an aggregate that is not ours.
-const Transition* transition_of(const Aggref* call);
+const OwnAggregate* description_of(const Aggref* call);
+
+// The aggregate's form with so many arguments, in whatever schema the extension is. It is
+// InvalidOid if this database lacks it.
+Oid oid_of(const OwnAggregate& aggregate, int arguments);
 
 bool may_execute(Oid role, Oid function);
 

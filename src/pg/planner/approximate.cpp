@@ -5,36 +5,23 @@
 #include "pg/planner/settings.h"
 
 extern "C" {
-#include <access/htup_details.h>
-#include <catalog/dependency.h>
 #include <catalog/pg_class.h>
 #include <catalog/pg_inherits.h>
-#include <catalog/pg_proc.h>
 #include <catalog/pg_type.h>
-#include <commands/extension.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
-#include <utils/catcache.h>
 #include <utils/fmgroids.h>
-#include <utils/syscache.h>
+#include <utils/lsyscache.h>
 }
 
 namespace sketch::pg {
 namespace {
 
-// hll_count(item, log2m), in whatever schema the extension is, if the user may call it.
-Oid find_hll_count(MayRaise) {
-  const Oid extension = get_extension_oid("sketch", true);
-  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum("hll_count"));
-  Oid found = InvalidOid;
-  for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
-    const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
-    if (function.pronargs == 2 &&
-        getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
-      found = function.oid;
-    }
-  }
-  ReleaseSysCacheList(namesakes);
+// The aggregate that counts different items and takes a size, if the user may call it.
+Oid find_counter(MayRaise) {
+  const OwnAggregate* counter = OwnAggregate::find(
+      [](const OwnAggregate& each) { return each.gives == Gives::kDistinctCount; });
+  const Oid found = oid_of(*counter, static_cast<int>(counter->first_parameter()) + 1);
   return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
 }
 
@@ -98,13 +85,13 @@ struct Search {
   List* calls = NIL;
 };
 
-void swap(MayRaise, Aggref& call, Oid hll_count) {
+void swap(MayRaise, Aggref& call, Oid counter) {
   as<TargetEntry>(linitial(call.args))->ressortgroupref = 0;
   Const* log2m = makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
                            Int32GetDatum(settings::approximate_log2m), false, true);
   call.args = lappend(call.args, makeTargetEntry(as<Expr>(log2m), 2, nullptr, false));
   call.aggargtypes = lappend_oid(call.aggargtypes, INT4OID);
-  call.aggfnoid = hll_count;
+  call.aggfnoid = counter;
   call.aggdistinct = call.aggorder = NIL;
 }
 
@@ -117,12 +104,12 @@ void approximate_distinct_counts(MayRaise raise, Query* query) {
       contain_volatile_functions(as(query))) {
     return;
   }
-  const Oid hll_count = find_hll_count(raise);
-  for (Aggref* call : Each<Aggref>(OidIsValid(hll_count) ? search.calls : NIL)) {
+  const Oid counter = find_counter(raise);
+  for (Aggref* call : Each<Aggref>(OidIsValid(counter) ? search.calls : NIL)) {
     // A call that two places share has been swapped by the time it is met again.
     if (call->aggdistinct != NIL &&
         gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr))) {
-      swap(raise, *call, hll_count);
+      swap(raise, *call, counter);
     }
   }
 }

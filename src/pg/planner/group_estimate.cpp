@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "pg/items/types.h"
+#include "pg/generic/parameters.h"
 #include "pg/planner/aggregates.h"
 
 extern "C" {
@@ -20,11 +20,11 @@ namespace {
 
 // Parameters that are not constants are unknown until the rows come. Working them out here could
 // raise an error that the query would not.
-Footprint footprint_of(const Aggref* call, const Transition& transition) {
+Footprint footprint_of(const Aggref* call, const OwnAggregate& aggregate) {
   std::array<NullableDatum, kMostParameters> values{};
   size_t count = 0;
   for (const TargetEntry* argument : Each<TargetEntry>(
-           list_copy_tail(call->args, static_cast<int>(transition.first_parameter())))) {
+           list_copy_tail(call->args, static_cast<int>(aggregate.first_parameter())))) {
     const auto* value = as<Const>(argument->expr);
     if (!IsA(value, Const) || count == values.size()) {
       constexpr double kMostBytesAnItem = 256;
@@ -32,13 +32,13 @@ Footprint footprint_of(const Aggref* call, const Transition& transition) {
     }
     values[count++] = {value->constvalue, value->constisnull};
   }
-  return transition.footprint(ParameterList(std::span(values).first(count)));
+  return aggregate.footprint_with(ParameterList(std::span(values).first(count)));
 }
 
-bool takes_sketches(const Aggref* call) {
+bool merges(const Aggref* call, const OwnAggregate& aggregate) {
   return guarded([&] {
     return server(
-        [&](MayRaise raise) { return is_sketch(raise, linitial_oid(call->aggargtypes)); });
+        [&](MayRaise raise) { return aggregate.merges(raise, linitial_oid(call->aggargtypes)); });
   });
 }
 
@@ -147,13 +147,13 @@ Items items_of(PlannerInfo* root, const Aggref* call, double rows) {
 std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
   std::optional<GroupEstimate> estimate;
   for (const Aggref* call : Each<Aggref>(distinct_aggregates(root))) {
-    if (const Transition* transition = transition_of(call)) {
+    if (const OwnAggregate* aggregate = description_of(call)) {
       estimate = estimate ? estimate : count_groups(root, rows);
-      Footprint footprint = footprint_of(call, *transition);
+      Footprint footprint = footprint_of(call, *aggregate);
       // A stored sketch is taken to be a modest one.
       constexpr double kItemsInASketch = 100;
       double items = rows;
-      if (takes_sketches(call)) {
+      if (merges(call, *aggregate)) {
         estimate->merges_sketches = true;
         items *= kItemsInASketch;
       } else if (footprint.most_labels > 0) {

@@ -36,11 +36,11 @@ void check_owner_may_call(MayRaise, const Aggref& call, Oid function) {
 
 Aggregate::Aggregate(Arena* arena, const Aggref& call, size_t state, Steps& steps, AggState* caller)
     : caller_(caller), transition_number_(call.aggtransno), state_(state), arguments_(arena) {
-  const Transition* ours = server([&](MayRaise raise) {
+  const OwnAggregate* ours = server([&](MayRaise raise) {
     look_up(raise, call);
-    return transition_of(&call);
+    return description_of(&call);
   });
-  add_batch_ = ours != nullptr ? ours->batch_function() : nullptr;
+  add_batch_ = ours != nullptr ? ours->add_batch : nullptr;
   if (call.aggfilter != nullptr) {
     filter_ = &steps.column_of(call.aggfilter);
   }

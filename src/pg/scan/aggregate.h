@@ -1,7 +1,7 @@
 // One aggregate of the batched scan.
 #pragma once
 
-#include "pg/generic/transition.h"
+#include "pg/generic/own_aggregate.h"
 #include "pg/scan/steps.h"
 
 namespace sketch::pg {

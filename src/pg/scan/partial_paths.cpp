@@ -40,7 +40,7 @@ bool is_beyond_the_node(const void* expression) {
   return any_node(expression, [](const Node* node) {
     if (IsA(node, Aggref)) {
       return as<Aggref>(node)->aggfnoid >= FirstNormalObjectId &&
-             transition_of(as<Aggref>(node)) == nullptr;
+             description_of(as<Aggref>(node)) == nullptr;
     }
     return (IsA(node, Var) && as<Var>(node)->varattno <= 0) || IsA(node, PlaceHolderVar) ||
            IsA(node, GroupingFunc);

@@ -71,8 +71,8 @@ const AdviceOn kListingAdvice(advise_on_listing);
 }  // namespace
 
 SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)
-SKETCH_TRANSITION(cms_weighted_agg_step, Adder<Cms, parameters, Weights::kGiven>)
-SKETCH_TRANSITION(cms_topk_agg_step, Adder<Cms, topk_parameters>)
+SKETCH_AGGREGATE(cms_weighted_agg, Gives::kSketch, Adder<Cms, parameters, Weights::kGiven>)
+SKETCH_AGGREGATE(cms_topk_agg, Gives::kSketch, Adder<Cms, topk_parameters>)
 SKETCH_FUNCTION(cms_resize, resize<Cms, changed_parameters>)
 SKETCH_FUNCTION(cms_frequency, frequency)
 SKETCH_FUNCTION(cms_bounds, probe_bounds<Cms>)

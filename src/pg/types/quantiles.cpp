@@ -112,7 +112,8 @@ NullableDatum info(Call call, const Stored<Quantiles>& stored) {
 }  // namespace
 
 SKETCH_TYPE(quantiles, Quantiles, parameters, accept_valid<Quantiles>)
-SKETCH_TRANSITION(quantiles_weighted_agg_step, Adder<Quantiles, parameters, Weights::kGiven>)
+SKETCH_AGGREGATE(quantiles_weighted_agg, Gives::kSketch,
+                 Adder<Quantiles, parameters, Weights::kGiven>)
 SKETCH_FUNCTION(quantiles_resize, resize<Quantiles, changed_parameters>)
 SKETCH_FUNCTION(quantiles_total, total<Quantiles>)
 SKETCH_FUNCTION(quantiles_at, at)

@@ -89,7 +89,7 @@ const AdviceOn kCapacityAdvice(advise_on_capacity);
 }  // namespace
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
-SKETCH_TRANSITION(topk_weighted_agg_step, Adder<Topk, parameters, Weights::kGiven>)
+SKETCH_AGGREGATE(topk_weighted_agg, Gives::kSketch, Adder<Topk, parameters, Weights::kGiven>)
 SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
 SKETCH_FUNCTION(topk_items, items)
 SKETCH_FUNCTION(topk_above, above)

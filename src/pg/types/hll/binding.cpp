@@ -102,8 +102,8 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
 }  // namespace
 
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
-SKETCH_TRANSITION(hll_datasketches_agg_step, Adder<Hll, datasketches_parameters>)
-SKETCH_TRANSITION(hll_redis_agg_step, Adder<Hll, redis_parameters>)
+SKETCH_AGGREGATE(hll_datasketches_agg, Gives::kSketch, Adder<Hll, datasketches_parameters>)
+SKETCH_AGGREGATE(hll_redis_agg, Gives::kSketch, Adder<Hll, redis_parameters>)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
 SKETCH_FUNCTION(hll_resize, resize<Hll, changed_parameters>)

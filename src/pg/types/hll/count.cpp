@@ -5,21 +5,16 @@
 #include "pg/generic/adder.h"
 #include "pg/types/hll/binding.h"
 
-extern "C" [[gnu::visibility("default")]] Datum sketch_hll_in(PG_FUNCTION_ARGS);
-
 namespace sketch::pg {
-namespace {
 
-// The type is known by the address of its input function, since its name could be anyone's.
-bool is_hll(Oid type) {
-  return server([&](MayRaise raise) {
-    return io_function(raise, getBaseType(type), IOFunc_input) == sketch_hll_in;
-  });
-}
+extern const OwnAggregate hll_count_aggregate;
+
+namespace {
 
 struct Counter {
   explicit Counter(Call call) {
-    if (!is_hll(call.type_of(1))) {
+    const Oid type = call.type_of(1);
+    if (!server([&](MayRaise raise) { return hll_count_aggregate.merges(raise, type); })) {
       items.emplace(call);
     }
   }
@@ -51,8 +46,9 @@ void fold(std::optional<Hll>& sketch, HllParameters wanted) {
 }
 
 struct CountStep {
-  static constexpr Transition::Traits kTraits{
-      1, Adder<Hll, hll_parameters>::kTraits.footprint, [](Call call, const BatchInput& input) {
+  static constexpr Transition kTransition{
+      kKindOf<Hll>, Takes::kItemsOrSketches, Adder<Hll, hll_parameters>::kTransition.footprint,
+      [](Call call, const BatchInput& input) {
         Counter& counter = counter_of(call);
         return counter.items ? counter.items->add_batch(call, input) : 0;
       }};
@@ -121,7 +117,7 @@ int64 finish_frame(Call call, Frame* frame) {
 
 }  // namespace
 
-SKETCH_TRANSITION(hll_count_step, CountStep)
+SKETCH_AGGREGATE(hll_count, Gives::kDistinctCount, CountStep)
 SKETCH_FUNCTION(hll_count_finish, finish_count)
 SKETCH_FUNCTION(hll_count_double_finish, finish_cardinality)
 SKETCH_FUNCTION(hll_count_slide_in, count_in)

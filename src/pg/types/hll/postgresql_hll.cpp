@@ -2,6 +2,7 @@
 
 #include "core/foreign/murmur.h"
 #include "pg/generic/functions.h"
+#include "pg/items/own_type.h"
 #include "pg/types/hll/binding.h"
 
 extern "C" {
@@ -99,6 +100,8 @@ varlena* export_value(Call call, const Stored<Hll>& stored) {
 }  // namespace
 
 SKETCH_FUNCTION(hll_hashval_in, hashval_input)
+const OwnType hll_hashval_type(sketch_hll_hashval_in, Family::kHashval);
+
 SKETCH_FUNCTION(hll_hash_boolean, hash_fixed<bool>)
 SKETCH_FUNCTION(hll_hash_smallint, hash_fixed<int16>)
 SKETCH_FUNCTION(hll_hash_integer, hash_fixed<int32>)
