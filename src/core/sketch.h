@@ -9,7 +9,6 @@
 
 #include "core/format/frame.h"
 #include "core/items/family.h"
-#include "core/items/scheme.h"
 
 namespace sketch {
 
@@ -47,6 +46,10 @@ class Summary {
 
   // A type hides this if it may need more of an item than our hash: its label, or another hash.
   static bool needs_whole_items() { return false; }
+
+  // A type hides these two if not all of its sketches have our own hashes.
+  bool has_valid_family() const { return is_valid(family_); }
+  static void check_hashes_agree(const Summary& /*a*/, const Summary& /*b*/) {}
 
   void check_item(Item item) const {
     if (!are_comparable(item.family, family_) && !empty()) [[unlikely]] {
@@ -180,12 +183,6 @@ concept Ranking = Sketch<T> && requires(T sketch) {
 
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
-
-// Parameters that can name another system's hash function.
-template <class P>
-concept HasScheme = requires(const P parameters) {
-  { parameters.scheme() } -> std::same_as<Scheme>;
-};
 
 template <Sketch T>
 void settle(std::optional<T>& sketch) {

@@ -72,9 +72,7 @@ void validate(Arena* arena, Bytes value) {
       sketch->parameters().verify();
     }
     if (sketch && !sketch->empty()) {
-      require(is_valid(sketch->family()), "Its item family is unknown.");
-      require(HasScheme<typename T::Parameters> || sketch->family() != Family::kForeign,
-              "Its item family is unknown.");
+      require(sketch->has_valid_family(), "Its item family is unknown.");
       sketch->verify();
     }
     Writer writer(arena);

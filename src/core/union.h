@@ -5,32 +5,10 @@
 
 namespace sketch {
 
-template <HasScheme P>
-const char* scheme_name_of(const Summary<P>& sketch) {
-  return sketch.family() == Family::kHashval ? "postgresql-hll"
-                                             : name_of(sketch.parameters().scheme());
-}
-
-// Refuses two sketches whose hashes differ. An empty one of our own has not hashed anything yet.
-template <class P>
-void check_schemes_agree(const Summary<P>& a, const Summary<P>& b) {
-  if constexpr (HasScheme<P>) {
-    const auto is_bound = [](const Summary<P>& each) {
-      return !each.empty() || each.parameters().scheme() != Scheme::kOwn;
-    };
-    if (a.parameters().scheme() != b.parameters().scheme() && is_bound(a) && is_bound(b)) {
-      throw Error(Fault::kWrongType, "cannot combine %s sketches of the %s and %s hash schemes",
-                  P::kKind.name, scheme_name_of(a), scheme_name_of(b))
-          .with_detail("Their hashes differ, so an item in both would count twice.")
-          .with_facts(SchemesDiffer{std::max(a.parameters().scheme(), b.parameters().scheme())});
-    }
-  }
-}
-
 // Merges two sketches at the coarser of their sizes, where the type allows that.
 template <Sketch T>
 void unite(T& into, const T& other) {
-  check_schemes_agree(into, other);
+  T::check_hashes_agree(into, other);
   const typename T::Parameters before = into.parameters();
   if (into.empty() && other.empty()) {
     into = T(into.arena(), finer(before, other.parameters()));
@@ -47,10 +25,10 @@ void unite(T& into, const T& other) {
 }
 
 // Refuses a union that would be less accurate than either sketch was made to be.
-template <CoarsenedByUnion P>
-void check_accuracy_is_kept(const Summary<P>& a, const Summary<P>& b) {
+template <Sketch T, CoarsenedByUnion P>
+void check_accuracy_is_kept(const T& a, const Summary<P>& b) {
   // No resizing would let different families merge, so that error comes first.
-  check_schemes_agree(a, b);
+  T::check_hashes_agree(a, b);
   if (!a.empty() && !b.empty()) {
     common_family(P::kKind.name, a.family(), b.family());
   }

@@ -6,10 +6,12 @@
 namespace sketch::test {
 namespace {
 
+using hll::Scheme;
+
 Hll of(Scheme scheme, unsigned log2m, int64_t first, int64_t end) {
   Hll sketch(arena(), HllParameters(log2m, scheme));
   for (int64_t value = first; value < end; ++value) {
-    sketch.add(hll::foreign_item(scheme, value).value());
+    sketch.add_foreign(hll::foreign_hash(scheme, value).value());
   }
   return sketch;
 }

@@ -169,9 +169,8 @@ Hll import_datasketches(Arena* arena, Bytes value) {
   const size_t count = preamble.mode() == kList ? preamble.count_or_least
                                                 : reader.take(sizeof(uint32_t)).at<uint32_t>(0);
   Hll sketch(arena, parameters);
-  read_coupons(reader, count, [&](uint64_t row, unsigned rank) {
-    sketch.add({Family::kForeign, hash_of(row, rank)});
-  });
+  read_coupons(reader, count,
+               [&](uint64_t row, unsigned rank) { sketch.add_foreign(hash_of(row, rank)); });
   return sketch;
 }
 

@@ -68,7 +68,7 @@ Hll import_explicit(Arena* arena, HllParameters parameters, Region hashes) {
     const uint64_t hash = __builtin_bswap64(hashes.at<uint64_t>(i));
     require(i == 0 || static_cast<int64_t>(hash) > previous, "Its hashes are out of order.");
     previous = static_cast<int64_t>(hash);
-    sketch.add({Family::kHashval, hash});
+    sketch.add_foreign(hash);
   }
   return sketch;
 }
@@ -95,7 +95,7 @@ void check_exportable(const Hll& sketch, unsigned log2m, const StorageOptions& o
   check_range("regwidth", static_cast<double>(options.regwidth), 1, 7);
   if (!sketch.empty() && sketch.family() != Family::kHashval) {
     throw Error(Fault::kWrongType, "cannot export an hll of %s items to postgresql-hll",
-                name_of(sketch.family()).data())
+                sketch::name_of(sketch.family()).data())
         .with_detail("Its hashes differ, so an item in both would count twice.")
         .with_facts(NotHashedForExport());
   }

@@ -27,20 +27,18 @@ void export_foreign(Writer& writer, const Hll& sketch, const StorageOptions& opt
   }
 }
 
-std::optional<Item> foreign_item(Scheme scheme, Bytes bytes) {
-  const std::optional<uint64_t> hash =
-      scheme == Scheme::kRedis ? redis_hash(bytes) : datasketches_hash(bytes);
-  return hash ? std::optional(Item{Family::kForeign, *hash}) : std::nullopt;
+std::optional<uint64_t> foreign_hash(Scheme scheme, Bytes bytes) {
+  return scheme == Scheme::kRedis ? redis_hash(bytes) : datasketches_hash(bytes);
 }
 
 // A client sends Redis a number as its decimal text.
-std::optional<Item> foreign_item(Scheme scheme, int64_t number) {
+std::optional<uint64_t> foreign_hash(Scheme scheme, int64_t number) {
   if (scheme != Scheme::kRedis) {
-    return foreign_item(scheme, object_bytes(number));
+    return foreign_hash(scheme, object_bytes(number));
   }
   std::array<char, sizeof "-9223372036854775808"> text{};
   const char* end = std::to_chars(text.begin(), text.end(), number).ptr;
-  return foreign_item(scheme, bytes_of(text.data(), end - text.data()));
+  return foreign_hash(scheme, bytes_of(text.data(), end - text.data()));
 }
 
 }  // namespace sketch::hll

@@ -13,7 +13,7 @@ std::optional<Hll> import_foreign(Arena* arena, Bytes value);
 void export_foreign(Writer& writer, const Hll& sketch, const StorageOptions& options);
 
 // These give nothing for an item that the scheme skips.
-std::optional<Item> foreign_item(Scheme scheme, Bytes bytes);
-std::optional<Item> foreign_item(Scheme scheme, int64_t number);
+std::optional<uint64_t> foreign_hash(Scheme scheme, Bytes bytes);
+std::optional<uint64_t> foreign_hash(Scheme scheme, int64_t number);
 
 }  // namespace sketch::hll

@@ -7,34 +7,13 @@
 namespace sketch {
 namespace {
 
+using hll::Scheme;
+
 enum Form : uint8_t { kCoupons, kMatrix, kRegisters };
 
 constexpr size_t kCouponRows = size_t{1} << hll::kCouponLog2m;
 
 }  // namespace
-
-HllParameters::HllParameters(int64_t log2m, Scheme scheme) : log2m_(log2m), scheme_(scheme) {
-  check_range("log2m", static_cast<double>(log2m), hll::kMinLog2m, hll::kMaxLog2m);
-}
-
-HllParameters HllParameters::read(Reader& reader, Version version) {
-  const uint8_t both = reader.byte();
-  if (both == 0 || version < kSchemeVersion) {
-    return both == 0 ? HllParameters() : HllParameters(both);
-  }
-  const auto scheme = static_cast<Scheme>(both >> kLog2mBits);
-  require(scheme <= Scheme::kRedis, "Its hash scheme is unknown.");
-  return HllParameters(both % (1 << kLog2mBits), scheme);
-}
-
-HllParameters HllParameters::chosen_for(Family family) const {
-  return HllParameters(!is_chosen() && family == Family::kHashval ? kHashvalLog2m : log2m(),
-                       scheme_);
-}
-
-void HllParameters::refuse_union_with(HllParameters other) const {
-  refuse_sizes(kKind, phrase("log2m %u", log2m()), phrase("log2m %u", other.log2m()));
-}
 
 Hll::View::View(const Header<HllParameters>& header, Reader& reader) : Header(header) {
   require(parameters_.is_chosen(), "It has items but no size.");
@@ -72,16 +51,34 @@ Hll::Hll(Arena* arena, const View& view) : Hll(arena, view.parameters()) {
 }
 
 Hll::Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme)
-    : Summary(HllParameters(registers.log2m(), scheme),
-              scheme == Scheme::kOwn ? Family::kHashval : Family::kForeign),
+    : Summary(HllParameters(registers.log2m(), scheme), foreign_family(scheme)),
       is_small_(false),
       resolution_{true, ceiling},
       matrix_(std::move(registers)),
       coupons_(matrix_.arena()) {}
 
+const char* Hll::name_of_hashes(const Summary& sketch) {
+  const Scheme scheme = sketch.parameters().scheme();
+  if (sketch.empty() && scheme == Scheme::kOwn) {
+    return nullptr;
+  }
+  return sketch.family() == Family::kHashval ? "postgresql-hll" : name_of(scheme);
+}
+
+void Hll::check_hashes_agree(const Summary& a, const Summary& b) {
+  const Scheme first = a.parameters().scheme();
+  const Scheme second = b.parameters().scheme();
+  if (first != second && name_of_hashes(a) != nullptr && name_of_hashes(b) != nullptr) {
+    throw Error(Fault::kWrongType, "cannot combine hll sketches of the %s and %s hash schemes",
+                name_of_hashes(a), name_of_hashes(b))
+        .with_detail("Their hashes differ, so an item in both would count twice.")
+        .with_facts(hll::SchemesDiffer{std::max(first, second)});
+  }
+}
+
 void Hll::admit_first(Item item) {
   if (item.family != Family::kForeign) {
-    check_schemes_agree<HllParameters>(*this, Header(HllParameters(), item.family, kFirstVersion));
+    check_hashes_agree(*this, Header(HllParameters(), item.family, kFirstVersion));
   }
   admit(item);
   parameters_ = parameters_.chosen_for(family_);
@@ -213,9 +210,8 @@ void Hll::verify() const {
   require(!coupons_.has_repeated_key(), "It lists an item twice.");
   require((family_ == Family::kForeign) == (scheme() != Scheme::kOwn),
           "Its items do not suit its hash scheme.");
-  require(
-      !resolution_.highest_rank_only || family_ == Family::kHashval || family_ == Family::kForeign,
-      "Only other systems' items come as registers.");
+  require(!resolution_.highest_rank_only || family_ == foreign_family(scheme()),
+          "Only other systems' items come as registers.");
   require(estimate().items > 0, "It has a family but no items.");
 }
 

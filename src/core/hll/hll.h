@@ -15,7 +15,7 @@
 #include "core/base/table.h"
 #include "core/hll/coded_matrix.h"
 #include "core/hll/estimate.h"
-#include "core/union.h"
+#include "core/hll/parameters.h"
 
 namespace sketch {
 
@@ -28,55 +28,6 @@ struct TooCoarse {
 };
 
 }  // namespace hll
-
-class HllParameters {
- public:
-  static constexpr Kind kKind{'H', "hll", 2};
-
-  static constexpr Version kSchemeVersion = 2;
-
-  // Leaves the size to the first item: postgresql-hll's hashes have a default of their own.
-  HllParameters() = default;
-  explicit HllParameters(int64_t log2m, Scheme scheme = Scheme::kOwn);
-
-  static HllParameters read(Reader& reader, Version version);
-  void verify() const {}
-  void write(Writer& writer) const {
-    writer.byte(static_cast<uint8_t>(scheme_) << kLog2mBits | log2m_);
-  }
-
-  Scheme scheme() const { return scheme_; }
-  Version version_needed() const {
-    return scheme_ == Scheme::kOwn ? kFirstVersion : kSchemeVersion;
-  }
-  bool is_chosen() const { return log2m_ != 0; }
-  unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
-  HllParameters chosen_for(Family family) const;
-  // This limit is part of the format: a count must not depend on which release built the sketch.
-  size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
-  // Some twenty columns of the matrix, and as much again left over from the list.
-  Footprint footprint() const { return {40, std::ldexp(5, static_cast<int>(log2m()))}; }
-
-  // A size that is not yet chosen yields to any other.
-  bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }
-  [[noreturn]] void refuse_union_with(HllParameters other) const;
-
-  bool operator==(const HllParameters&) const = default;
-  friend HllParameters finer(HllParameters a, HllParameters b) {
-    a.log2m_ = std::max(a.log2m_, b.log2m_);
-    a.scheme_ = std::max(a.scheme_, b.scheme_);
-    return a;
-  }
-
- private:
-  static constexpr unsigned kDefaultLog2m = 12;
-  static constexpr unsigned kHashvalLog2m = 11;
-
-  static constexpr unsigned kLog2mBits = 5;
-
-  uint8_t log2m_ = 0;
-  Scheme scheme_ = Scheme::kOwn;
-};
 
 class Hll : public Summary<HllParameters> {
  public:
@@ -97,15 +48,23 @@ class Hll : public Summary<HllParameters> {
   Hll(Arena* arena, HllParameters parameters);
   Hll(Arena* arena, const View& view);
   // A sketch of another system's items, of which only the registers are known.
-  Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme = Scheme::kOwn);
+  Hll(hll::Matrix registers, uint8_t ceiling, hll::Scheme scheme = hll::Scheme::kOwn);
 
   Arena* arena() const { return coupons_.arena(); }
   unsigned log2m() const { return parameters_.log2m(); }
   bool is_small() const { return is_small_; }
   hll::Resolution resolution() const { return resolution_; }
 
-  Scheme scheme() const { return parameters_.scheme(); }
-  bool needs_whole_items() const { return scheme() != Scheme::kOwn; }
+  hll::Scheme scheme() const { return parameters_.scheme(); }
+  bool needs_whole_items() const { return scheme() != hll::Scheme::kOwn; }
+
+  // Null for an empty sketch of our own scheme, which can still take postgresql-hll's hashes.
+  static const char* name_of_hashes(const Summary& sketch);
+  static void check_hashes_agree(const Summary& a, const Summary& b);
+  bool has_valid_family() const { return family_ == Family::kForeign || is_valid(family_); }
+
+  // Takes a hash that the system of the sketch's scheme has made, or else postgresql-hll.
+  void add_foreign(uint64_t hash) { add({foreign_family(scheme()), hash}); }
 
   void add(Item item) {
     if (item.family != family_) [[unlikely]] {
@@ -161,7 +120,7 @@ class Hll : public Summary<HllParameters> {
 
   // DataSketches takes a rank from other bits than a row, so the rank is the same at every size.
   // Its items come as the hashes of their coupons.
-  bool has_fixed_ranks() const { return scheme() == Scheme::kDataSketches; }
+  bool has_fixed_ranks() const { return scheme() == hll::Scheme::kDataSketches; }
   uint64_t at_size(uint64_t hash, unsigned log2m) const {
     return has_fixed_ranks() ? hash >> hll::kCouponLog2m << log2m | low_bits(hash, log2m) : hash;
   }

@@ -11,7 +11,7 @@ void check_families(std::span<const Hll> sketches, const Hll* another) {
   Header<HllParameters> all(HllParameters(), Family::kNone, kFirstVersion);
   const auto join = [&](const Hll& each) {
     if (!each.empty()) {
-      check_schemes_agree<HllParameters>(all, each);
+      Hll::check_hashes_agree(all, each);
       all.join_family(each.family());
       all = Header(each.parameters(), all.family(), kFirstVersion);
     }

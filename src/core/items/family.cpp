@@ -68,7 +68,7 @@ class NameParser {
     }
     if (code == Family::kForeign) {
       say("integer, text or bytea");
-      return is_whole_;
+      return false;
     }
     const size_t index = static_cast<size_t>(code) - 1;
     if (index >= kScalarNames.size() || (ignores_padding(code) && !is_whole_)) {

@@ -69,6 +69,7 @@ constexpr Family family_within(Family container, Family members) {
 Family compose_family(Bytes codes);
 // The family of an array's elements. It is kNone for any other family, and for a digest.
 Family elements_of(Family array);
+// True for the family of some SQL type.
 bool is_valid(Family family);
 // The earliest format version that has all of its codes.
 Version version_with(Family family);

@@ -76,21 +76,10 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
   return resized<T, kParse>(stored, ParameterList(call.from(1)));
 }
 
-template <Sketch T>
-[[gnu::noinline]] void add_foreign_item(T& sketch, ItemReader& items, Datum value) {
-  if (const std::optional<Item> item = items.read_as(sketch.parameters().scheme(), value)) {
-    sketch.add(*item);
-  }
-}
-
+// A binding overloads this if its type does not always take our own hashes.
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
-  if constexpr (HasScheme<typename T::Parameters>) {
-    if (sketch.parameters().scheme() != Scheme::kOwn) [[unlikely]] {
-      return add_foreign_item(sketch, items, value);
-    }
-  }
   if constexpr (TakesValues<T>) {
     sketch.add_value(DatumGetFloat8(value), weight);
   } else if constexpr (Unweighted<T>) {

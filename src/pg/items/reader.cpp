@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/foreign/systems.h"
-
 extern "C" {
 #include <access/htup_details.h>
-#include <utils/builtins.h>
 #include <utils/memutils.h>
 }
 
@@ -73,22 +70,6 @@ Item ItemReader::read_other(Datum value) {
     canonical_ = bytes_of(without_padding(text_of(canonical_)));
   }
   return {family_, hash_bytes(canonical_)};
-}
-
-std::optional<Item> ItemReader::read_as(Scheme scheme, Datum value) {
-  if (family_ == Family::kNumber && type_.layout == Layout::kSigned) {
-    return hll::foreign_item(scheme, signed_value(value, unused_bits_));
-  }
-  if (!is_text(family_) && family_ != Family::kBytea) {
-    throw Error(Fault::kWrongType, "an hll of the %s scheme cannot take items of type %s",
-                name_of(scheme), server([&] { return format_type_be(type_.declared); }))
-        .with_hint("Cast the item to bigint, text or bytea, whichever the other system was given.");
-  }
-  if (has_own_bytes(value)) {
-    return hll::foreign_item(scheme, payload_of(varlena_of(value)));
-  }
-  read_other(value);
-  return hll::foreign_item(scheme, canonical_);
 }
 
 bool ItemReader::named_rows_have_changed() const {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/items/hash.h"
-#include "core/items/scheme.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
 #include "pg/items/families.h"
@@ -61,15 +60,26 @@ class ItemReader {
     }
   }
 
-  // Hashes a value as another system does. It gives nothing for one that the system skips.
-  std::optional<Item> read_as(Scheme scheme, Datum value);
+  // The value of a smallint, an integer or a bigint, and nothing for any other type.
+  std::optional<int64_t> integer(Datum value) const {
+    const bool is_integer = path_ == Path::kInteger && family_ == Family::kNumber;
+    return is_integer ? std::optional(signed_value(value, unused_bits_)) : std::nullopt;
+  }
+
+  // The canonical bytes of a text or a bytea. They last until the next value is read.
+  Bytes contents(Datum value) {
+    if (!has_own_bytes(value)) {
+      read_other(value);
+    }
+    return last_contents(value);
+  }
 
   // Gives the label of the value that was read last. It lasts until the next is read.
   Label label(const Datum& value) const {
     if (!is_text(family_)) {
       return printer_.unprinted(value);
     }
-    return {has_own_bytes(value) ? payload_of(varlena_of(value)) : canonical_};
+    return {last_contents(value)};
   }
 
  private:
@@ -77,6 +87,10 @@ class ItemReader {
 
   bool has_own_bytes(Datum value) const {
     return path_ == Path::kVarlena && is_plain(varlena_of(value));
+  }
+
+  Bytes last_contents(Datum value) const {
+    return has_own_bytes(value) ? payload_of(varlena_of(value)) : canonical_;
   }
 
   void choose_path();

@@ -12,7 +12,7 @@ Error advise_on_log2m(const Error& error, const hll::TooCoarse& facts) {
                          facts.wanted_log2m, facts.log2m);
 }
 
-Error advise_on_schemes(const Error& error, const SchemesDiffer& facts) {
+Error advise_on_schemes(const Error& error, const hll::SchemesDiffer& facts) {
   return error.with_hint("To count items here for such a sketch, use hll_%s_agg() or hll_add().",
                          name_of(facts.foreign));
 }

@@ -20,16 +20,6 @@ HllParameters hll_parameters(ParameterList list) {
 
 namespace {
 
-// [log2m]
-HllParameters datasketches_parameters(ParameterList list) {
-  return HllParameters(list.get<int32>(0, "log2m").value_or(hll::kDataSketchesLog2m),
-                       Scheme::kDataSketches);
-}
-
-HllParameters redis_parameters(ParameterList /*none*/) {
-  return HllParameters(hll::kRedisLog2m, Scheme::kRedis);
-}
-
 // log2m
 HllParameters changed_parameters(ParameterList list, const HllParameters& own) {
   return HllParameters(list.get<int32>(0, "log2m").value_or(0), own.scheme());
@@ -88,12 +78,9 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
   const Info<Hll> info(stored);
   const hll::Estimate estimate = info.content(&Hll::estimate);
   const bool is_exact = estimate.is_listed && estimate.items == estimate.at_least;
-  std::optional<const char*> scheme;
-  if (const auto& sketch = info.sketch();
-      sketch && (!sketch->empty() || sketch->scheme() != Scheme::kOwn)) {
-    scheme = scheme_name_of(*sketch);
-  }
-  return make_row(call, info.parameter(&HllParameters::log2m), info.family(), scheme, info.form(),
+  const char* scheme = info.content(Hll::name_of_hashes);
+  return make_row(call, info.parameter(&HllParameters::log2m), info.family(),
+                  scheme != nullptr ? to_datum(scheme) : to_datum(std::nullopt), info.form(),
                   estimate.whole(), info.bytes(),
                   is_exact ? 0 : estimate.deviation / std::max(estimate.items, 1.0),
                   info.content(&Hll::resolution).highest_rank_only);
@@ -102,8 +89,6 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
 }  // namespace
 
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
-SKETCH_AGGREGATE(hll_datasketches_agg, Gives::kSketch, Adder<Hll, datasketches_parameters>)
-SKETCH_AGGREGATE(hll_redis_agg, Gives::kSketch, Adder<Hll, redis_parameters>)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
 SKETCH_FUNCTION(hll_resize, resize<Hll, changed_parameters>)

@@ -1,7 +1,6 @@
 // What the queries and clients of postgresql-hll need: its hashes, and values in its format.
 
 #include "core/foreign/murmur.h"
-#include "pg/generic/functions.h"
 #include "pg/items/own_type.h"
 #include "pg/types/hll/binding.h"
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/hll/scheme.h"
+#include "core/union.h"
+
+namespace sketch {
+
+class HllParameters {
+ public:
+  static constexpr Kind kKind{'H', "hll", 2};
+
+  static constexpr Version kSchemeVersion = 2;
+
+  // Leaves the size to the first item: postgresql-hll's hashes have a default of their own.
+  HllParameters() = default;
+  explicit HllParameters(int64_t log2m, hll::Scheme scheme = hll::Scheme::kOwn);
+
+  static HllParameters read(Reader& reader, Version version);
+  void verify() const {}
+  void write(Writer& writer) const {
+    writer.byte(static_cast<uint8_t>(scheme_) << kLog2mBits | log2m_);
+  }
+
+  hll::Scheme scheme() const { return scheme_; }
+  Version version_needed() const {
+    return scheme_ == hll::Scheme::kOwn ? kFirstVersion : kSchemeVersion;
+  }
+  bool is_chosen() const { return log2m_ != 0; }
+  unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
+  HllParameters chosen_for(Family family) const;
+  // This limit is part of the format: a count must not depend on which release built the sketch.
+  size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
+  // Some twenty columns of the matrix, and as much again left over from the list.
+  Footprint footprint() const { return {40, std::ldexp(5, static_cast<int>(log2m()))}; }
+
+  // A size that is not yet chosen yields to any other.
+  bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }
+  [[noreturn]] void refuse_union_with(HllParameters other) const;
+
+  bool operator==(const HllParameters&) const = default;
+  friend HllParameters finer(HllParameters a, HllParameters b) {
+    a.log2m_ = std::max(a.log2m_, b.log2m_);
+    a.scheme_ = std::max(a.scheme_, b.scheme_);
+    return a;
+  }
+
+ private:
+  static constexpr unsigned kDefaultLog2m = 12;
+  static constexpr unsigned kHashvalLog2m = 11;
+
+  static constexpr unsigned kLog2mBits = 5;
+
+  uint8_t log2m_ = 0;
+  hll::Scheme scheme_ = hll::Scheme::kOwn;
+};
+
+}  // namespace sketch
