@@ -110,21 +110,10 @@ class Prober {
     if (!sketch || sketch->empty()) {
       return {};
     }
-    items_.adapt_to(sketch->family());
-    const Item item = items_.read(value);
+    const auto [item, other_hash] = items_.look_up(sketch->family(), value);
     sketch->check_item(item);
     const Answer found = ask(*sketch, item.hash);
-    if (sketch->family() != Family::kMixedText) [[likely]] {
-      return found;
-    }
-    // Such a sketch may hold the item both with its padding and without.
-    const uint64_t padded = hash_with_padding(value);
-    return padded == item.hash ? found : together(found, ask(*sketch, padded));
-  }
-
-  [[gnu::noinline]] uint64_t hash_with_padding(Datum value) {
-    items_.adapt_to(Family::kText);
-    return items_.read(value).hash;
+    return other_hash ? together(found, ask(*sketch, *other_hash)) : found;
   }
 
   static bool together(bool a, bool b) { return a || b; }

@@ -47,6 +47,11 @@ void ItemReader::choose_path() {
   }
 }
 
+uint64_t ItemReader::hash_with_padding(Datum value) {
+  adapt_to(Family::kText);
+  return read(value).hash;
+}
+
 ArrayReader::ArrayReader(Call call)
     : ItemReader(call.site_arena(), element_type_of(call.type_of(1)), call.info()->fncollation) {}
 

@@ -11,6 +11,12 @@
 
 namespace sketch::pg {
 
+// A sketch of both char(n) and text may hold one item twice: with its trailing spaces and without.
+struct Spellings {
+  Item item;
+  std::optional<uint64_t> other_hash;
+};
+
 // Hashes the items that one place in a query passes. Integers, UUIDs and plain text need no call
 // into the server.
 class ItemReader {
@@ -46,6 +52,17 @@ class ItemReader {
       return {family_, value};
     }
     return read_other(value);
+  }
+
+  // Reads a value in order to find it in a sketch of this family.
+  [[gnu::always_inline]] Spellings look_up(Family held, Datum value) {
+    adapt_to(held);
+    const Item item = read(value);
+    if (held != Family::kMixedText) [[likely]] {
+      return {item, std::nullopt};
+    }
+    const uint64_t padded = hash_with_padding(value);
+    return {item, padded != item.hash ? std::optional(padded) : std::nullopt};
   }
 
   // The values must all be of one family. The hashes may overwrite them.
@@ -94,6 +111,7 @@ class ItemReader {
   }
 
   void choose_path();
+  uint64_t hash_with_padding(Datum value);
   Item read_other(Datum value);
   bool named_rows_have_changed() const;
   void find_family_of(NullableDatum sample);

@@ -11,15 +11,11 @@ std::optional<int64> copies(Call call, const Stored<Cuckoo>& stored, NullableDat
   });
 }
 
-// A filter of mixed text may hold the item with its padding or without.
+// One copy goes. Where the item has two spellings, the one that was given is tried first.
 void remove_item(Cuckoo& filter, ItemReader& items, Datum value) {
-  items.adapt_to(Family::kText);
-  const Item as_given = items.read(value);
-  if (!ignores_padding(filter.family())) {
-    filter.remove(as_given);
-  } else if (filter.family() == Family::kPaddedText || !filter.remove(as_given)) {
-    items.adapt_to(filter.family());
-    filter.remove(items.read(value));
+  const auto [item, other_hash] = items.look_up(filter.family(), value);
+  if (!other_hash || !filter.remove({item.family, *other_hash})) {
+    filter.remove(item);
   }
 }
 
