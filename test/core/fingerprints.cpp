@@ -52,5 +52,29 @@ TEST(Fingerprints, HaveTheBytesOfTheirKeysAfterAnyChanges) {
   }
 }
 
+TEST(Fingerprints, EachStoredCodingAnswersInPlaceAndLoads) {
+  Random random(2);
+  for (const auto repeats : {Fingerprints::kCounted, Fingerprints::kCountedApart}) {
+    Fingerprints list(arena(), 12, repeats);
+    Model model;
+    for (int step = 0; step < 20; ++step) {
+      change_at_random(list, model, 12, random);
+      list.settle();
+    }
+    Writer stored(arena());
+    list.write(stored);
+    Reader reader(stored.written());
+    const Fingerprints::View view(reader, 12, repeats, SIZE_MAX);
+    EXPECT_EQ(reader.remaining(), 0);
+    Fingerprints loaded(arena(), 12, repeats);
+    loaded.load(view);
+    for (uint64_t key = 0; key < 1 << 12; ++key) {
+      const uint64_t copies = model.contains(key) ? model[key] : 0;
+      ASSERT_EQ(view.copies(key), copies) << key;
+      ASSERT_EQ(loaded.copies(key), copies) << key;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace sketch::test

@@ -2,7 +2,7 @@
 // are its bits there.
 #pragma once
 
-#include "core/bloom/parameters.h"
+#include "core/bloom/layout.h"
 
 namespace sketch::bloom {
 

@@ -20,34 +20,28 @@ void check_rate(const FilterTarget& target, const Bloom::Load& load) {
 }  // namespace
 
 Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Header(header) {
-  const uint64_t form =
-      reader.varint_in(kList, parameters_.target.is_unlimited() ? kList : kIntersectedBits);
+  const uint64_t form = parameters_.read_form(reader, kIntersectedBits);
   intersected_ = form == kIntersectedBits;
   if (form == kList) {
-    const Region start = reader.rest();
-    list_ = KeyList(reader, parameters_.fingerprint_bits, parameters_.most_keys());
-    list_bytes_ = reader.since(start);
+    list_ = {reader, parameters_.key_bits(), parameters_.repeats(), parameters_.most_keys()};
   } else {
     bits_ = reader.take(parameters_.bits() / 8);
   }
 }
 
 bool Bloom::View::contains(uint64_t hash) const {
-  const uint64_t fingerprint = parameters_.fingerprint_of(hash);
+  const uint64_t fingerprint = parameters_.top_bits_of(hash);
   return bits_.size() > 0 ? bloom::has_bits(parameters_, bits_, fingerprint)
-                          : list_.index_of(fingerprint).has_value();
+                          : list_.contains(fingerprint);
 }
 
 Bloom::Bloom(Arena* arena, const BloomParameters& parameters)
-    : Summary(parameters),
-      words_(arena),
-      batch_(arena),
-      list_(arena, parameters.fingerprint_bits, Fingerprints::kIgnored) {}
+    : Filter(arena, parameters), words_(arena), batch_(arena) {}
 
 Bloom::Bloom(Arena* arena, const View& view) : Bloom(arena, view.parameters()) {
   family_ = view.family();
   intersected_ = view.intersected_;
-  list_.load(view.list_bytes_.load());
+  list_.load(view.list_);
   words_.resize(view.bits_.size() / sizeof(uint64_t));
   copy_bytes(view.bits_.load(), words_.data());
 }
@@ -60,28 +54,17 @@ bool Bloom::holds(uint64_t fingerprint) const {
   });
 }
 
-void Bloom::settle_list() {
-  list_.settle();
-  const size_t limit = parameters_.list_limit();
-  if (parameters_.most_keys() <= limit && list_.size() > parameters_.most_keys()) {
+// A filter that will leave its list is checked by its bits instead.
+void Bloom::check_list() const {
+  const uint64_t most = parameters_.most_keys();
+  if (list_.size() > most && most <= parameters_.list_limit()) {
     parameters_.target.refuse_full(Parameters::kKind, static_cast<double>(list_.size()));
-  }
-  if (list_.size() > limit) {
-    become_dense();
   }
 }
 
 void Bloom::check_bits() {
   check_rate(parameters_.target, load());
   unchecked_ = 0;
-}
-
-void Bloom::become_dense() {
-  words_.assign(parameters_.words(), 0);
-  Fingerprints listed = std::move(list_);
-  list_.clear();
-  listed.settle();
-  listed.for_each([&](uint64_t fingerprint, uint64_t /*copies*/) { add_fingerprint(fingerprint); });
 }
 
 void Bloom::add_batch() {
@@ -109,8 +92,7 @@ void Bloom::settle() {
 void Bloom::merge(const Bloom& other) {
   check_same_layout(parameters_, other.parameters_);
   if (other.is_small()) {
-    other.list_.for_each(
-        [&](uint64_t fingerprint, uint64_t /*copies*/) { add_fingerprint(fingerprint); });
+    add_keys_of(other.list_);
   } else {
     if (is_small()) {
       become_dense();
@@ -145,7 +127,7 @@ void Bloom::resize(const BloomParameters& parameters) {
 }
 
 void Bloom::keep_shared(const Fingerprints& listed, const Bloom& other) {
-  Fingerprints shared(arena(), parameters_.fingerprint_bits, Fingerprints::kIgnored);
+  Fingerprints shared(arena(), parameters_.key_bits(), parameters_.repeats());
   listed.for_each([&](uint64_t fingerprint, uint64_t /*copies*/) {
     if (!other.empty() && other.holds(fingerprint)) {
       shared.add(fingerprint);

@@ -8,12 +8,12 @@
 
 #include <optional>
 
-#include "core/bloom/parameters.h"
-#include "core/filter/fingerprints.h"
+#include "core/bloom/layout.h"
+#include "core/filter/filter.h"
 
 namespace sketch {
 
-class Bloom : public Summary<BloomParameters> {
+class Bloom : public Filter<Bloom, BloomParameters> {
  public:
   class View : public Header<BloomParameters> {
    public:
@@ -23,8 +23,7 @@ class Bloom : public Summary<BloomParameters> {
    private:
     friend Bloom;
 
-    KeyList list_;
-    Region list_bytes_;
+    Fingerprints::View list_;
     Region bits_;
     bool intersected_ = false;
   };
@@ -37,25 +36,24 @@ class Bloom : public Summary<BloomParameters> {
   Bloom(Arena* arena, const BloomParameters& parameters);
   Bloom(Arena* arena, const View& view);
 
-  Arena* arena() const { return list_.arena(); }
   bool is_small() const { return words_.empty(); }
   bool is_intersected() const { return intersected_; }
 
   void add(Item item) {
     admit(item);
-    add_fingerprint(parameters_.fingerprint_of(item.hash));
+    add_key(parameters_.top_bits_of(item.hash));
   }
 
   void add_all(Family family, std::span<const uint64_t> hashes) {
     admit({family, 0});
     for (; is_small() && !hashes.empty(); hashes = hashes.subspan(1)) {
-      add_fingerprint(parameters_.fingerprint_of(hashes.front()));
+      add_key(parameters_.top_bits_of(hashes.front()));
     }
     const size_t waiting = batch_.size();
     batch_.resize(waiting + hashes.size());
     std::transform(
         hashes.begin(), hashes.end(), batch_.data() + waiting,
-        [parameters = parameters_](uint64_t hash) { return parameters.fingerprint_of(hash); });
+        [parameters = parameters_](uint64_t hash) { return parameters.top_bits_of(hash); });
     add_batch_if_due();
   }
 
@@ -64,7 +62,7 @@ class Bloom : public Summary<BloomParameters> {
   void intersect(const Bloom& other);
   void settle();
 
-  bool contains(uint64_t hash) const { return holds(parameters_.fingerprint_of(hash)); }
+  bool contains(uint64_t hash) const { return holds(parameters_.top_bits_of(hash)); }
   Load load() const;
   // There is no count after an intersection of dense filters, whose stray bits look like items.
   std::optional<double> cardinality() const;
@@ -73,13 +71,11 @@ class Bloom : public Summary<BloomParameters> {
   void verify() const;
 
  private:
-  void add_fingerprint(uint64_t fingerprint) {
+  friend Filter;
+
+  void add_key(uint64_t fingerprint, uint64_t /*copies*/ = 1) {
     if (is_small()) {
-      list_.add(fingerprint);
-      if (list_.is_due()) [[unlikely]] {
-        settle_list();
-      }
-      return;
+      return add_to_list(fingerprint, 1);
     }
     batch_.push_back(fingerprint);
     add_batch_if_due();
@@ -92,16 +88,15 @@ class Bloom : public Summary<BloomParameters> {
   }
 
   bool holds(uint64_t fingerprint) const;
-  void settle_list();
+  void check_list() const;
+  void begin_dense() { words_.assign(parameters_.words(), 0); }
   // Leaves a list of the fingerprints that are in `listed`, and that `other` holds.
   void keep_shared(const Fingerprints& listed, const Bloom& other);
   void check_bits();
-  void become_dense();
   void add_batch();
 
   Vector<uint64_t> words_;
   Vector<uint64_t> batch_;
-  Fingerprints list_;
   // How many fingerprints have gone into the bits since their error rate was last checked.
   size_t unchecked_ = 0;
   bool intersected_ = false;

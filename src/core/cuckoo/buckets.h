@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/base/table.h"
-#include "core/cuckoo/parameters.h"
+#include "core/cuckoo/layout.h"
 
 namespace sketch::cuckoo {
 

@@ -19,61 +19,44 @@ constexpr uint64_t kMaxTotal = std::numeric_limits<int64_t>::max();
 }  // namespace
 
 Cuckoo::View::View(const Header<CuckooParameters>& header, Reader& reader) : Header(header) {
-  const bool is_unlimited = parameters_.target.is_unlimited();
-  const uint64_t form = reader.varint_in(kList, is_unlimited ? kList : kBuckets);
+  const uint64_t form = parameters_.read_form(reader, kBuckets);
   keys_ = reader.varint_in(1, parameters_.most_keys());
   total_ = reader.varint_in(keys_, kMaxTotal);
-  const Region start = reader.rest();
-  if (is_unlimited) {
-    unlimited_list_ = KeyList(reader, parameters_.key_bits(), keys_);
-  } else {
-    list_ = CountedList(reader, parameters_.key_bits(), keys_);
-  }
-  list_bytes_ = reader.since(start);
-  if (is_unlimited) {
-    repeats_ = CountedList(reader, width_of(keys_), keys_);
-  } else if (form == kBuckets) {
+  list_ = {reader, parameters_.key_bits(), parameters_.repeats(), keys_};
+  if (form == kBuckets) {
     repeats_ = CountedList(reader, parameters_.slot_bits(), keys_);
     table_ = reader.take(parameters_.table_bytes());
   }
 }
 
 size_t Cuckoo::View::find(const Place& place) const {
-  return table_.size() > 0 ? cuckoo::find_stored(parameters_, table_, place)
-                           : unlimited_list_.index_of(place.fingerprint).value_or(kNoSlot);
+  return table_.size() > 0 ? cuckoo::find_stored(parameters_, table_, place) : kNoSlot;
 }
 
 bool Cuckoo::View::contains(uint64_t hash) const {
   const Place place = parameters_.place_of_hash(hash);
-  return find(place) != kNoSlot || list_.count_of(parameters_.key_of(place)) > 0;
+  return find(place) != kNoSlot || list_.contains(parameters_.key_of(place));
 }
 
 uint64_t Cuckoo::View::copies(uint64_t hash) const {
   const Place place = parameters_.place_of_hash(hash);
   const size_t slot = find(place);
-  return slot != kNoSlot ? 1 + repeats_.count_of(slot) : list_.count_of(parameters_.key_of(place));
+  return slot != kNoSlot ? 1 + repeats_.count_of(slot) : list_.copies(parameters_.key_of(place));
 }
 
 Cuckoo::Cuckoo(Arena* arena, const CuckooParameters& parameters)
-    : Summary(parameters),
-      buckets_(arena),
-      batch_(arena),
-      list_(arena, parameters.key_bits(), Fingerprints::kCounted),
-      homeless_(arena) {}
+    : Filter(arena, parameters), buckets_(arena), batch_(arena), homeless_(arena) {}
 
 Cuckoo::Cuckoo(Arena* arena, const View& view) : Cuckoo(arena, view.parameters()) {
   family_ = view.family();
   keys_ = view.keys_;
   total_ = view.total_;
-  if (parameters_.target.is_unlimited()) {
-    list_.load(view.list_bytes_.load(), view.repeats_);
-    return;
-  }
+  list_.load(view.list_);
   if (view.table_.size() == 0) {
-    list_.load(view.list_bytes_.load());
     return;
   }
-  view.list_.load_into(homeless_);
+  list_.for_each([&](uint64_t key, uint64_t copies) { homeless_.append({key, copies}); });
+  list_.clear();
   buckets_.create(parameters_, view.table_.load());
   view.repeats_.for_each(arena, [&](const Counted& repeats) {
     require(repeats.key < parameters_.slots() && buckets_.fingerprint(repeats.key) != 0,
@@ -82,20 +65,13 @@ Cuckoo::Cuckoo(Arena* arena, const View& view) : Cuckoo(arena, view.parameters()
   });
 }
 
-Place Cuckoo::checked_place(uint64_t key) const {
-  const Place place = parameters_.place_of_key(key);
-  require(parameters_.target.is_unlimited() ||
-              (place.first <= place.second && place.second < parameters_.buckets &&
-               place.fingerprint != 0),
-          "It lists a fingerprint that no item has.");
-  return place;
-}
-
 // Calls visit(place, copies) for each key.
 template <class Visit>
 void Cuckoo::for_each(Visit visit) const {
-  list_.for_each([&](uint64_t key, uint64_t copies) { visit(checked_place(key), copies); });
-  homeless_.for_each([&](const Counted& each) { visit(checked_place(each.key), each.count); });
+  list_.for_each(
+      [&](uint64_t key, uint64_t copies) { visit(parameters_.place_of_key(key), copies); });
+  homeless_.for_each(
+      [&](const Counted& each) { visit(parameters_.place_of_key(each.key), each.count); });
   for (size_t slot = 0; !is_small() && slot < parameters_.slots(); ++slot) {
     poll_at(slot);
     if (const uint64_t fingerprint = buckets_.fingerprint(slot); fingerprint != 0) {
@@ -122,25 +98,21 @@ void Cuckoo::check_capacity(uint64_t keys) const {
 }
 
 // Buckets take keys faster than a long list does, and settling makes a list again if there is need.
-size_t Cuckoo::list_limit_while_filling() const {
+size_t Cuckoo::most_listed_while_filling() const {
   constexpr size_t kShareOfSlots = 24;
   constexpr size_t kLong = 65536;
-  const size_t early = std::max(parameters_.slots() / kShareOfSlots, kLong);
-  return parameters_.target.is_unlimited() ? SIZE_MAX : std::min(parameters_.list_limit(), early);
+  return std::max(parameters_.slots() / kShareOfSlots, kLong);
 }
 
-void Cuckoo::settle_list(size_t limit) {
-  list_.settle();
+void Cuckoo::check_list() {
   keys_ = list_.size();
   check_capacity(keys_);
-  if (keys_ > limit) {
-    may_shrink_ = true;
-    const Fingerprints listed = std::move(list_);
-    list_.clear();
-    keys_ = 0;
-    buckets_.create(parameters_, {});
-    listed.for_each([&](uint64_t key, uint64_t copies) { enqueue(checked_place(key), copies); });
-  }
+}
+
+void Cuckoo::begin_dense() {
+  buckets_.create(parameters_, {});
+  keys_ = 0;
+  may_shrink_ = true;
 }
 
 void Cuckoo::add_to_buckets(const Place& place, uint64_t copies) {
@@ -170,7 +142,7 @@ void Cuckoo::add_batch() {
 bool Cuckoo::remove(Item item) {
   check_item(item);
   if (list_.has_waiting_adds()) {
-    settle_list(parameters_.list_limit());
+    settle_list();
   }
   add_batch();
   const Place place = parameters_.place_of_hash(item.hash);
@@ -209,13 +181,11 @@ void Cuckoo::merge(const Cuckoo& other) {
   other.for_each([&](const Place& place, uint64_t copies) { enqueue(place, copies); });
 }
 
-// A key stands for a range of hashes. Where that range spans two places here, both get its copies.
-void Cuckoo::add_keys_of_unlimited(const Cuckoo& other) {
+// The other filter has no capacity, so each of its keys is the top bits of a hash, and stands for a
+// range of hashes. Where that range spans two places in this filter, both get the key's copies.
+void Cuckoo::add_top_bits_of(const Cuckoo& other) {
   const unsigned known_bits = other.parameters_.fingerprint_bits;
-  const uint128 places = parameters_.target.is_unlimited()
-                             ? uint128{1} << parameters_.fingerprint_bits
-                             : uint128{parameters_.buckets} * parameters_.fingerprints();
-  if (places > uint128{1} << known_bits) {
+  if (parameters_.places() > uint128{1} << known_bits) {
     other.parameters_.target.refuse_resize(Parameters::kKind, parameters_.target,
                                            "It kept too few bits of each item for that.");
   }
@@ -234,9 +204,9 @@ void Cuckoo::add_keys_of_unlimited(const Cuckoo& other) {
 }
 
 void Cuckoo::resize(const CuckooParameters& parameters) {
-  if (!empty() && parameters_.target.is_unlimited()) {
+  if (!empty() && !parameters_.has_dense_form()) {
     Cuckoo resized(arena(), parameters);
-    resized.add_keys_of_unlimited(*this);
+    resized.add_top_bits_of(*this);
     *this = std::move(resized);
     return;
   }
@@ -255,7 +225,7 @@ void Cuckoo::resize(const CuckooParameters& parameters) {
 
 void Cuckoo::settle() {
   if (list_.waiting() > 0) {
-    settle_list(parameters_.list_limit());
+    settle_list();
   }
   add_batch();
   if (std::exchange(may_shrink_, false)) {
@@ -295,9 +265,7 @@ void Cuckoo::write(Writer& writer) const {
   writer.varint(is_small() ? kList : kBuckets);
   writer.varint(keys_);
   writer.varint(total_);
-  if (parameters_.target.is_unlimited()) {
-    list_.write_with_repeats_apart(writer);
-  } else if (is_small()) {
+  if (is_small()) {
     list_.write(writer);
   } else {
     CountedList::write(writer, homeless_.sorted(writer.arena()), parameters_.key_bits());

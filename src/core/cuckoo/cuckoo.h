@@ -9,12 +9,11 @@
 #pragma once
 
 #include "core/cuckoo/buckets.h"
-#include "core/filter/fingerprints.h"
-#include "core/format/counted_list.h"
+#include "core/filter/filter.h"
 
 namespace sketch {
 
-class Cuckoo : public Summary<CuckooParameters> {
+class Cuckoo : public Filter<Cuckoo, CuckooParameters> {
  public:
   class View : public Header<CuckooParameters> {
    public:
@@ -25,22 +24,21 @@ class Cuckoo : public Summary<CuckooParameters> {
    private:
     friend Cuckoo;
 
-    // The slot or index that has this place, if there is one.
+    // The slot that has this place, if there is one.
     size_t find(const cuckoo::Place& place) const;
 
     uint64_t keys_;
     uint64_t total_;
-    CountedList list_;
-    KeyList unlimited_list_;
-    Region list_bytes_;
+    // Beside a table, this has the keys that found no slot.
+    Fingerprints::View list_;
     Region table_;
-    CountedList repeats_;  // By slot, or by index in an unlimited filter's list.
+    // The extra copies in the table, by slot.
+    CountedList repeats_;
   };
 
   Cuckoo(Arena* arena, const CuckooParameters& parameters);
   Cuckoo(Arena* arena, const View& view);
 
-  Arena* arena() const { return list_.arena(); }
   bool is_small() const { return !buckets_.exists(); }
 
   void add(Item item) {
@@ -79,6 +77,8 @@ class Cuckoo : public Summary<CuckooParameters> {
   void verify() const;
 
  private:
+  friend Filter;
+
   static constexpr size_t kLargestBatch = 16384;
 
   struct Addition {
@@ -88,15 +88,13 @@ class Cuckoo : public Summary<CuckooParameters> {
 
   void enqueue(const cuckoo::Place& place, uint64_t copies) {
     if (is_small()) {
-      list_.add(parameters_.key_of(place), copies);
-      if (list_.is_due()) [[unlikely]] {
-        settle_list(list_limit_while_filling());
-      }
-      return;
+      return add_to_list(parameters_.key_of(place), copies);
     }
     batch_.push_back({place, copies});
     add_batch_if_due();
   }
+
+  void add_key(uint64_t key, uint64_t copies) { enqueue(parameters_.place_of_key(key), copies); }
 
   void add_batch_if_due() {
     if (batch_.size() >= std::clamp<size_t>(keys_ / 64, kLeastBatch, kLargestBatch)) {
@@ -119,18 +117,17 @@ class Cuckoo : public Summary<CuckooParameters> {
   void for_each(Visit visit) const;
   void count_in(uint64_t copies);
   void check_capacity(uint64_t keys) const;
-  cuckoo::Place checked_place(uint64_t key) const;
   void add_to_buckets(const cuckoo::Place& place, uint64_t copies);
   bool remove_from_buckets(const cuckoo::Place& place);
-  size_t list_limit_while_filling() const;
-  void settle_list(size_t limit);
+  size_t most_listed_while_filling() const;
+  void check_list();
+  void begin_dense();
   void add_batch();
   void take_smallest_form();
-  void add_keys_of_unlimited(const Cuckoo& other);
+  void add_top_bits_of(const Cuckoo& other);
 
   cuckoo::Buckets buckets_;
   Vector<Addition> batch_;
-  Fingerprints list_;
   // Keys that found no slot. A removal leaves a count of 0 here until settle().
   Table<Counted> homeless_;
   uint64_t keys_ = 0;

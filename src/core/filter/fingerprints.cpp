@@ -20,19 +20,40 @@ uint64_t take_changes(const Change*& next, const Change* end, uint64_t key) {
 
 }  // namespace
 
+Fingerprints::View::View(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size) {
+  const Region start = reader.rest();
+  keys_ = KeyList(reader, key_bits, max_size);
+  if (repeats == kCounted) {
+    extra_copies_.emplace(reader, keys_.size());
+  }
+  coded_ = reader.since(start);
+  if (repeats == kCountedApart) {
+    repeats_apart_.emplace(reader, width_of(keys_.size()), keys_.size());
+  }
+}
+
+uint64_t Fingerprints::View::copies(uint64_t key) const {
+  const std::optional<size_t> index = keys_.index_of(key);
+  if (!index) {
+    return 0;
+  }
+  return 1 + (extra_copies_ ? (*extra_copies_)[*index] : 0) +
+         (repeats_apart_ ? repeats_apart_->count_of(*index) : 0);
+}
+
 // A new list, which takes different keys in ascending order.
 class Fingerprints::Output {
  public:
   Output(const Fingerprints& like, size_t expected, size_t most)
       : keys_(like.arena(), like.key_bits_, expected, most),
         extra_copies_(like.arena()),
-        repeats_(like.repeats_),
+        counts_repeats_(like.counts_repeats()),
         arena_(like.arena()) {}
 
   void put(uint64_t key, uint64_t copies) {
     if (copies > 0) [[likely]] {
       keys_.put(key);
-      if (repeats_ == kCounted) {
+      if (counts_repeats_) {
         extra_copies_.put(copies - 1);
       }
     }
@@ -42,7 +63,7 @@ class Fingerprints::Output {
   void splice(const Parts& list, KeyList::Position from, KeyList::Position to,
               Packed::Cursor& cursor) {
     keys_.splice(list.keys, from, to);
-    if (repeats_ == kCounted) {
+    if (counts_repeats_) {
       const size_t first = extra_copies_.size();
       cursor.for_each_nonzero(to.index - from.index, [&](size_t index, uint64_t extra) {
         extra_copies_.put_zeros_until(first + index);
@@ -62,7 +83,7 @@ class Fingerprints::Output {
  private:
   KeyList::Builder keys_;
   Packed::Builder extra_copies_;
-  Repeats repeats_;
+  bool counts_repeats_;
   Arena* arena_;
 };
 
@@ -72,19 +93,21 @@ Fingerprints::Parts Fingerprints::parts() const {
   }
   Reader reader{Bytes(coded_)};
   const KeyList keys(reader, key_bits_, SIZE_MAX);
-  return {keys, Packed(reader, repeats_ == kCounted ? keys.size() : 0)};
+  return {keys, Packed(reader, counts_repeats() ? keys.size() : 0)};
 }
 
 void Fingerprints::build_index() const { index_.build(parts().keys, coded_); }
 
-void Fingerprints::load(Bytes coded) {
-  append(coded_, coded);
-  size_ = parts().keys.size();
+void Fingerprints::load(const View& view) {
+  size_ = view.keys_.size();
+  if (view.repeats_apart_) {
+    load_with_repeats_apart(view.coded_.load(), *view.repeats_apart_);
+  } else {
+    append(coded_, view.coded_.load());
+  }
 }
 
-void Fingerprints::load(Bytes keys, const CountedList& repeats) {
-  Reader reader(keys);
-  size_ = reader.varint();
+void Fingerprints::load_with_repeats_apart(Bytes keys, const CountedList& repeats) {
   Packed::Builder extra_copies(arena());
   repeats.for_each(arena(), [&](const Counted& each) {
     require(each.key < size_ && each.count <= INT64_MAX, "It has copies of a key that it lacks.");
@@ -103,7 +126,7 @@ uint64_t Fingerprints::copies(uint64_t key) const {
   if (index == KeyIndex::kAbsent) {
     return 0;
   }
-  return repeats_ == kCounted ? 1 + parts().extra_copies[index] : 1;
+  return counts_repeats() ? 1 + parts().extra_copies[index] : 1;
 }
 
 bool Fingerprints::remove(uint64_t key) {
@@ -187,10 +210,13 @@ void Fingerprints::splice_into(Output& output, const Vector<Change>& sorted) con
 }
 
 void Fingerprints::write(Writer& writer) const {
-  if (coded_.empty()) {
+  if (repeats_ == kCountedApart) {
+    write_with_repeats_apart(writer);
+  } else if (coded_.empty()) {
     writer.varint(0);
+  } else {
+    writer.bytes(coded_);
   }
-  writer.bytes(coded_);
 }
 
 void Fingerprints::write_with_repeats_apart(Writer& writer) const {

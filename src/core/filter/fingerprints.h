@@ -14,7 +14,28 @@ namespace sketch {
 // add to a stored list decodes none of it.
 class Fingerprints {
  public:
-  enum Repeats : bool { kIgnored, kCounted };
+  // With kCountedApart, the stored keys are followed by the index and extra copies of each key that
+  // has any. That is the shorter coding where few do.
+  enum Repeats : uint8_t { kIgnored, kCounted, kCountedApart };
+
+  // A stored list, which is searched where it lies.
+  class View {
+   public:
+    View() = default;
+    View(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size);
+
+    bool contains(uint64_t key) const { return keys_.index_of(key).has_value(); }
+    uint64_t copies(uint64_t key) const;
+
+   private:
+    friend Fingerprints;
+
+    KeyList keys_;
+    // The keys, and their extra copies unless those stand apart.
+    Region coded_;
+    std::optional<Packed> extra_copies_;
+    std::optional<CountedList> repeats_apart_;
+  };
 
   Fingerprints(Arena* arena, unsigned key_bits, Repeats repeats)
       : coded_(arena),
@@ -24,10 +45,8 @@ class Fingerprints {
         key_bits_(key_bits),
         repeats_(repeats) {}
 
-  // From a stored KeyList, or from a CountedList if repeats are counted.
-  void load(Bytes coded);
-  // From what write_with_repeats_apart() wrote.
-  void load(Bytes keys, const CountedList& repeats);
+  // The list must be empty so far.
+  void load(const View& view);
   void clear() { *this = Fingerprints(arena(), key_bits_, repeats_); }
 
   Arena* arena() const { return changed_.arena(); }
@@ -68,9 +87,6 @@ class Fingerprints {
   }
 
   void write(Writer& writer) const;
-  // Writes the keys, and then the index and extra copies of each key that has any. That is the
-  // shorter coding where few do.
-  void write_with_repeats_apart(Writer& writer) const;
   // Refuses bytes that are not the one coding of their keys.
   void verify() const;
 
@@ -86,7 +102,10 @@ class Fingerprints {
     constexpr size_t kLargestAsLong = size_t{1} << 19;
     return std::max(size_ / 2, std::clamp<size_t>(size_, 64, kLargestAsLong));
   }
+  bool counts_repeats() const { return repeats_ != kIgnored; }
   Parts parts() const;
+  void load_with_repeats_apart(Bytes keys, const CountedList& repeats);
+  void write_with_repeats_apart(Writer& writer) const;
 
   // The list must not be empty.
   const KeyIndex& index() const {

@@ -113,9 +113,4 @@ void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const ch
       .with_hint("Build it again from its items.");
 }
 
-size_t FilterTarget::list_limit(size_t bits) const {
-  // A listed item takes under 24 stored bits, so up to here the list is the smaller form.
-  return is_unlimited() ? SIZE_MAX : std::min<size_t>(capacity / 2, bits / 24);
-}
-
 }  // namespace sketch

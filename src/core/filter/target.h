@@ -1,4 +1,3 @@
-// What bloom and cuckoo filters share.
 #pragma once
 
 #include <cstdint>
@@ -59,47 +58,8 @@ struct FilterTarget {
   [[noreturn, gnu::cold]] void refuse_full(Kind kind, double items) const;
   [[noreturn]] void refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const;
 
-  // The most fingerprints to keep as a list, for a filter whose dense form has so many bits.
-  size_t list_limit(size_t bits) const;
-
   uint64_t capacity = kUnlimited;
   double error_rate = kDefaultErrorRate;
 };
-
-// The part of a filter's parameters P that is the same for both types.
-template <class P>
-struct FilterParameters {
-  explicit FilterParameters(const FilterTarget& target) : target(target) {}
-
-  Version version_needed() const {
-    return target.is_unlimited() ? FilterTarget::kUnlimitedVersion : kFirstVersion;
-  }
-  uint64_t most_keys() const { return target.most_keys(fingerprint_bits); }
-
-  bool is_as_fine_as(const P& other) const { return target.is_as_fine_as(other.target); }
-  [[noreturn]] void refuse_union_with(const P& other) const {
-    target.refuse_union_with(P::kKind, other.target);
-  }
-
-  bool operator==(const FilterParameters&) const = default;
-  friend P finer(const P& a, const P& b) { return a.target.is_finer_than(b.target) ? a : b; }
-
-  // Two releases may lay out one target differently, so equal targets are not enough.
-  friend void check_same_layout(const P& a, const P& b) {
-    if (a != b) {
-      a.refuse_union_with(b);
-    }
-  }
-
-  FilterTarget target;
-  uint8_t fingerprint_bits = 0;
-};
-
-// A list, with its waiting batch and the copy that a merge makes.
-constexpr Footprint kListFootprint{32, 2 * kMaxSketchBytes};
-
-// Adds wait in a batch. Their cache misses then overlap, which they can't do with the executor's
-// work between them.
-constexpr size_t kLeastBatch = 64;
 
 }  // namespace sketch

@@ -1,7 +1,7 @@
 // What the bindings of bloom and cuckoo share.
 #pragma once
 
-#include "core/filter/target.h"
+#include "core/filter/parameters.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe.h"
 
@@ -68,8 +68,8 @@ class FilterInfo : public Info<T> {
   // read(parameters), or NULL.
   template <class Read>
   NullableDatum limit(Read read) const {
-    const bool is_unlimited = this->sketch() && this->sketch()->parameters().target.is_unlimited();
-    return is_unlimited ? to_datum(std::nullopt) : this->parameter(read);
+    const bool has_capacity = this->sketch() && this->sketch()->parameters().has_dense_form();
+    return has_capacity ? this->parameter(read) : to_datum(std::nullopt);
   }
 
   NullableDatum capacity() const {

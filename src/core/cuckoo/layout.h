@@ -1,9 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <limits>
 
-#include "core/filter/target.h"
+#include "core/filter/parameters.h"
 #include "core/format/bits.h"
 #include "core/items/positions.h"
 
@@ -12,27 +11,29 @@ namespace sketch {
 // An item has a fingerprint, and two buckets of which either gives the other. Its key is the
 // fingerprint with the lower bucket: all that the filter can tell of it, wherever it is placed.
 //
-// An unlimited filter has no buckets. Its keys are the top bits of the hashes.
-struct CuckooParameters : FilterParameters<CuckooParameters> {
+// A filter with no capacity has no buckets. Its keys are the top bits of the hashes.
+struct CuckooLayout : FilterLayout {
   static constexpr Kind kKind{'C', "cuckoo", 2};
+  static constexpr bool kCountsRepeats = true;
   static constexpr size_t kBucketSlots = 4;
 
-  explicit CuckooParameters(double capacity = std::numeric_limits<double>::infinity(),
-                            double error_rate = FilterTarget::kDefaultErrorRate);
-
-  static CuckooParameters read(Reader& reader, Version version);
-  void verify() const;
-  void write(Writer& writer) const;
+  void choose_sizes();
+  void read_sizes(Reader& reader);
+  void write_sizes(Writer& writer) const { writer.varint(buckets); }
+  double rate_at_capacity() const { return error_rate_with(target.capacity); }
 
   size_t slots() const { return kBucketSlots * buckets; }
   size_t table_bytes() const { return bytes_for(slots() * fingerprint_bits); }
   unsigned key_bits() const { return (buckets > 0 ? width_of(buckets - 1) : 0) + fingerprint_bits; }
   unsigned slot_bits() const { return width_of(slots() - 1); }
-  size_t list_limit() const;
-  Footprint footprint() const {
-    return target.is_unlimited() ? kListFootprint
-                                 : Footprint{kListFootprint.bytes_an_item,
-                                             static_cast<double>(4 * table_bytes() + slots())};
+  size_t bits() const { return 8 * table_bytes(); }
+  double most_bytes() const { return static_cast<double>(4 * table_bytes() + slots()); }
+  // A tiny table often can't place its items.
+  static size_t least_list_limit() { return 64; }
+
+  // How many places an item's hash can lead to, and the share of them that so many keys take.
+  uint128 places() const {
+    return buckets == 0 ? uint128{1} << fingerprint_bits : uint128{buckets} * fingerprints();
   }
   double error_rate_with(size_t keys) const;
 
@@ -54,12 +55,17 @@ struct CuckooParameters : FilterParameters<CuckooParameters> {
   }
   Place place_of_hash(uint64_t hash) const {
     if (buckets == 0) {
-      return {hash >> (64 - fingerprint_bits), 0, 0};
+      return {top_bits_of(hash), 0, 0};
     }
     return place_at(reduce(hash, buckets), 1 + reduce(hash * buckets, fingerprints()));
   }
+  // Refuses a stored key that no item has.
   Place place_of_key(uint64_t key) const {
-    return place_at(key >> fingerprint_bits, low_bits(key, fingerprint_bits));
+    const Place place = place_at(key >> fingerprint_bits, low_bits(key, fingerprint_bits));
+    require(buckets == 0 ||
+                (place.first <= place.second && place.second < buckets && place.fingerprint != 0),
+            "It lists a fingerprint that no item has.");
+    return place;
   }
   uint64_t key_of(const Place& place) const {
     return uint64_t{std::min(place.first, place.second)} << fingerprint_bits | place.fingerprint;
@@ -67,12 +73,11 @@ struct CuckooParameters : FilterParameters<CuckooParameters> {
 
   uint64_t fingerprints() const { return (uint64_t{1} << fingerprint_bits) - 1; }
 
-  bool operator==(const CuckooParameters&) const = default;
+  bool operator==(const CuckooLayout&) const = default;
 
   uint32_t buckets = 0;
-
- private:
-  explicit CuckooParameters(const FilterTarget& stored) : FilterParameters(stored) {}
 };
+
+using CuckooParameters = FilterParameters<CuckooLayout>;
 
 }  // namespace sketch

@@ -1,4 +1,4 @@
-#include "core/bloom/parameters.h"
+#include "core/bloom/layout.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,19 +11,17 @@ namespace {
 
 // The chance that a stranger finds all its bits set, averaged over the binomial number of items in
 // its block. The sum starts at the likeliest number and goes each way until the terms vanish.
-double rate_of_full_blocks(const BloomParameters& parameters) {
-  const uint64_t items = parameters.target.capacity;
-  const double stays_zero =
-      power(1 - 1 / static_cast<double>(parameters.block_bits()), parameters.hashes);
+double rate_of_full_blocks(const BloomLayout& layout) {
+  const uint64_t items = layout.target.capacity;
+  const double stays_zero = power(1 - 1 / static_cast<double>(layout.block_bits()), layout.hashes);
   const auto rate_with = [&](uint64_t load) {
-    return power(1 - power(stays_zero, load), parameters.hashes);
+    return power(1 - power(stays_zero, load), layout.hashes);
   };
   const auto odds_of_one_more = [&](uint64_t load) {
-    return static_cast<double>(items - load) / static_cast<double>(load + 1) /
-           (parameters.blocks - 1);
+    return static_cast<double>(items - load) / static_cast<double>(load + 1) / (layout.blocks - 1);
   };
   constexpr double kNegligible = 1e-18;
-  const uint64_t likeliest = items / parameters.blocks;
+  const uint64_t likeliest = items / layout.blocks;
   double rates = rate_with(likeliest);
   double weights = 1;
   double weight = 1;
@@ -31,7 +29,7 @@ double rate_of_full_blocks(const BloomParameters& parameters) {
     weight *= odds_of_one_more(load++);
     rates += weight * rate_with(load);
   }
-  weight = parameters.blocks > 1 ? 1 : 0;
+  weight = layout.blocks > 1 ? 1 : 0;
   for (uint64_t load = likeliest; load > 0 && weight > kNegligible; weights += weight) {
     weight /= odds_of_one_more(--load);
     rates += weight * rate_with(load);
@@ -41,12 +39,8 @@ double rate_of_full_blocks(const BloomParameters& parameters) {
 
 }  // namespace
 
-BloomParameters::BloomParameters(double capacity, double error_rate)
-    : FilterParameters(FilterTarget::checked(capacity, error_rate)) {
-  if (target.is_unlimited()) {
-    fingerprint_bits = target.unlimited_key_bits();
-    return;
-  }
+void BloomLayout::choose_sizes() {
+  const double error_rate = target.error_rate;
   const auto items = static_cast<double>(target.capacity);
   // Four spare bits keep equal fingerprints to a sixteenth of the error rate.
   fingerprint_bits = width_of(static_cast<uint64_t>(std::ceil(items / error_rate)) - 1) + 4;
@@ -80,41 +74,24 @@ BloomParameters::BloomParameters(double capacity, double error_rate)
   }
 }
 
-BloomParameters BloomParameters::read(Reader& reader, Version version) {
-  BloomParameters parameters(FilterTarget::read(reader, version));
-  parameters.fingerprint_bits = reader.varint_in(1, 63);
-  if (parameters.target.is_unlimited()) {
-    return parameters;
-  }
-  parameters.hashes = reader.varint_in(1, 63);
-  parameters.blocks = reader.varint_in(1, kMaxSketchBytes);
-  parameters.block_words = reader.varint_in(1, kMaxSketchBytes);
-  parameters.target.check_stored_size(static_cast<double>(parameters.bits()));
-  return parameters;
+void BloomLayout::read_sizes(Reader& reader) {
+  fingerprint_bits = reader.varint_in(1, 63);
+  hashes = reader.varint_in(1, 63);
+  blocks = reader.varint_in(1, kMaxSketchBytes);
+  block_words = reader.varint_in(1, kMaxSketchBytes);
+  target.check_stored_size(static_cast<double>(bits()));
 }
 
-void BloomParameters::verify() const {
-  if (target.is_unlimited()) {
-    return target.verify_unlimited(fingerprint_bits);
-  }
+void BloomLayout::write_sizes(Writer& writer) const {
+  writer.varint(hashes);
+  writer.varint(blocks);
+  writer.varint(block_words);
+}
+
+double BloomLayout::rate_at_capacity() const {
   const double equal_fingerprints =
       static_cast<double>(target.capacity) / power(2, fingerprint_bits);
-  target.verify_rate(rate_of_full_blocks(*this) + equal_fingerprints);
-}
-
-void BloomParameters::write(Writer& writer) const {
-  target.write(writer);
-  writer.varint(fingerprint_bits);
-  if (!target.is_unlimited()) {
-    writer.varint(hashes);
-    writer.varint(blocks);
-    writer.varint(block_words);
-  }
-}
-
-size_t BloomParameters::list_limit() const {
-  // With few bits, bad luck could double the rate before the capacity is reached.
-  return std::max(target.list_limit(bits()), size_t{32} * hashes);
+  return rate_of_full_blocks(*this) + equal_fingerprints;
 }
 
 }  // namespace sketch
