@@ -95,8 +95,8 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   { P::kKind } -> std::convertible_to<Kind>;
   // Reading is cheap, and refuses only a layout that would be unsafe to use.
   { P::read(reader, kFirstVersion) } -> std::same_as<P>;
-  // Refuses a layout that breaks its promise. It need not be the one that this release would
-  // choose.
+  // Refuses a layout that can't achieve the accuracy parameters. It need not be the one that this
+  // release would choose.
   parameters.verify();
   parameters.write(writer);
   { parameters.footprint() } -> std::same_as<Footprint>;
@@ -174,8 +174,7 @@ concept Decaying = Sketch<T> && requires(T sketch) {
   { sketch.has_multiplier() } -> std::same_as<bool>;
 };
 
-// A sketch that lists items. In a union its lists take the larger length, even from an empty
-// sketch.
+// A sketch that lists items. A union takes the larger k, even if the sketch that has it is empty.
 template <class T>
 concept Ranking = Sketch<T> && requires(T sketch) {
   sketch.lengthen_lists(sketch.parameters());

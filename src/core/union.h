@@ -27,7 +27,7 @@ void unite(T& into, const T& other) {
 // Refuses a union that would be less accurate than either sketch was made to be.
 template <Sketch T, CoarsenedByUnion P>
 void check_accuracy_is_kept(const T& a, const Summary<P>& b) {
-  // No resizing would let different families merge, so that error comes first.
+  // The errors for hashes and families come first, because resizing would not cure them.
   T::check_hashes_agree(a, b);
   if (!a.empty() && !b.empty()) {
     common_family(P::kKind.name, a.family(), b.family());

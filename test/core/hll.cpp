@@ -127,7 +127,7 @@ hll::Estimate estimate_drawn(double items, unsigned log2m, Random& random) {
   for (unsigned j = 0; j < columns; ++j) {
     const double share = std::ldexp(1, -static_cast<int>(hll::exponent_of(j, columns) + log2m));
     const double chance = -std::expm1(-items * share);
-    for (size_t row = 0; row < size_t{1} << log2m; ++row) {
+    for (size_t index = 0; index < size_t{1} << log2m; ++index) {
       counts[j] += random.uniform() < chance ? 1 : 0;
     }
   }
@@ -179,7 +179,7 @@ TEST(Hll, RegistersAreTheClassicOnes) {
     const uint64_t hash = item(value).hash;
     expected[hash % 128] = std::max<int>(expected[hash % 128], std::countr_zero(hash / 128) + 1);
   }
-  const Vector<uint8_t> registers = of(7, 0, 2000).as_matrix(arena(), 7).registers(arena());
+  const Vector<uint8_t> registers = of(7, 0, 2000).as_matrix(arena(), 7).highest_ranks(arena());
   EXPECT_EQ(std::vector(registers.begin(), registers.end()), expected);
 }
 

@@ -10,7 +10,7 @@ struct Arena;
 
 namespace host {
 
-// Null on failure. The memory is aligned to 8 bytes.
+// It gives null on failure. The memory is aligned to 8 bytes.
 void* allocate(Arena* arena, size_t bytes) noexcept;
 void release(void* memory) noexcept;
 // Throws if the work has been cancelled.
@@ -18,7 +18,7 @@ void poll();
 
 }  // namespace host
 
-// For loops: polls once in some thousands of steps.
+// A long loop calls this at every step, and it polls once in some thousands.
 inline void poll_at(size_t step) {
   constexpr size_t kInterval = 16384;
   if (step % kInterval == kInterval - 1) [[unlikely]] {

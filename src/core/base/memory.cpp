@@ -5,7 +5,7 @@
 namespace sketch {
 
 void* allocate(Arena* arena, size_t bytes) {
-  // Filling or copying a large block can't be interrupted, so look just before.
+  // Filling or copying a large block can't be interrupted, so a cancel is checked for first.
   constexpr size_t kLarge = size_t{1} << 20;
   if (bytes >= kLarge) {
     host::poll();

@@ -55,7 +55,7 @@ inline void radix_sort(Vector<uint64_t>& values, unsigned bits) {
   }
 }
 
-// What would stand at `index` after sorting. All that would stand before it are moved there.
+// Gives the value that sorting would put at `index`, and moves all the smaller ones before it.
 template <class T, class Less>
 T select(Vector<T>& values, size_t index, Less less) {
   size_t steps = 0;

@@ -149,7 +149,8 @@ class Table {
   static constexpr size_t kFirstBytes = 64;
 
   static size_t scatter(Key key) {
-    // An address differs between runs, so nobody can choose keys that all collide.
+    // The hash is mixed with an address, which differs between runs, so nobody can choose keys that
+    // all collide.
     const auto secret = reinterpret_cast<uintptr_t>(&kScanLimit);
     const uint128 product = uint128{key ^ secret} * 0x9e3779b97f4a7c15;
     return static_cast<size_t>(product ^ (product >> 64));

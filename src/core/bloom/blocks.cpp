@@ -9,7 +9,8 @@
 namespace sketch::bloom {
 namespace {
 
-// The seeds are in rough order, with about one for each cache line of the words.
+// The seeds must be roughly in the order of their blocks. There is about one for each cache line of
+// the filter, which sets the pace of the prefetching.
 template <class Size>
 void set_in_order(BloomParameters parameters, Size block_bits, std::span<uint64_t> words,
                   std::span<const uint64_t> seeds, size_t words_ahead) {

@@ -73,7 +73,7 @@ void Bloom::add_batch() {
     unchecked_ += batch_.size();
   }
   batch_.clear();
-  // A check reads every bit, so it must be rare to be cheap.
+  // Checking the error rate reads the whole filter, so it is done only after many adds.
   if (unchecked_ > parameters_.target.capacity / 4) {
     check_bits();
   }

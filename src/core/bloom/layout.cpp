@@ -9,8 +9,9 @@
 namespace sketch {
 namespace {
 
-// The chance that a stranger finds all its bits set, averaged over the binomial number of items in
-// its block. The sum starts at the likeliest number and goes each way until the terms vanish.
+// The chance that an item which was never added finds all its bits set, averaged over the binomial
+// number of items in its block. The sum starts at the likeliest number and goes each way until the
+// terms vanish.
 double rate_of_full_blocks(const BloomLayout& layout) {
   const uint64_t items = layout.target.capacity;
   const double stays_zero = power(1 - 1 / static_cast<double>(layout.block_bits()), layout.hashes);

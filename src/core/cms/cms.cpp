@@ -134,7 +134,7 @@ Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
   cms::Unnamed unnamed(arena, counts_, named, n);
   Vector<Ranked> ranked(arena);
   for (auto next = best.begin(); ranked.size() < n;) {
-    // Once the candidates have run out, items with no name only fill up the usual k rows.
+    // After the last candidate, items with no name are listed only until the list has k entries.
     const bool has_next = next != best.end();
     if (!has_next && ranked.size() >= parameters_.k) {
       break;

@@ -1,6 +1,6 @@
 // Tells how often an item was seen, with the count-min sketch of Cormode and Muthukrishnan ("An
-// Improved Data Stream Summary", 2005). An item adds its weight to one counter in each row, and the
-// least of those counters is its frequency.
+// Improved Data Stream Summary", 2005). An item adds its weight to one counter in each counter
+// array, and the least of those counters is its frequency.
 //
 // We depart from the paper in two ways. A sketch with few items is an exact list. And widths are
 // powers of two, so a sketch folds to any smaller one. Updates stay plain sums: conservative ones

@@ -84,7 +84,8 @@ void Counts::become_dense() {
   }
 }
 
-// A position is the high bits of a draw, so halving the width adds each pair of neighbours.
+// A counter's position is the high bits of a random number, so halving the width adds each pair of
+// neighbouring counters.
 void Counts::fold(Shape shape) {
   settle();
   const unsigned dropped = shape_.log2_width - shape.log2_width;
@@ -102,7 +103,7 @@ void Counts::fold(Shape shape) {
   }
 }
 
-// Replaces every count with update(count). What has come to nothing goes.
+// Replaces every count with update(count), and drops the listed items whose count becomes 0.
 template <class Update>
 void Counts::update_all(Update update) {
   for (size_t i = 0; i < counters_.size(); ++i) {
@@ -229,19 +230,21 @@ double Counts::inner_product(Arena* scratch, const Counts& other) const {
   const Counts& a = converted(shape, total_.unit, true, spare_a, scratch);
   const Counts& b = other.converted(shape, other.total_.unit, true, spare_b, scratch);
 
-  // Different items meet in a counter with probability 1 / width. Take that off each row.
+  // Two different items share a counter with probability 1 / width. What that adds by chance is
+  // taken off each counter array's estimate.
   const auto width = static_cast<double>(shape.width());
   const double by_chance = static_cast<double>(uint128{total_.units} * other.total_.units) / width;
-  Vector<double> rows(scratch);
+  Vector<double> estimates(scratch);
   for (size_t start = 0; start < shape.counters(); start += shape.width()) {
     uint128 dot = 0;
     for (size_t i = start; i < start + shape.width(); ++i) {
       dot += uint128{a.counters_[i]} * b.counters_[i];
     }
-    rows.push_back((static_cast<double>(dot) - by_chance) / (1 - 1 / width));
+    estimates.push_back((static_cast<double>(dot) - by_chance) / (1 - 1 / width));
   }
-  std::sort(rows.begin(), rows.end());
-  const double median = (rows[(rows.size() - 1) / 2] + rows[rows.size() / 2]) / 2;
+  std::sort(estimates.begin(), estimates.end());
+  const double median =
+      (estimates[(estimates.size() - 1) / 2] + estimates[estimates.size() / 2]) / 2;
   return median > 0 ? std::round(median * unit) : 0;
 }
 

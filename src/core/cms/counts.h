@@ -1,4 +1,4 @@
-// The counts of a count-min sketch: an exact list at first, and rows of counters past its limit.
+// The counts of a count-min sketch: an exact list at first, and counter arrays past its limit.
 #pragma once
 
 #include <array>
@@ -20,18 +20,18 @@ struct Shape {
 
   size_t width() const { return size_t{1} << log2_width; }
   size_t counters() const { return width() * depth; }
-  // A listed item takes about as many stored bits as 32 counters do at that point.
+  // At this length, the list takes about as many stored bytes as the counters would.
   size_t list_limit() const { return counters() / 32; }
 
-  // The least of counter(index) over the key's counters, one in each row.
+  // The least of counter(index) over the key's counters, one in each counter array.
   template <class Counter>
   uint64_t least(uint64_t key, Counter counter) const {
     Positions positions(key);
-    const size_t row_width = width();
+    const size_t array_width = width();
     const unsigned bits = log2_width;
     uint64_t least = ~uint64_t{0};
-    for (size_t row = 0, end = counters(); row < end; row += row_width) {
-      least = std::min(least, counter(row + positions.next_bits(bits)));
+    for (size_t start = 0, end = counters(); start < end; start += array_width) {
+      least = std::min(least, counter(start + positions.next_bits(bits)));
     }
     return least;
   }

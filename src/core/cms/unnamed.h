@@ -19,14 +19,16 @@ class Unnamed {
   std::optional<uint64_t> take_if_above(uint64_t rival);
 
  private:
-  // How far down each row the collision noise is sampled.
+  // How far down each counter array the collision noise is sampled.
   static constexpr std::array<size_t, 3> kNoiseRanks = {16, 256, 4096};
 
-  // In descending order.
+  // The upper bound on the count of the heaviest item with no name, of the second heaviest, and so
+  // on.
   Vector<uint64_t> heaviest_;
-  // For each rank, the greatest fall from it or a later one to the counters of twice that rank.
-  // Many heavy items would otherwise pass for each other's noise.
-  Vector<uint64_t> cliffs_;
+  // For each rank, this is the largest drop from the count at that rank, or a later one, to the
+  // counters at about twice the rank. It finds heavy items that are so many that they would be
+  // taken for noise.
+  Vector<uint64_t> drops_;
   size_t taken_ = 0;
   uint64_t max_error_;
   // A list of exact counts has no noise.

@@ -18,7 +18,7 @@ class Buckets {
   explicit Buckets(Arena* arena) : table_(arena), repeats_(arena), carried_(arena) {}
 
   bool exists() const { return !table_.empty(); }
-  // From a stored table, or with every slot free if that is empty.
+  // It copies a stored table. If `stored` has no bytes, every slot starts free.
   void create(const CuckooParameters& parameters, Bytes stored);
   Bytes packed() const { return Bytes(table_).first(table_.size() - kPadding); }
 
@@ -63,7 +63,7 @@ class Buckets {
   // Unless it is inlined, GCC finds that the call has no effect and drops it.
   [[gnu::always_inline]] void prefetch(const Place& place) const {
     for (const size_t bucket : {place.first, place.second}) {
-      // Both ends of the word that will be read, which may lie in two cache lines.
+      // The word that will be read may lie in two cache lines, so both of its ends are fetched.
       const uint8_t* word = &table_[bucket * kSlots * width_ / 8];
       __builtin_prefetch(word);
       __builtin_prefetch(word + sizeof(uint64_t) - 1);
@@ -81,7 +81,8 @@ class Buckets {
     return std::min(in_first, in_second) < kSlots ? slot : kNoSlot;
   }
 
-  // A probe needs no slot, and so no branch that would wait for the table's memory.
+  // A probe needs no slot number, so it can compare both buckets with no branch that would wait for
+  // memory.
   bool has(const Place& place) const {
     if (lane_ones_ == 0) [[unlikely]] {
       return find(place) != kNoSlot;

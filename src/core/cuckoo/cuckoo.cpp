@@ -97,7 +97,8 @@ void Cuckoo::check_capacity(uint64_t keys) const {
   }
 }
 
-// Buckets take keys faster than a long list does, and settling makes a list again if there is need.
+// Adding to buckets is faster than adding to a long list, so a filter that is being filled leaves
+// its list early. settle() goes back to a list if the keys turn out to be few.
 size_t Cuckoo::most_listed_while_filling() const {
   constexpr size_t kShareOfSlots = 24;
   constexpr size_t kLong = 65536;

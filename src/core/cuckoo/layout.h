@@ -28,7 +28,7 @@ struct CuckooLayout : FilterLayout {
   unsigned slot_bits() const { return width_of(slots() - 1); }
   size_t bits() const { return 8 * table_bytes(); }
   double most_bytes() const { return static_cast<double>(4 * table_bytes() + slots()); }
-  // A tiny table often can't place its items.
+  // A tiny table often can't place its items, so a list may always grow to this length.
   static size_t least_list_limit() { return 64; }
 
   // How many places an item's hash can lead to, and the share of them that so many keys take.
@@ -37,7 +37,8 @@ struct CuckooLayout : FilterLayout {
   }
   double error_rate_with(size_t keys) const;
 
-  // Reflecting a bucket about an offset twice gives it back, whatever the number of buckets.
+  // The other bucket is (offset - bucket) mod buckets, so applying this twice gives the first
+  // again.
   size_t other_bucket(size_t bucket, uint64_t fingerprint) const {
     const size_t offset = Positions(fingerprint).next(buckets);
     return offset - bucket + (offset < bucket ? buckets : 0);

@@ -163,7 +163,7 @@ void Fingerprints::settle() {
 
 template <class Change>
 void Fingerprints::apply(const Vector<Change>& sorted) {
-  // Finding one key's place takes about as long as passing this many.
+  // Searching for one key's place takes about as long as merging this many keys.
   constexpr size_t kSearchCost = 32;
   const bool splices = sorted.size() < size_ / kSearchCost;
   Output output(*this, std::max(size_, sorted.size()), size_ + sorted.size());

@@ -68,7 +68,7 @@ class Fingerprints {
   bool is_due() const { return waiting() >= batch_size(); }
   void settle();
 
-  // The rest describe the list as it was when it last settled.
+  // The functions below see the list as it was when it last settled.
 
   size_t size() const { return size_; }
   bool contains(uint64_t key) const { return size_ > 0 && index().contains(coded_, key); }
@@ -125,7 +125,8 @@ class Fingerprints {
 
   Vector<uint8_t> coded_;
   Vector<uint64_t> added_;
-  // Changes other than one more copy. A removal wraps round below zero.
+  // Every change other than adding one copy waits here. A removal is a count that has wrapped round
+  // below zero.
   Table<Counted> changed_;
   mutable KeyIndex index_;
   size_t size_ = 0;

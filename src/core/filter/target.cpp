@@ -10,7 +10,8 @@
 namespace sketch {
 namespace {
 
-// The rest is for the header, and for what a cuckoo filter keeps beside its table.
+// A dense form may take 99% of the largest value. The header, and the keys that a cuckoo filter
+// keeps beside its table, need the rest.
 constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
 
 }  // namespace

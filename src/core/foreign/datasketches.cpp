@@ -12,10 +12,10 @@ enum Flag : uint8_t { kIsEmpty = 4, kIsCompact = 8, kIsOutOfOrder = 16 };
 
 constexpr uint8_t kHllFamily = 7;
 constexpr uint32_t kSeed = 9001;
-// Our coupons have room for no more. One item in 2^38 has a higher rank.
+// A coupon of ours can hold no higher rank. Only one item in 2^38 has one.
 constexpr unsigned kHighestRank = top_column(kCouponLog2m);
 constexpr unsigned kListSlotsLog2 = 3;
-// For each mode, in words of four bytes.
+// The length of the preamble in each mode, in words of four bytes.
 constexpr std::array<uint8_t, 3> kPreambleWords = {2, 3, 10};
 
 struct Preamble {
@@ -41,7 +41,7 @@ struct DenseFields {
   uint32_t exceptions;
 };
 
-// Null for a number that is none of its families.
+// Names the kind of sketch that DataSketches numbers so. It gives null for an unknown number.
 const char* kind_of(uint8_t family) {
   constexpr std::array<const char*, 22> kKinds = {nullptr,
                                                   "theta",
@@ -68,12 +68,13 @@ const char* kind_of(uint8_t family) {
   return family < kKinds.size() ? kKinds[family] : nullptr;
 }
 
-uint64_t hash_of(uint64_t row, unsigned rank) {
-  return hash_at(low_bits(row, kCouponLog2m), std::min(rank, kHighestRank) - 1, kCouponLog2m);
+uint64_t hash_of(uint64_t register_index, unsigned rank) {
+  return hash_at(low_bits(register_index, kCouponLog2m), std::min(rank, kHighestRank) - 1,
+                 kCouponLog2m);
 }
 
-// Calls visit(row, rank) for each coupon in the rest of the value. The updatable form has free
-// slots.
+// Calls visit(register, rank) for each coupon in the rest of the value. It skips the free slots
+// that DataSketches' updatable form has.
 template <class Visit>
 void read_coupons(Reader& reader, size_t count, Visit visit) {
   require(reader.remaining() % sizeof(uint32_t) == 0, "It ends within a coupon.");
@@ -93,26 +94,27 @@ Hll read_dense(Arena* arena, const Preamble& preamble, Reader& reader, HllParame
   const auto fields = reader.take(sizeof(DenseFields)).at<DenseFields>(0);
   const unsigned width = 4 + 2 * preamble.width();
   const bool has_base = preamble.width() == kFourBits;
-  RegisterImport registers(arena, parameters, kHighestRank);
-  const size_t rows = registers.rows();
+  RegisterImport imported(arena, parameters, kHighestRank);
+  const size_t registers = imported.registers();
   const Bytes packed =
-      reader.take(rows * width / 8 + (preamble.width() == kSixBits ? 1 : 0)).load();
+      reader.take(registers * width / 8 + (preamble.width() == kSixBits ? 1 : 0)).load();
   size_t exceptions = 0;
-  for (size_t row = 0; row < rows; ++row) {
-    const unsigned stored = bits_at(packed, row * width, width);
+  for (size_t register_index = 0; register_index < registers; ++register_index) {
+    const unsigned stored = bits_at(packed, register_index * width, width);
     const unsigned rank = stored + (has_base ? preamble.count_or_least : 0);
     require(rank < 64 || (has_base && stored == kException), "A register is out of range.");
     exceptions += has_base && stored == kException ? 1 : 0;
-    registers.set(row, rank);
+    imported.set(register_index, rank);
   }
   require(exceptions == fields.exceptions, "It has the wrong number of exceptions.");
   require(has_base || reader.remaining() == 0, "It has the wrong number of registers.");
-  read_coupons(reader, exceptions, [&](size_t row, unsigned rank) {
-    require(row < rows && bits_at(packed, row * width, width) == kException,
-            "It has an exception for an ordinary register.");
-    registers.set(row, rank);
+  read_coupons(reader, exceptions, [&](size_t register_index, unsigned rank) {
+    require(
+        register_index < registers && bits_at(packed, register_index * width, width) == kException,
+        "It has an exception for an ordinary register.");
+    imported.set(register_index, rank);
   });
-  return std::move(registers).finish();
+  return std::move(imported).finish();
 }
 
 void write_preamble(Writer& writer, const Hll& sketch, Mode mode, unsigned slots_log2,
@@ -125,7 +127,7 @@ void write_preamble(Writer& writer, const Hll& sketch, Mode mode, unsigned slots
 // The order of the adds is unknown, so the reader is told to estimate from the registers.
 void write_dense(Writer& writer, const Hll& sketch) {
   const Vector<uint8_t> ranks =
-      sketch.as_matrix(writer.arena(), sketch.log2m()).registers(writer.arena());
+      sketch.as_matrix(writer.arena(), sketch.log2m()).highest_ranks(writer.arena());
   DenseFields fields{};
   for (const uint8_t rank : ranks) {
     fields.harmonic_sums[rank / 32] += std::ldexp(1, -rank);
@@ -169,8 +171,9 @@ Hll import_datasketches(Arena* arena, Bytes value) {
   const size_t count = preamble.mode() == kList ? preamble.count_or_least
                                                 : reader.take(sizeof(uint32_t)).at<uint32_t>(0);
   Hll sketch(arena, parameters);
-  read_coupons(reader, count,
-               [&](uint64_t row, unsigned rank) { sketch.add_foreign(hash_of(row, rank)); });
+  read_coupons(reader, count, [&](uint64_t register_index, unsigned rank) {
+    sketch.add_foreign(hash_of(register_index, rank));
+  });
   return sketch;
 }
 
@@ -189,8 +192,8 @@ void export_datasketches(Writer& writer, const Hll& sketch) {
   } else {
     return write_dense(writer, sketch);
   }
-  sketch.for_each_coupon([&](uint32_t row, uint32_t column) {
-    writer.fixed<uint32_t>((column + 1) << kCouponLog2m | row);
+  sketch.for_each_coupon([&](uint32_t register_index, uint32_t column) {
+    writer.fixed<uint32_t>((column + 1) << kCouponLog2m | register_index);
   });
 }
 

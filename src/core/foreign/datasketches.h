@@ -7,10 +7,10 @@ namespace sketch::hll {
 
 constexpr unsigned kDataSketchesLog2m = 12;
 
-// It has none for no bytes, which it skips.
+// An item of no bytes has no hash, because DataSketches skips it.
 std::optional<uint64_t> datasketches_hash(Bytes item);
 
-// True for any kind of its sketches.
+// True for any kind of DataSketches sketch, and not only for its HLL.
 bool is_datasketches(Bytes value);
 Hll import_datasketches(Arena* arena, Bytes value);
 void export_datasketches(Writer& writer, const Hll& sketch);

@@ -12,7 +12,7 @@ struct Murmur3 {
 
 Murmur3 murmur3(Bytes bytes, uint32_t seed);
 
-// His MurmurHash64A, which Redis uses.
+// Austin Appleby's MurmurHash64A, which Redis uses.
 uint64_t murmur2(Bytes bytes, uint64_t seed);
 
 }  // namespace sketch::hll

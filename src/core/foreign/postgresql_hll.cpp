@@ -34,28 +34,28 @@ void write_words(Writer& writer, std::span<const uint32_t> words, unsigned width
   }
 }
 
-void read_full(RegisterImport& registers, Bytes words, unsigned regwidth) {
-  require(words.size() == bytes_for(registers.rows() * regwidth),
+void read_full(RegisterImport& imported, Bytes words, unsigned regwidth) {
+  require(words.size() == bytes_for(imported.registers() * regwidth),
           "It has the wrong number of registers.");
-  for (size_t row = 0; row < registers.rows(); ++row) {
-    registers.set(row, word_at(words, row, regwidth));
+  for (size_t register_index = 0; register_index < imported.registers(); ++register_index) {
+    imported.set(register_index, word_at(words, register_index, regwidth));
   }
 }
 
-void read_sparse(RegisterImport& registers, Bytes words, unsigned regwidth) {
-  const unsigned width = std::countr_zero(registers.rows()) + regwidth;
+void read_sparse(RegisterImport& imported, Bytes words, unsigned regwidth) {
+  const unsigned width = std::countr_zero(imported.registers()) + regwidth;
   const size_t count = 8 * words.size() / width;
   require(bytes_for(count * width) == words.size(), "It ends within a register.");
-  size_t next_row = 0;
+  size_t next_register = 0;
   for (size_t i = 0; i < count; ++i) {
     const uint32_t word = word_at(words, i, width);
     // The padding can be as long as a word.
     if (word == 0 && i + 1 == count) {
       break;
     }
-    require(word >> regwidth >= next_row, "Its registers are out of order.");
-    registers.set(word >> regwidth, low_bits(word, regwidth));
-    next_row = (word >> regwidth) + 1;
+    require(word >> regwidth >= next_register, "Its registers are out of order.");
+    imported.set(word >> regwidth, low_bits(word, regwidth));
+    next_register = (word >> regwidth) + 1;
   }
 }
 
@@ -85,9 +85,9 @@ Hll read_value(Arena* arena, Reader reader) {
     require(type == kExplicit || reader.remaining() == 0, "It is empty, yet has contents.");
     return import_explicit(arena, parameters, reader.rest());
   }
-  RegisterImport registers(arena, parameters, (1U << regwidth) - 1);
-  (type == kSparse ? read_sparse : read_full)(registers, reader.rest().load(), regwidth);
-  return std::move(registers).finish();
+  RegisterImport imported(arena, parameters, (1U << regwidth) - 1);
+  (type == kSparse ? read_sparse : read_full)(imported, reader.rest().load(), regwidth);
+  return std::move(imported).finish();
 }
 
 void check_exportable(const Hll& sketch, unsigned log2m, const StorageOptions& options) {
@@ -128,13 +128,14 @@ void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptio
   const unsigned log2m = sketch.parameters().chosen_for(Family::kHashval).log2m();
   check_exportable(sketch, log2m, options);
   const unsigned regwidth = options.regwidth;
-  const Vector<uint8_t> ranks = sketch.as_matrix(writer.arena(), log2m).registers(writer.arena());
+  const Vector<uint8_t> ranks =
+      sketch.as_matrix(writer.arena(), log2m).highest_ranks(writer.arena());
   Vector<uint32_t> full(ranks.size(), writer.arena());
   Vector<uint32_t> sparse(writer.arena());
-  for (size_t row = 0; row < ranks.size(); ++row) {
-    full[row] = std::min<unsigned>(ranks[row], (1U << regwidth) - 1);
-    if (full[row] > 0) {
-      sparse.push_back(row << regwidth | full[row]);
+  for (size_t register_index = 0; register_index < ranks.size(); ++register_index) {
+    full[register_index] = std::min<unsigned>(ranks[register_index], (1U << regwidth) - 1);
+    if (full[register_index] > 0) {
+      sparse.push_back(register_index << regwidth | full[register_index]);
     }
   }
   // Their reader would take the padding after a word of under 8 bits for another word.

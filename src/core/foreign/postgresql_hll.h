@@ -5,7 +5,8 @@
 
 namespace sketch::hll {
 
-// Its parameters after log2m. They matter only in its own format, whose unions need them equal.
+// The parameters that postgresql-hll takes after log2m. They matter only in an export, since it
+// merges only values in which they are equal.
 struct StorageOptions {
   int64_t regwidth = 5;
   int64_t expthresh = -1;

@@ -7,9 +7,9 @@ namespace sketch::hll {
 namespace {
 
 constexpr std::string_view kMagic = "HYLL";
-constexpr size_t kRows = size_t{1} << kRedisLog2m;
+constexpr size_t kRegisters = size_t{1} << kRedisLog2m;
 constexpr unsigned kRegisterBits = 6;
-constexpr size_t kDenseBytes = kRows * kRegisterBits / 8;
+constexpr size_t kDenseBytes = kRegisters * kRegisterBits / 8;
 // The top bit of the cached count, which makes Redis count again.
 constexpr uint64_t kStale = uint64_t{1} << 63;
 
@@ -24,29 +24,31 @@ constexpr unsigned kHighestSparseRank = 32;
 // Past this, Redis by default turns to the dense encoding.
 constexpr size_t kMostSparseBytes = 3000;
 
-void read_runs(RegisterImport& registers, Reader& reader) {
-  size_t row = 0;
+void read_runs(RegisterImport& imported, Reader& reader) {
+  size_t register_index = 0;
   while (reader.remaining() > 0) {
     const uint8_t code = reader.byte();
     const unsigned rank = code >= kRunOfRanks ? 1 + low_bits(code >> 2, 5) : 0;
     const size_t length = 1 + (code >= kRunOfRanks       ? low_bits(code, 2)
                                : code >= kLongRunOfZeros ? low_bits(code, 6) << 8 | reader.byte()
                                                          : code);
-    require(length <= kRows - row, "It has the wrong number of registers.");
+    require(length <= kRegisters - register_index, "It has the wrong number of registers.");
     for (size_t i = 0; i < length && rank > 0; ++i) {
-      registers.set(row + i, rank);
+      imported.set(register_index + i, rank);
     }
-    row += length;
+    register_index += length;
   }
-  require(row == kRows, "It has the wrong number of registers.");
+  require(register_index == kRegisters, "It has the wrong number of registers.");
 }
 
 // Returns false if the registers do not suit the sparse encoding.
 bool write_runs(Writer& writer, Bytes ranks) {
-  for (size_t row = 0, length = 0; row < kRows; row += length) {
-    const uint8_t rank = ranks[row];
-    const size_t most = std::min(rank > 0 ? kMostRanksInARun : kRows, kRows - row);
-    for (length = 1; length < most && ranks[row + length] == rank;) {
+  for (size_t register_index = 0, length = 0; register_index < kRegisters;
+       register_index += length) {
+    const uint8_t rank = ranks[register_index];
+    const size_t most =
+        std::min(rank > 0 ? kMostRanksInARun : kRegisters, kRegisters - register_index);
+    for (length = 1; length < most && ranks[register_index + length] == rank;) {
       ++length;
     }
     if (rank > kHighestSparseRank) {
@@ -72,19 +74,19 @@ Hll import_redis(Arena* arena, Bytes value) {
   const auto encoding = reader.take(sizeof(Encoding)).at<uint32_t>(0);
   require(encoding <= kSparseEncoding, "Its encoding is unknown.");
   reader.take(sizeof kStale);
-  RegisterImport registers(arena, HllParameters(kRedisLog2m, Scheme::kRedis), UINT8_MAX);
+  RegisterImport imported(arena, HllParameters(kRedisLog2m, Scheme::kRedis), UINT8_MAX);
   if (encoding == kSparseEncoding) {
-    read_runs(registers, reader);
+    read_runs(imported, reader);
   } else {
     require(reader.remaining() == kDenseBytes, "It has the wrong number of registers.");
     const Bytes packed = reader.rest().load();
-    for (size_t row = 0; row < kRows; ++row) {
-      const unsigned rank = bits_at(packed, row * kRegisterBits, kRegisterBits);
+    for (size_t register_index = 0; register_index < kRegisters; ++register_index) {
+      const unsigned rank = bits_at(packed, register_index * kRegisterBits, kRegisterBits);
       require(rank <= top_column(kRedisLog2m) + 1, "A register is out of range.");
-      registers.set(row, rank);
+      imported.set(register_index, rank);
     }
   }
-  return std::move(registers).finish();
+  return std::move(imported).finish();
 }
 
 void export_redis(Writer& writer, const Hll& sketch) {
@@ -93,7 +95,7 @@ void export_redis(Writer& writer, const Hll& sketch) {
         .with_detail("Redis needs a log2m of %u, and this sketch has been folded.", kRedisLog2m);
   }
   const Vector<uint8_t> ranks =
-      sketch.as_matrix(writer.arena(), kRedisLog2m).registers(writer.arena());
+      sketch.as_matrix(writer.arena(), kRedisLog2m).highest_ranks(writer.arena());
   Writer runs(writer.arena());
   const bool is_sparse = write_runs(runs, ranks);
   writer.bytes(bytes_of(kMagic));

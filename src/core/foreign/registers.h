@@ -7,18 +7,18 @@ namespace sketch::hll {
 
 class RegisterImport {
  public:
-  // A rank above the highest counts as that.
+  // Any rank above `highest` is taken to be `highest`.
   RegisterImport(Arena* arena, HllParameters parameters, unsigned highest)
       : matrix_(arena, parameters.log2m()),
         parameters_(parameters),
         highest_(std::min(highest, top_column(parameters.log2m()))) {}
 
-  size_t rows() const { return matrix_.rows(); }
+  size_t registers() const { return matrix_.registers(); }
 
-  void set(size_t row, unsigned rank) {
-    poll_at(row);
+  void set(size_t register_index, unsigned rank) {
+    poll_at(register_index);
     if (rank > 0) {
-      matrix_.add(hash_at(row, std::min(rank, highest_) - 1, matrix_.log2m()));
+      matrix_.add(hash_at(register_index, std::min(rank, highest_) - 1, matrix_.log2m()));
     }
   }
 

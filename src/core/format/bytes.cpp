@@ -5,7 +5,7 @@
 namespace sketch {
 
 void Reader::read_ahead() {
-  // Any header, and less than one TOAST chunk.
+  // This many bytes cover any header, and are less than one TOAST chunk.
   constexpr size_t kAhead = 1024;
   ahead_ = value_.part(position_, std::clamp<size_t>(remaining(), 1, kAhead)).load();
 }

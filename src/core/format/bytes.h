@@ -17,7 +17,8 @@ static_assert(std::endian::native == std::endian::little && sizeof(size_t) == 8,
 
 using Bytes = std::span<const uint8_t>;
 
-// Twice this, as hex, still fits PostgreSQL's 1 GB, so every value can be dumped.
+// A value's text takes twice its bytes, which still fits PostgreSQL's 1 GB, so every value can be
+// dumped.
 constexpr size_t kMaxSketchBytes = size_t{256} << 20;
 
 template <class T>
@@ -138,7 +139,7 @@ class Reader {
 
   double real() { return take(sizeof(double)).at<double>(0); }
 
-  // All that was read since `start` was the rest.
+  // Gives all that has been read since rest() returned `start`.
   Region since(const Region& start) const { return start.part(0, start.size() - remaining()); }
 
   Region take(size_t size) {
@@ -161,7 +162,7 @@ class Writer {
  public:
   explicit Writer(Arena* arena) : output_(arena) { output_.reserve(kInitialBytes); }
 
-  // Also the place for an encoder's temporary data.
+  // An encoder also takes its temporary memory from here.
   Arena* arena() const { return output_.get_allocator().arena(); }
   Bytes written() const { return output_; }
   Vector<uint8_t> take() && { return std::move(output_); }

@@ -15,7 +15,7 @@ class CountedList {
 
   static void write(Writer& writer, const Vector<Counted>& sorted, unsigned key_bits) {
     KeyList::write(writer, sorted, key_bits);
-    // Less one, so that a list without repeats spends no bits on counts.
+    // Each count is stored less one, so that a list without repeats spends no bits on counts.
     Packed::write(writer, sorted, [](const Counted& entry) { return entry.count - 1; });
   }
 

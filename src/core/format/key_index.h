@@ -63,7 +63,7 @@ class KeyIndex {
   };
 
   // The landmarks are few enough to stay in the cache, and tell a bucket's place to within a few
-  // bytes. So its bits can be on their way while its exact start is fetched.
+  // bytes. So the bucket can be prefetched before its exact start is known.
   [[gnu::always_inline]] void prefetch_near(Bytes bytes, size_t bucket) const {
     const uint32_t* landmark = &landmarks_[bucket / kBucketsPerLandmark];
     const size_t first = landmark[0] + (landmark[1] - landmark[0]) *
@@ -97,7 +97,7 @@ class KeyIndex {
 
   // How many keys come before each step's buckets.
   Vector<uint32_t> starts_;
-  // The same for every landmark, and then the number of keys.
+  // How many keys come before each landmark. The last entry is the number of keys.
   Vector<uint32_t> landmarks_;
   size_t sizes_offset_ = 0;
   size_t lows_offset_ = 0;

@@ -67,7 +67,7 @@ class Packed::Builder {
 
   size_t size() const { return widths_.size() * kBlockSize + filled_; }
   void put_zeros_until(size_t size);
-  // No number may be waiting, and only the last block may be short.
+  // It must not be called while put() has a block half filled. Only the last block may be short.
   void put_block(std::span<const uint64_t> block);
   void finish(Writer& writer);
 

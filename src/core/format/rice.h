@@ -58,7 +58,7 @@ size_t read_rice_sums(Bytes bytes, size_t count, unsigned width, Visit visit) {
     for (found = 0; found < std::min(count - done, kBatch); unary_bits = 0xff) {
       require(next_byte < bytes.size(), "A list ends too soon.");
       const uint8_t byte = bytes[next_byte++] & unary_bits;
-      // Always eight, which is one vector store and no branch.
+      // Writing eight entries whatever the byte holds takes one vector store, and no branch.
       for (size_t i = 0; i < 8; ++i) {
         high_sums[found + i] = (zeros + kZerosBeforeOnes[byte][i]) << width;
       }

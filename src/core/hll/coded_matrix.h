@@ -1,4 +1,4 @@
-// A matrix as it is stored, close to its entropy of 4.7 bits a row.
+// A matrix as it is stored, close to its entropy of 4.7 bits for each register.
 //
 // The columns' counts come first: they are all that an estimate needs. Then a column is absent if
 // it is all ones or all zeros, raw if it is near even, and otherwise the Rice-coded gaps between
@@ -19,7 +19,7 @@ class CodedMatrix {
 
   const ColumnCounts& counts() const { return counts_; }
 
-  // The matrix has the same number of rows. Columns that are full in it are not decoded.
+  // The matrix has the same number of registers. Columns that are full in it are not decoded.
   void merge_into(Matrix& matrix, Arena* scratch) const;
 
  private:

@@ -8,24 +8,24 @@
 namespace sketch::hll {
 namespace {
 
-// The likeliest number of items is too high by a factor of 1 + bias / rows. Cox and Snell's formula
-// for the first-order bias gives ln 2 * zeta(3) / zeta(2)^2 for a whole matrix, and
-// 3 ln 2 * (zeta(3) - 1) / (zeta(2) - 1)^2 for its registers alone.
+// The likeliest number of items is too high by a factor of 1 + bias / registers. Cox and Snell's
+// formula for the first-order bias gives ln 2 * zeta(3) / zeta(2)^2 for a whole matrix, and 3 ln 2
+// * (zeta(3) - 1) / (zeta(2) - 1)^2 where only the highest ranks are known.
 constexpr double kMatrixBias = 0.308;
-constexpr double kRegisterBias = 1.01;
+constexpr double kHighestRankBias = 1.01;
 
-// With x items to a row, a cell of weight w = 2^-exponent is zero with probability exp(-x w). So
-// the log-likelihood is  sum(ones[e] * log(1 - exp(-x 2^-e))) - x * zero_weight.
+// With x items to a register, a cell of weight w = 2^-exponent is zero with probability exp(-x w).
+// So the log-likelihood is sum(ones[e] * log(1 - exp(-x 2^-e))) - x * zero_weight.
 class Likelihood {
  public:
   Likelihood(const ColumnCounts& counts, unsigned log2m, Resolution resolution) {
     const unsigned columns = resolution.columns(log2m);
-    const double rows = size_t{1} << log2m;
+    const double registers = size_t{1} << log2m;
     for (unsigned j = 0; j < columns; ++j) {
       const unsigned exponent = exponent_of(j, columns);
       const double weight = 1 / static_cast<double>(uint64_t{1} << exponent);
-      zero_weight_ += (rows - counts[j]) * weight;
-      // With registers alone, a bit below a higher one was filled in and is no evidence of an item.
+      zero_weight_ += (registers - counts[j]) * weight;
+      // Where only the highest ranks are known, a bit below one was filled in, and shows no item.
       const bool filled = resolution.highest_rank_only && j + 1 < columns;
       const uint32_t ones = counts[j] - (filled ? std::min(counts[j], counts[j + 1]) : 0);
       if (ones > 0) {
@@ -37,7 +37,7 @@ class Likelihood {
     // If every cell is set, the likelihood rises for ever. Counting half a zero gives it a peak.
     zero_weight_ = std::max(zero_weight_, std::ldexp(0.5, 1 - static_cast<int>(columns)));
     // Far to the right of the peak the curve is flat, and Newton's method would have no slope.
-    first_guess_ = std::min(std::min(total_ones_, rows / std::numbers::ln2) / zero_weight_,
+    first_guess_ = std::min(std::min(total_ones_, registers / std::numbers::ln2) / zero_weight_,
                             std::ldexp(8, static_cast<int>(last_)));
   }
 
@@ -66,7 +66,7 @@ class Likelihood {
       const double change =
           (sum - peak.x * zero_weight_) / (peak.information - sum + peak.x * zero_weight_);
       peak.x *= 1 + change;
-      // The error that is left is about the square of this.
+      // The error after this step is about the square of the change, which is then negligible.
       if (std::abs(change) < 1e-6) {
         break;
       }
@@ -118,7 +118,7 @@ Bounds Estimate::bounds(double confidence) const {
 }
 
 Estimate estimate_coupons(size_t coupons) {
-  // Two items share a row with probability 2^-26, and a column with 1/4 + 1/16 + ... = 1/3.
+  // Two items share a register with probability 2^-26, and a column with 1/4 + 1/16 + ... = 1/3.
   const auto seen = static_cast<double>(coupons);
   const double collisions = seen * (seen - 1) / (6 << kCouponLog2m);
   // Leaving out a negligible share of a collision keeps the ratios of small sets exact.
@@ -132,9 +132,9 @@ Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution 
     return {};
   }
   const auto [x, information] = likelihood.peak();
-  const double rows = size_t{1} << log2m;
-  const double bias = (resolution.highest_rank_only ? kRegisterBias : kMatrixBias) / rows;
-  const double items = std::max(x * rows / (1 + bias), likelihood.total_ones());
+  const double registers = size_t{1} << log2m;
+  const double bias = (resolution.highest_rank_only ? kHighestRankBias : kMatrixBias) / registers;
+  const double items = std::max(x * registers / (1 + bias), likelihood.total_ones());
   // The model treats the number of items as a Poisson variable. It is really fixed, so the Poisson
   // variance is subtracted.
   const double relative_variance = std::clamp(1 / information - 1 / items, 0.0, 1.0);

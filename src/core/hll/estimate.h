@@ -5,10 +5,11 @@
 
 namespace sketch::hll {
 
-// A small sketch lists the cells that it has set in a matrix with this many row bits.
+// A small sketch lists the cells that its items would set in a matrix of this log2m.
 constexpr unsigned kCouponLog2m = 26;
 
-// What an imported matrix has lost: the bits below each row's highest, and perhaps its top columns.
+// What an imported matrix has lost: the bits below each register's highest rank, and perhaps its
+// top columns.
 struct Resolution {
   bool highest_rank_only = false;
   // If not 0, no hash was looked at beyond this many bits, so the last column takes all the rest.
@@ -26,7 +27,7 @@ constexpr Resolution coarser(Resolution a, Resolution b) {
           both_capped ? std::min(a.ceiling, b.ceiling) : std::max(a.ceiling, b.ceiling)};
 }
 
-// An item falls on a given row of this column with probability 2^-exponent / m.
+// An item falls on a given register of this column with probability 2^-exponent / m.
 constexpr unsigned exponent_of(unsigned column, unsigned columns) {
   return std::min(column + 1, columns - 1);
 }

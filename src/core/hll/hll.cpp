@@ -9,21 +9,21 @@ namespace {
 
 using hll::Scheme;
 
-enum Form : uint8_t { kCoupons, kMatrix, kRegisters };
+enum Form : uint8_t { kCoupons, kMatrix, kHighestRanks };
 
-constexpr size_t kCouponRows = size_t{1} << hll::kCouponLog2m;
+constexpr size_t kCouponRegisters = size_t{1} << hll::kCouponLog2m;
 
 }  // namespace
 
 Hll::View::View(const Header<HllParameters>& header, Reader& reader) : Header(header) {
   require(parameters_.is_chosen(), "It has items but no size.");
-  const uint64_t form = reader.varint_in(kCoupons, kRegisters);
+  const uint64_t form = reader.varint_in(kCoupons, kHighestRanks);
   if (form == kCoupons) {
     coupons_ = reader.varint_in(1, std::min(parameters_.small_limit(), reader.remaining()));
     coupon_bytes_ = reader.rest();
     return;
   }
-  if (form == kRegisters) {
+  if (form == kHighestRanks) {
     resolution_ = {true, static_cast<uint8_t>(reader.varint_in(0, 64))};
     require(resolution_.ceiling == 0 || resolution_.ceiling > parameters_.log2m(),
             "Its registers have no range.");
@@ -50,11 +50,11 @@ Hll::Hll(Arena* arena, const View& view) : Hll(arena, view.parameters()) {
   }
 }
 
-Hll::Hll(hll::Matrix registers, uint8_t ceiling, Scheme scheme)
-    : Summary(HllParameters(registers.log2m(), scheme), foreign_family(scheme)),
+Hll::Hll(hll::Matrix matrix, uint8_t ceiling, Scheme scheme)
+    : Summary(HllParameters(matrix.log2m(), scheme), foreign_family(scheme)),
       is_small_(false),
       resolution_{true, ceiling},
-      matrix_(std::move(registers)),
+      matrix_(std::move(matrix)),
       coupons_(matrix_.arena()) {}
 
 const char* Hll::name_of_hashes(const Summary& sketch) {
@@ -85,7 +85,7 @@ void Hll::admit_first(Item item) {
 }
 
 void Hll::add_coupon(uint64_t hash) {
-  coupons_[(hash % kCouponRows) << kColumnBits | hll::column_of(hash, hll::kCouponLog2m)];
+  coupons_[(hash % kCouponRegisters) << kColumnBits | hll::column_of(hash, hll::kCouponLog2m)];
   if (coupons_.size() > parameters_.small_limit()) [[unlikely]] {
     become_matrix();
   }
@@ -167,39 +167,39 @@ void Hll::write(Writer& writer) const {
     write_coupons(writer);
     return;
   }
-  writer.varint(resolution_.highest_rank_only ? kRegisters : kMatrix);
+  writer.varint(resolution_.highest_rank_only ? kHighestRanks : kMatrix);
   if (resolution_.highest_rank_only) {
     writer.varint(resolution_.ceiling);
   }
   hll::CodedMatrix::write(writer, matrix_);
 }
 
-// Writes the gaps between rows, then the columns. Each column is half as likely as the one before,
-// so unary is their shortest code.
+// Writes the gaps between registers, then the columns. Each column is half as likely as the one
+// before, so unary is their shortest code.
 void Hll::write_coupons(Writer& writer) const {
   const Vector<Coupon> sorted = coupons_.sorted(writer.arena());
   Vector<uint32_t> gaps(sorted.size(), writer.arena());
   Vector<uint32_t> columns(sorted.size(), writer.arena());
-  uint32_t row = 0;
+  uint32_t register_index = 0;
   for (size_t i = 0; i < sorted.size(); ++i) {
-    gaps[i] = (sorted[i].key >> kColumnBits) - row;
+    gaps[i] = (sorted[i].key >> kColumnBits) - register_index;
     columns[i] = low_bits(sorted[i].key, kColumnBits);
-    row += gaps[i];
+    register_index += gaps[i];
   }
   writer.varint(sorted.size());
-  write_rice(writer, gaps, rice_width(sorted.size(), kCouponRows));
+  write_rice(writer, gaps, rice_width(sorted.size(), kCouponRegisters));
   write_rice(writer, columns, 0);
 }
 
 void Hll::read_coupons(Bytes bytes, size_t count) {
   coupons_.reserve(count);
-  const size_t row_bytes =
-      read_rice_sums(bytes, count, rice_width(count, kCouponRows), [&](size_t, uint32_t row) {
-        require(row < kCouponRows, "A register is out of range.");
-        coupons_.append({row << kColumnBits});
+  const size_t gap_bytes = read_rice_sums(
+      bytes, count, rice_width(count, kCouponRegisters), [&](size_t, uint32_t register_index) {
+        require(register_index < kCouponRegisters, "A register is out of range.");
+        coupons_.append({register_index << kColumnBits});
       });
   uint32_t previous = 0;
-  read_rice_sums(bytes.subspan(row_bytes), count, 0, [&](size_t index, uint32_t sum) {
+  read_rice_sums(bytes.subspan(gap_bytes), count, 0, [&](size_t index, uint32_t sum) {
     const uint32_t column = sum - std::exchange(previous, sum);
     require(column <= hll::top_column(hll::kCouponLog2m), "A rank is out of range.");
     coupons_.begin()[index].key |= column;

@@ -1,12 +1,13 @@
 // Counts different items with the bit matrix of Flajolet and Martin ("Probabilistic Counting
-// Algorithms for Data Base Applications", 1985). A hash chooses a row, its trailing zeros choose a
-// column, and that cell is set. HyperLogLog keeps only the highest cell of each row; we keep them
-// all, which needs 2.5 times fewer rows for the same error.
+// Algorithms for Data Base Applications", 1985). A hash chooses a register, its trailing zeros
+// choose a column, and that cell is set. HyperLogLog keeps only the highest cell of each register;
+// we keep them all, which needs 2.5 times fewer registers for the same error.
 //
 // We depart from the paper in three ways. The estimate is by maximum likelihood (estimate.h). The
 // stored matrix is compressed, as in Lang's CPC sketch (coded_matrix.h). And a small sketch is a
-// list of coupons: the cells that its items would set in a matrix of 2^26 rows, where they hardly
-// ever collide. It becomes the matrix once it has more coupons than an eighth of the rows.
+// list of coupons: the cells that its items would set in a matrix of 2^26 registers, where they
+// hardly ever collide. It becomes the matrix once it has more coupons than an eighth of the
+// registers.
 #pragma once
 
 #include <cmath>
@@ -48,7 +49,7 @@ class Hll : public Summary<HllParameters> {
   Hll(Arena* arena, HllParameters parameters);
   Hll(Arena* arena, const View& view);
   // A sketch of another system's items, of which only the registers are known.
-  Hll(hll::Matrix registers, uint8_t ceiling, hll::Scheme scheme = hll::Scheme::kOwn);
+  Hll(hll::Matrix matrix, uint8_t ceiling, hll::Scheme scheme = hll::Scheme::kOwn);
 
   Arena* arena() const { return coupons_.arena(); }
   unsigned log2m() const { return parameters_.log2m(); }
@@ -73,7 +74,7 @@ class Hll : public Summary<HllParameters> {
     add_hash(item.hash);
   }
 
-  // The scheme is our own.
+  // The sketch must be of our own scheme.
   void add_all(Family family, std::span<const uint64_t> hashes) {
     size_t next = 0;
     do {
@@ -87,15 +88,15 @@ class Hll : public Summary<HllParameters> {
   void merge(const Hll& other);
   // Merges without a decoded copy, if both are matrices of one size.
   bool try_merge(const View& other, Arena* scratch);
-  // Any sketch can change to fewer rows, but only a small one to more. Its scheme stays.
+  // Any sketch can change to fewer registers, but only a small one to more. Its scheme stays.
   void resize(HllParameters parameters);
   void settle();
 
   hll::Estimate estimate() const;
-  // The sketch as a matrix. Only a small one can give more rows than its own.
+  // The sketch as a matrix. Only a small one can give more registers than its own.
   hll::Matrix as_matrix(Arena* arena, unsigned log2m) const;
   size_t coupons() const { return coupons_.size(); }
-  // Calls visit(row, column) for each coupon, in order.
+  // Calls visit(register, column) for each coupon, in order.
   template <class Visit>
   void for_each_coupon(Visit visit) const {
     for (const Coupon coupon : coupons_.sorted(arena())) {
@@ -109,7 +110,7 @@ class Hll : public Summary<HllParameters> {
   void verify() const;
 
  private:
-  // A coupon has its column in the low bits, and its row above them.
+  // A coupon has its column in the low bits, and its register above them.
   using Coupon = Keyed<uint32_t>;
   static constexpr unsigned kColumnBits = 6;
 
@@ -118,8 +119,8 @@ class Hll : public Summary<HllParameters> {
                         hll::kCouponLog2m);
   }
 
-  // DataSketches takes a rank from other bits than a row, so the rank is the same at every size.
-  // Its items come as the hashes of their coupons.
+  // DataSketches takes an item's rank and its register from separate hashes, so the rank is the
+  // same at every size. Its items come here as hashes that fall on the cells of their coupons.
   bool has_fixed_ranks() const { return scheme() == hll::Scheme::kDataSketches; }
   uint64_t at_size(uint64_t hash, unsigned log2m) const {
     return has_fixed_ranks() ? hash >> hll::kCouponLog2m << log2m | low_bits(hash, log2m) : hash;

@@ -8,7 +8,8 @@ namespace sketch::hll {
 void Matrix::extend_to(unsigned columns) {
   const size_t size = columns * column_words();
   if (size > words_.capacity()) {
-    // Each further column takes twice the items, so doubling would be far too much.
+    // It takes twice as many items to reach each further column, so doubling the room would waste
+    // most of it.
     constexpr size_t kSpareColumns = 3;
     words_.reserve(size + kSpareColumns * column_words());
   }
@@ -24,8 +25,9 @@ void Matrix::merge(const Matrix& other, bool has_fixed_ranks) {
   vectorized([&] { or_into(words_, bytes_of(other.words_.data(), other.words_.size())); });
 }
 
-// The finer matrix is a stack of matrices of this size, and the bits that number them become the
-// low bits of the rank. So the first one's ranks go up, and each other one has a single rank.
+// The finer matrix is taken as layers of this one's size. The bits of a hash that numbered its
+// layer now begin its rank. So the ranks in layer 0 rise by that many, and all the items of any
+// other layer get one rank.
 void Matrix::merge_finer(const Matrix& other, bool has_fixed_ranks) {
   const unsigned dropped = other.log2m_ - log2m_;
   extend_to(other.columns() + (has_fixed_ranks ? 0 : dropped));
@@ -35,9 +37,9 @@ void Matrix::merge_finer(const Matrix& other, bool has_fixed_ranks) {
       const std::span<uint64_t> to = column(has_fixed_ranks ? j
                                             : layer == 0    ? j + dropped
                                                             : std::countr_zero(layer));
-      const size_t first_row = layer << log2m_;
+      const size_t first_register = layer << log2m_;
       for (size_t i = 0; i < to.size(); ++i) {
-        to[i] |= (from[first_row / 64 + i] >> first_row % 64) & full_word();
+        to[i] |= (from[first_register / 64 + i] >> first_register % 64) & full_word();
       }
     }
   }
@@ -80,17 +82,17 @@ void Matrix::fill_downward(unsigned ranks) {
   }
 }
 
-Vector<uint8_t> Matrix::registers(Arena* arena) const {
-  Vector<uint8_t> registers(rows(), 0, arena);
+Vector<uint8_t> Matrix::highest_ranks(Arena* arena) const {
+  Vector<uint8_t> ranks(registers(), 0, arena);
   for (size_t i = 0; i < column_words(); ++i) {
     uint64_t ranked = 0;
     for (unsigned rank = std::min(columns(), top_column(log2m_)); rank > 0; --rank) {
       const uint64_t highest = column(rank - 1)[i] & ~ranked;
-      for_each_one(highest, [&](unsigned bit) { registers[i * 64 + bit] = rank; });
+      for_each_one(highest, [&](unsigned bit) { ranks[i * 64 + bit] = rank; });
       ranked |= highest;
     }
   }
-  return registers;
+  return ranks;
 }
 
 }  // namespace sketch::hll

@@ -1,8 +1,8 @@
-// The bit matrix, which has a one for each row and rank that an item has had.
+// The bit matrix, which has a one for each register and rank that an item has had.
 //
-// The low log2m bits of a hash choose its row, and the trailing zeros of the rest its column. A
-// row's highest bit is the classic HyperLogLog register; the bits below it cut the error from
-// 1.04 / sqrt(m) to sqrt(6 ln 2) / pi / sqrt(m), which is 0.65 / sqrt(m).
+// The low log2m bits of a hash choose its register, and the trailing zeros of the rest its column.
+// Classic HyperLogLog keeps only the highest rank of a register. The bits below it cut the error
+// from 1.04 / sqrt(m) to sqrt(6 ln 2) / pi / sqrt(m), which is 0.65 / sqrt(m).
 #pragma once
 
 #include <algorithm>
@@ -19,7 +19,7 @@ namespace sketch::hll {
 constexpr unsigned kMinLog2m = 4;
 constexpr unsigned kMaxLog2m = 21;
 
-// The column of the hashes that have no bit set above their row's.
+// The column of the hashes that have no bit set above their register's.
 constexpr unsigned top_column(unsigned log2m) { return 64 - log2m; }
 
 constexpr unsigned column_of(uint64_t hash, unsigned log2m) {
@@ -27,8 +27,8 @@ constexpr unsigned column_of(uint64_t hash, unsigned log2m) {
 }
 
 // Gives a hash that falls on this cell. All such hashes share a cell in any coarser matrix too.
-constexpr uint64_t hash_at(uint64_t row, unsigned column, unsigned log2m) {
-  return row | (uint64_t{1} << column) << log2m;
+constexpr uint64_t hash_at(uint64_t register_index, unsigned column, unsigned log2m) {
+  return register_index | (uint64_t{1} << column) << log2m;
 }
 
 using ColumnCounts = std::array<uint32_t, top_column(kMinLog2m) + 1>;
@@ -40,12 +40,12 @@ class Matrix {
 
   Arena* arena() const { return words_.get_allocator().arena(); }
   unsigned log2m() const { return log2m_; }
-  size_t rows() const { return size_t{1} << log2m_; }
+  size_t registers() const { return size_t{1} << log2m_; }
   size_t column_words() const { return size_t{1} << log2_words_; }
-  // A word in which every row is set: fewer than 64 rows leave some bits unused.
-  uint64_t full_word() const { return ~uint64_t{0} >> (64 - std::min<size_t>(rows(), 64)); }
+  // A word in which every register is set: fewer than 64 registers leave some bits unused.
+  uint64_t full_word() const { return ~uint64_t{0} >> (64 - std::min<size_t>(registers(), 64)); }
 
-  // All later columns are zero, and take no memory.
+  // The number of columns in memory. Any later column is all zeros.
   unsigned columns() const { return words_.size() >> log2_words_; }
   void extend_to(unsigned columns);
 
@@ -55,18 +55,19 @@ class Matrix {
   }
   uint64_t word(unsigned j, size_t index) const { return j < columns() ? column(j)[index] : 0; }
 
-  // Once the first columns are full, few hashes have a cell to set, and one test tells the rest.
+  // Once the first columns are full, most hashes fall in them, and one test is enough to skip
+  // those.
   void add(uint64_t hash) {
     if ((hash & in_full_columns_) != 0) {
       return;
     }
     const unsigned j = column_of(hash, log2m_);
-    const size_t row = hash & (rows() - 1);
-    const size_t index = (size_t{j} << log2_words_) + row / 64;
+    const size_t register_index = hash & (registers() - 1);
+    const size_t index = (size_t{j} << log2_words_) + register_index / 64;
     if (index >= words_.size()) [[unlikely]] {
       extend_to(j + 1);
     }
-    const uint64_t bit = uint64_t{1} << row % 64;
+    const uint64_t bit = uint64_t{1} << register_index % 64;
     const bool fills_word = ~words_[index] == bit;
     words_[index] |= bit;
     if (fills_word) [[unlikely]] {
@@ -74,7 +75,8 @@ class Matrix {
     }
   }
 
-  // The other matrix may be finer, but not coarser. Fixed ranks do not depend on the row's bits.
+  // The other matrix may be finer, but not coarser. With fixed ranks, an item has the same rank at
+  // every size.
   void merge(const Matrix& other, bool has_fixed_ranks);
 
   // Looks for more columns that have become all ones, so that adds and merges can skip them.
@@ -83,12 +85,12 @@ class Matrix {
   unsigned known_full_columns() const { return known_full_; }
   ColumnCounts counts() const;
 
-  // Sets every bit below a row's highest, so that only the registers can be told, and OR takes
-  // their maximum. Registers are capped at `ranks`.
+  // Sets every bit below each register's highest rank, so that OR takes the maximum of two such
+  // ranks. No rank is left above `ranks`.
   void fill_downward(unsigned ranks);
 
-  // As in postgresql-hll, the top column has no rank.
-  Vector<uint8_t> registers(Arena* arena) const;
+  // The highest rank of each register. As in postgresql-hll, the top column counts as no rank.
+  Vector<uint8_t> highest_ranks(Arena* arena) const;
 
  private:
   void merge_finer(const Matrix& other, bool has_fixed_ranks);

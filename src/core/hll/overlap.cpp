@@ -36,7 +36,8 @@ double without_poisson(double reach, double items, double z, double side) {
 Overlap::Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of) {
   check_families(all_of, none_of);
   smallest_.items = INFINITY;
-  // Lists know their items better than any matrix does, so they first become one list.
+  // The small sketches are intersected first, coupon by coupon, because that is more exact than
+  // comparing matrices.
   std::optional<Hll> listed;
   size_t coupons = 0;
   Vector<const Hll*> sets(arena);

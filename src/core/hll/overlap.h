@@ -24,11 +24,11 @@ class Overlap {
   Estimate smallest_;
   // The answer, where it is that of one sketch or of lists alone.
   Estimate plain_;
-  // How many items the lists may have lost, or taken for each other.
+  // The estimate over all the lists, whose collisions say how many items they may have confused.
   Estimate all_listed_;
   std::optional<Regions> regions_;
   Members wanted_ = 0;
-  // From the fitted sizes to those that hll_cardinality() gives.
+  // This factor makes the fitted size of the smallest set agree with hll_cardinality().
   double scale_ = 1;
   double known_confidence_ = 0;
   Bounds known_bounds_{};

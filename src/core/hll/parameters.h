@@ -32,10 +32,11 @@ class HllParameters {
   HllParameters chosen_for(Family family) const;
   // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
-  // Some twenty columns of the matrix, and as much again left over from the list.
+  // A dense sketch takes about twenty columns of the matrix, and as much again that its list has
+  // left free.
   Footprint footprint() const { return {40, std::ldexp(5, static_cast<int>(log2m()))}; }
 
-  // A size that is not yet chosen yields to any other.
+  // A size that has not been chosen counts as the coarsest, so a union takes the other one.
   bool is_as_fine_as(HllParameters other) const { return log2m_ >= other.log2m_; }
   [[noreturn]] void refuse_union_with(HllParameters other) const;
 

@@ -5,7 +5,7 @@ namespace sketch::hll {
 Regions::Regions(Arena* arena, std::span<const Hll* const> sketches)
     : venn_(arena, sketches), grains_(venn_.regions(), INFINITY, arena), sizes_(arena) {
   for (size_t i = 0; i < sketches.size(); ++i) {
-    // A region is seen as sharply as the smallest set that has it.
+    // The smallest set that contains a region decides how precisely the region can be measured.
     const double items = sketches[i]->estimate().items;
     for (Members region = 0; region < grains_.size(); ++region) {
       grains_[region] = (region >> i & 1) != 0 ? std::min(grains_[region], items) : grains_[region];
@@ -14,7 +14,7 @@ Regions::Regions(Arena* arena, std::span<const Hll* const> sketches)
   sizes_.assign(grains_.size(), 0);
   for (Members region = 1; region < grains_.size(); ++region) {
     const double smallest_set = grains_[region];
-    grains_[region] = 1 + smallest_set / venn_.rows();
+    grains_[region] = 1 + smallest_set / venn_.registers();
     // No size may start at 0, where the search would never move it.
     sizes_[region] = std::min(venn_.rough_size(region), smallest_set) +
                      smallest_set / 16 / static_cast<double>(grains_.size());
@@ -22,7 +22,7 @@ Regions::Regions(Arena* arena, std::span<const Hll* const> sketches)
   grains_.front() = 1;
   Minimizer minimizer(arena);
   least_misfit_ = fit(sizes_, 0, minimizer);
-  // The search only ever comes near to 0.
+  // The search approaches a size of 0 but never reaches it, so a tiny size is taken to be 0.
   constexpr double kNegligibleGrains = 0.02;
   for (Members region = 1; region < sizes_.size(); ++region) {
     sizes_[region] = sizes_[region] < kNegligibleGrains * grains_[region] ? 0 : sizes_[region];
@@ -62,8 +62,8 @@ double Regions::union_of(Members members) const {
   return items;
 }
 
-// The deviations grow as a power of the distance, between its root and the distance itself. Each
-// trial measures that power better.
+// The number of standard deviations grows as a power of the distance, with an exponent from a half
+// to about 1. Each trial measures the exponent again, and moves the distance by it.
 double Regions::reach(Members region, double z, double limit) {
   constexpr int kMostTrials = 8;
   constexpr double kCloseEnough = 0.03;
@@ -98,7 +98,9 @@ double Regions::reach(Members region, double z, double limit) {
       break;
     }
   }
-  // Traces come in whole grains, and where there are few the likelihood alone reaches too short.
+  // Only about one item in a grain changes the matrices, so a region could have a few grains of
+  // items that left no sign. The likelihood misses that where the region is small, so the upper
+  // bound is widened for it.
   return limit > 0 ? std::hypot(distance, z * z / 2 * (grain - 1)) : distance;
 }
 

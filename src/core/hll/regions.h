@@ -22,7 +22,8 @@ class Regions {
   double fit(Vector<double>& sizes, Members fixed, Minimizer& minimizer);
 
   Venn venn_;
-  // For each region, about how many of its items leave one trace in the matrices.
+  // Each region's grain, which is about how many of its items it takes to change one cell of the
+  // matrices.
   Vector<double> grains_;
   Vector<double> sizes_;
   double least_misfit_;

@@ -8,9 +8,9 @@
 namespace sketch::hll {
 namespace {
 
-// The table has a row of `width` numbers for each set. This calls step(without, with) on the
-// entries of each two sets that differ by one member, a member at a time. That sums over all
-// subsets or supersets, or undoes such a sum, in n 2^n steps.
+// The table has `width` numbers for each set. This calls step(without, with) on the entries of each
+// two sets that differ by one member, a member at a time. That sums over all subsets or supersets,
+// or undoes such a sum, in n 2^n steps.
 template <class Step>
 void for_each_member(Vector<double>& table, size_t width, Step step) {
   vectorized([=, all = std::span(table)] {
@@ -53,33 +53,33 @@ Venn::Venn(Arena* arena, std::span<const Hll* const> sketches)
     log2m = sketch->is_small() ? log2m : std::min(log2m, sketch->log2m());
     resolution = coarser(resolution, sketch->resolution());
   }
-  rows_ = std::ldexp(1, static_cast<int>(log2m));
+  registers_ = std::ldexp(1, static_cast<int>(log2m));
   const unsigned columns = resolution.columns(log2m);
   Vector<Matrix> matrices(arena);
-  Members registers_only = 0;
+  Members highest_rank_only = 0;
   for (const Hll* sketch : sketches) {
     Matrix& matrix = matrices.emplace_back(sketch->as_matrix(arena, log2m));
     if (sketch->resolution().highest_rank_only || matrix.columns() > columns) {
       matrix.fill_downward(columns);
-      registers_only |= 1U << (matrices.size() - 1);
+      highest_rank_only |= 1U << (matrices.size() - 1);
     }
   }
-  count_patterns(matrices, registers_only, columns);
+  count_patterns(matrices, highest_rank_only, columns);
   drop_plain_columns();
 }
 
-void Venn::count_patterns(std::span<const Matrix> matrices, Members registers_only,
+void Venn::count_patterns(std::span<const Matrix> matrices, Members highest_rank_only,
                           unsigned columns) {
   unsigned used = 0;
   for (const Matrix& matrix : matrices) {
     used = std::max(used, matrix.columns());
   }
   for (unsigned j = 0; j < columns; ++j) {
-    const double weight = std::ldexp(1 / rows_, -static_cast<int>(exponent_of(j, columns)));
+    const double weight = std::ldexp(1 / registers_, -static_cast<int>(exponent_of(j, columns)));
     if (j < used) {
       weights_.push_back(weight);
     } else {
-      empty_weight_ += weight * rows_;
+      empty_weight_ += weight * registers_;
     }
   }
   counts_.assign(regions_ * used, 0);
@@ -90,8 +90,8 @@ void Venn::count_patterns(std::span<const Matrix> matrices, Members registers_on
       uint64_t known = matrices.front().full_word();
       for (size_t each = 0; each < matrices.size(); ++each) {
         words[each] = matrices[each].word(j, i);
-        // Below a register, a bit was only filled in.
-        known &= (registers_only >> each & 1) != 0 ? ~matrices[each].word(j + 1, i) : known;
+        // A bit below a register's highest rank was only filled in, so its cell is left out.
+        known &= (highest_rank_only >> each & 1) != 0 ? ~matrices[each].word(j + 1, i) : known;
       }
       split(words, known, 0,
             [&](Members pattern, int cells) { counts_[pattern * used + j] += cells; });
@@ -99,7 +99,7 @@ void Venn::count_patterns(std::span<const Matrix> matrices, Members registers_on
   }
 }
 
-// A column says next to nothing if all its cells, and those of the next two, are set everywhere.
+// A column hardly changes the likelihood if it and the next two are all ones in every sketch.
 void Venn::drop_plain_columns() {
   const size_t all = columns();
   const auto has_a_zero = [&](size_t j) {
@@ -123,9 +123,9 @@ void Venn::drop_plain_columns() {
 double Venn::rough_size(Members region) const {
   double cells = 0;
   double weight = empty_weight_;
-  for (size_t j = columns(); j-- > 0 && counts_[j] >= 0.7 * rows_;) {
+  for (size_t j = columns(); j-- > 0 && counts_[j] >= 0.7 * registers_;) {
     cells += counts_[region * columns() + j];
-    weight += weights_[j] * rows_;
+    weight += weights_[j] * registers_;
   }
   return cells > 0 ? cells / weight : 0;
 }
@@ -139,7 +139,7 @@ double Venn::misfit(const Vector<double>& sizes, Vector<double>& slopes) {
   for_each_member(inside, 1, [](double& without, double& with) { with += without; });
   const double total = inside.back();
 
-  // Each chance is kept less 1, which keeps its digits where it is all but certain.
+  // Each chance is kept with 1 subtracted, so that a chance which is nearly 1 keeps its precision.
   within_.resize(counts_.size());
   for (size_t set = 0; set < regions_; ++set) {
     within_[set * width + width - 1] = std::expm1((inside[set] - total) * weights_.back());

@@ -17,7 +17,7 @@ class Venn {
   Venn(Arena* arena, std::span<const Hll* const> sketches);
 
   size_t regions() const { return regions_; }
-  double rows() const { return rows_; }
+  double registers() const { return registers_; }
 
   // A first guess at a region's size, from the columns in which items seldom share a cell.
   double rough_size(Members region) const;
@@ -25,17 +25,19 @@ class Venn {
   double misfit(const Vector<double>& sizes, Vector<double>& slopes);
 
  private:
-  void count_patterns(std::span<const Matrix> matrices, Members registers_only, unsigned columns);
+  void count_patterns(std::span<const Matrix> matrices, Members highest_rank_only,
+                      unsigned columns);
   void drop_plain_columns();
   size_t columns() const { return weights_.size(); }
 
   size_t regions_;
-  double rows_ = 0;
+  double registers_ = 0;
   // The chance that an item falls on a given cell of each column.
   Vector<double> weights_;
-  // The same, summed over the cells of the dropped columns that nothing hit.
+  // The chance that an item falls in one of the columns that are zero in every sketch.
   double empty_weight_ = 0;
-  // These three have a row for each pattern, with an entry for each column.
+  // Each of these three has an entry for every pattern and column, with those of one pattern
+  // together.
   Vector<double> counts_;
   Vector<double> within_;
   Vector<double> work_;

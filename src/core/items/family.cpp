@@ -20,7 +20,7 @@ class NameParser {
  public:
   explicit NameParser(Family family) : codes_(static_cast<uint64_t>(family)) {
     if ((codes_ & kDigestBit) != 0) {
-      // Enough of the digest to tell two apart in a message.
+      // Six hex digits of the digest are enough to tell two families apart in a message.
       say("wide row #");
       std::to_chars(&name_.at(length_), &name_.back(), codes_ & 0xffffff, 16);
       valid_ = true;
@@ -54,9 +54,9 @@ class NameParser {
                                      : "multirange of ");
       return parse();
     }
-    if (code == Family::kRowStart) {
+    if (code == Family::kCompositeStart) {
       say("row(");
-      for (const char* separator = ""; peek() != Family::kRowEnd; separator = ", ") {
+      for (const char* separator = ""; peek() != Family::kCompositeEnd; separator = ", ") {
         say(separator);
         if (!parse()) {
           return false;
@@ -81,7 +81,7 @@ class NameParser {
   uint64_t codes_;
   FamilyName name_{};
   size_t length_ = 0;
-  // Only a whole item can be padded text. Within a row or an array, all text is plain.
+  // Only a whole item can be padded text. Within a composite or an array, all text is plain.
   bool is_whole_ = false;
   bool valid_ = false;
 };
@@ -108,7 +108,7 @@ bool is_valid(Family family) { return NameParser(family).valid(); }
 
 Version version_with(Family family) {
   constexpr Version kSecondVersion = 2;
-  // A digest is opaque, so every version can carry it.
+  // No reader looks inside a digest, so it needs no later version.
   uint64_t codes = (number_of(family) & kDigestBit) == 0 ? number_of(family) : 0;
   for (; codes != 0; codes >>= kCodeBits) {
     const Family code{codes % (1U << kCodeBits)};

@@ -31,7 +31,7 @@ enum class Family : uint64_t {
   kHashval,
   // Text that came as char(n), so trailing spaces are ignored in any text that it meets.
   kPaddedText,
-  // The same, in a sketch that may also hold text with its trailing spaces.
+  // Text in a sketch that has had both char(n) and text, and so may hold trailing spaces too.
   kMixedText,
   kMoney,
   kRangeOf,
@@ -39,8 +39,8 @@ enum class Family : uint64_t {
   // Integers, text and bytes alike, as another system's scheme hashes them.
   kForeign,
   kArrayOf = 29,
-  kRowStart,
-  kRowEnd,
+  kCompositeStart,
+  kCompositeEnd,
 };
 
 constexpr uint64_t number_of(Family family) { return static_cast<uint64_t>(family); }
@@ -65,7 +65,7 @@ constexpr Family family_within(Family container, Family members) {
   return Family{number_of(members) << kCodeBits | number_of(container)};
 }
 
-// The family of an array or row, from its codes, one to a byte.
+// The family of an array or composite, from its codes, one to a byte.
 Family compose_family(Bytes codes);
 // The family of an array's elements. It is kNone for any other family, and for a digest.
 Family elements_of(Family array);

@@ -6,7 +6,7 @@
 #define XXH_FORCE_MEMORY_ACCESS 0
 #include <xxhash.h>
 
-// XXH3 was not final until then: earlier releases give other hashes for short and long items.
+// XXH3 became stable in 0.8. Earlier releases give other hashes for short and long items.
 #if XXH_VERSION_NUMBER < 800
 #error "sketch needs xxHash 0.8 or later"
 #endif

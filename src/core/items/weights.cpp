@@ -61,7 +61,8 @@ void Total::write(Writer& writer, Version version) const {
   }
 }
 
-// The smaller multiplier wins, so a sketch that decays slowly is not rounded by each fresh batch.
+// The sum takes the smaller multiplier. So merging new rows into a decayed sketch rounds only the
+// new counts, and the old ones keep their precision.
 Unit Total::unit_for_sum(const Total& other) const {
   const auto fits = [&](Unit to) {
     return Rescale(unit, to).wide(units) + Rescale(other.unit, to).wide(other.units) <= kMaxUnits;
@@ -82,7 +83,7 @@ Rescale Total::decay(double factor) const {
   if (factor == 1) {
     return {unit, unit};
   }
-  // Whole halvings go into the counts, and the rest into the multiplier.
+  // The counts are divided by the power of two in the factor, and the multiplier takes the rest.
   int halvings = 0;
   const double rest = std::frexp(factor * unit.multiplier, &halvings);
   const auto fits = [&](Unit to) { return Rescale(unit, to, factor).wide(units) <= kMaxUnits; };

@@ -46,7 +46,7 @@ struct Unit {
   bool operator==(const Unit&) const = default;
 
   unsigned fraction_bits = 0;
-  // Above a half, and at most 1.
+  // It is above a half, and at most 1.
   double multiplier = 1;
 };
 
@@ -64,7 +64,7 @@ class Rescale {
   uint128 wide(uint64_t units) const { return (uint128{units} * mantissa_ + half_) >> shift_; }
 
   uint64_t operator()(uint64_t units) const {
-    // Rounding half up would keep the last unit for ever.
+    // A count of one unit must be able to decay to 0, which rounding half up would never allow.
     return units == 1 && ratio_ <= 0.5 ? 0 : static_cast<uint64_t>(wide(units));
   }
 

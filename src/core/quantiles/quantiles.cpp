@@ -9,11 +9,11 @@ namespace {
 
 using quantiles::Outline;
 
-// With two, the sign is all that a key keeps.
+// Two buckets are always enough, because a key can lose every bit but its sign.
 constexpr int64_t kFewestBuckets = 2;
 constexpr int64_t kMostBuckets = 1'000'000;
 
-// The flags after those of the special keys.
+// The four lowest flags say which of the special keys have a count.
 enum Flag : uint8_t { kHasBuckets = 1 << 4, kHasFractions = 1 << 5, kAllFlags = (1 << 6) - 1 };
 
 // The distance from the first bucket to the last.
@@ -109,7 +109,8 @@ void Quantiles::tidy() {
   }
 }
 
-// Two neighbours join once their highest differing bit is dropped.
+// Two neighbouring keys fall into one bucket once the highest bit in which they differ is dropped.
+// Counting those bits tells how many must go.
 void Quantiles::settle() {
   close_window();
   searches_ = 0;

@@ -165,7 +165,7 @@ class Quantiles : public Summary<QuantilesParameters> {
     };
   }
 
-  // Waiting shares the cost of tidying among many adds.
+  // Tidying sorts all the buckets, so it waits until many adds can share that cost.
   void tidy_if_due() {
     if (buckets_.size() > size_t{2} * parameters_.buckets ||
         searches_ > size_t{16} * parameters_.buckets) [[unlikely]] {

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int64_t kMaxK = 100'000;
 constexpr int64_t kMaxCapacity = 1'000'000;
-// Enough that a day's sketch keeps what is among a month's top ten, and still takes under 1 kB.
+// With this capacity, a day's sketch keeps the items that are among a month's top ten, and still
+// takes under 1 kB.
 constexpr int64_t kLeastDefaultCapacity = 200;
 // A partial aggregate with more bytes of labels is cut to its capacity, as a stored value is.
 // Labels can double when they are printed, and no value may pass 256 MB.
@@ -115,7 +116,8 @@ void Topk::resize(const TopkParameters& parameters) {
   parameters_ = parameters;
 }
 
-// What was taken off is scaled, rather than the excess, so that rounding keeps it below the floor.
+// An entry's excess is its observed count less what pruning took off. That last part is scaled, and
+// not the excess, so that rounding can't lift it above the floor.
 Topk::Entry Topk::rescaled(Entry entry, const Rescale& rescale) {
   const uint64_t taken = rescale(entry.observed - entry.excess);
   entry.observed = rescale(entry.observed);
@@ -123,7 +125,8 @@ Topk::Entry Topk::rescaled(Entry entry, const Rescale& rescale) {
   return entry;
 }
 
-// Each of a count, what was taken off it, the floor and another count may move by half a unit.
+// A comparison involves two counts, what pruning took off, and the floor. Rounding can move each of
+// them by half a unit.
 uint64_t Topk::rounding_after(const Rescale& rescale) const {
   constexpr uint64_t kMostInOneStep = 3;
   return std::min<uint128>(rescale.wide(rounding_) + (rescale.is_exact() ? 0 : kMostInOneStep),
@@ -246,7 +249,8 @@ void Topk::write(Writer& writer, Extent extent) const {
   const bool is_partial = extent == Extent::kPartial && labels_.bytes() <= kMostPartialLabelBytes;
   const size_t most = is_partial ? parameters_.partial_size() : parameters_.capacity;
   if (kept.size() > most) {
-    // Between equals, the shorter label is the cheaper to keep.
+    // Of two entries with equal counts, the one with the shorter label is kept, since it takes
+    // fewer bytes.
     rise = select(kept, most, [](const Entry& a, const Entry& b) {
              return std::tuple(b.excess, b.observed, +a.label.size, a.key) <
                     std::tuple(a.excess, a.observed, +b.label.size, b.key);

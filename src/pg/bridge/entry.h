@@ -28,7 +28,7 @@ class Call {
   Oid type_of(int argument) const;
   // Where an aggregate's state lives.
   Arena* aggregate_arena() const;
-  // What lives as long as this place in the query.
+  // This arena lives as long as the site of the call.
   Arena* site_arena() const { return arena_of(info_->flinfo->fn_mcxt); }
 
   // What the function keeps between its calls from one place, made at the first of them.
@@ -53,7 +53,8 @@ class Call {
 // notes the failure, and the error is raised once the handler has ended.
 void note_failure() noexcept;
 [[noreturn]] void raise_hard_failure();
-// As that, but bad input is reported softly if the caller of an input function asked for it.
+// This raises the failure too, but reports bad input softly if the caller of an input function
+// asked for that.
 Datum raise_failure(FunctionCallInfo info);
 
 template <auto kFunction, class Result, class... Arguments, size_t... kIndex>
@@ -92,7 +93,7 @@ template <auto kFunction>
 
 }  // namespace sketch::pg
 
-// PostgreSQL before 16 doesn't mark these as exported.
+// The pragmas export the symbols, which PostgreSQL before 16 doesn't do itself.
 #define SKETCH_FUNCTION(name, ...)                                                           \
   extern "C" {                                                                               \
   _Pragma("GCC visibility push(default)");                                                   \

@@ -14,7 +14,7 @@
 
 extern "C" {
 #include <postgres.h>
-// The other server headers need that one first.
+// postgres.h must come before any other header of the server.
 #include <fmgr.h>
 #if PG_VERSION_NUM >= 160000
 #include <varatt.h>

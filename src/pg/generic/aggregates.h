@@ -32,7 +32,8 @@ struct Uniter {
   }
 };
 
-// The right side is in memory that is about to be reset, so it is never returned.
+// The right state is in memory that the server is about to reset, so it is merged and never
+// returned.
 template <Sketch T>
 State<T>* combine(Call call, State<T>* left, State<T>* right) {
   if (right == nullptr) {

@@ -16,7 +16,7 @@ varlena* parse_bytea(Call call) {
   host::poll();
   varlena* value = varlena_of(server([&] { return byteain(call.info()); }));
 #if PG_VERSION_NUM >= 160000
-  // It returns a value even after a bad hex digit.
+  // byteain() returns a value even after it has reported a bad hex digit.
   if (SOFT_ERROR_OCCURRED(call.info()->context)) {
     return nullptr;
   }
@@ -30,7 +30,7 @@ varlena* receive_bytea(Call call) {
 
 namespace {
 
-// Always hex, whatever bytea_output says.
+// A sketch is always printed as hex, whatever bytea_output says.
 NullableDatum output(Call /*call*/, Bytes value) {
   char* text = static_cast<char*>(allocate(call_arena(), 2 * value.size() + sizeof "\\x"));
   text[0] = '\\';

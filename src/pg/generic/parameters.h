@@ -18,7 +18,7 @@ class ParameterList {
  public:
   explicit ParameterList(std::span<const NullableDatum> given) : given_(given) {}
 
-  // Nothing if the call stops short of it.
+  // It gives nothing if the call has fewer parameters.
   template <class T>
   std::optional<T> get(size_t index, const char* name) const {
     if (index >= given_.size()) {
@@ -36,8 +36,8 @@ class ParameterList {
   std::span<const NullableDatum> given_;
 };
 
-// Takes note of the digest of a group's parameters, and refuses one that differs. 0 stands for
-// none.
+// Records the digest of a group's parameters, and refuses one that differs from it. A digest of 0
+// means that there were no parameters.
 template <Sketch T>
 void agree_on_parameters(uint64_t& known, uint64_t digest) {
   if (known != 0 && digest != 0 && known != digest) {

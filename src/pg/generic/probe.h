@@ -58,13 +58,14 @@ class Prober {
   }
 
  private:
-  // Decoding this many bytes takes about as long as a view loses on one probe.
+  // Decoding this many bytes takes about as long as one probe of a decoded sketch saves.
   static constexpr size_t kBytesDecodedInAProbe = 64;
 
   template <Reads kReads, class Ask, class Answer = std::invoke_result_t<Ask, const T&, uint64_t>>
   [[gnu::noinline]] Answer find_and_probe(const Stored<T>& stored, Datum item, Ask ask) {
     constexpr bool kReadsSlices = AsksViews<Ask, T> && kReads == Reads::kSlices;
-    // To recognise a value in memory would take longer than to read a few slices of it.
+    // A value that is in memory is probed in place, because looking it up in the cache would take
+    // longer.
     const bool is_cheap_in_place = kReadsSlices && !cache_.is_constant() && is_plain(stored.raw());
     ProbeCache::Slot* slot = is_cheap_in_place ? nullptr : cache_.slot_for(stored, kReadsSlices);
     KeptValue<T>* kept = slot != nullptr ? &kept_in(*slot, stored, AsksViews<Ask, T>) : nullptr;
@@ -124,7 +125,7 @@ class Prober {
   ProbeCache cache_;
 };
 
-// Probing for NULL gives NULL.
+// Probing for a NULL item gives NULL.
 template <Sketch T, class Ask>
 [[gnu::always_inline]] inline auto probe(Call call, const Stored<T>& stored, NullableDatum item,
                                          Ask ask) {

@@ -12,7 +12,8 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// A value that is out of line is the dearest to fetch again, and often larger than work_mem.
+// A TOASTed value costs the most to fetch again, and is often larger than work_mem, so it gets a
+// larger budget.
 size_t budget_for(const StoredValue& value) {
   constexpr size_t kForToasted = size_t{64} << 20;
   return std::max(size_t{1024} * work_mem, VARATT_IS_EXTERNAL(value.raw()) ? kForToasted : 0);

@@ -46,7 +46,8 @@ class ProbeCache {
     return last_ != nullptr && (is_constant_ || has_same_pointer()) ? last_->contents : nullptr;
   }
 
-  // A decoded sketch can be far larger than its bytes, so those get half of the room to themselves.
+  // A decoded sketch can be far larger than its bytes, so decoding stops once the cache is half
+  // full.
   bool has_room_to_decode(const Slot& slot) const;
 
  private:

@@ -37,48 +37,48 @@ class Encoder {
   Bytes output() const { return bytes_of(output_.data, output_.len); }
 
   void value(const ItemType& type, Datum datum) {
-    switch (type.layout) {
-      case Layout::kSigned:
-      case Layout::kHash:
+    switch (type.representation) {
+      case Representation::kSigned:
+      case Representation::kHash:
         return fixed(signed_value(datum, unused_bits_of(type)));
-      case Layout::kUnsigned:
+      case Representation::kUnsigned:
         return fixed<uint64_t>(DatumGetObjectId(datum));
-      case Layout::kFloat:
+      case Representation::kFloat:
         return real(type.length == sizeof(float) ? DatumGetFloat4(datum) : DatumGetFloat8(datum));
-      case Layout::kNumeric:
+      case Representation::kNumeric:
         return number(DatumGetNumeric(datum));
-      case Layout::kText:
+      case Representation::kText:
         return text(contents(datum));
-      case Layout::kPaddedText:
+      case Representation::kPaddedText:
         return text(without_padding(contents(datum)));
-      case Layout::kCstring:
+      case Representation::kCstring:
         return text(DatumGetCString(datum));
-      case Layout::kEnum:
+      case Representation::kEnum:
         return text(DatumGetCString(DirectFunctionCall1(enum_out, datum)));
-      case Layout::kCitext:
+      case Representation::kCitext:
         return text(lowered(contents(datum)));
-      case Layout::kBytea:
+      case Representation::kBytea:
         return bytes(bytes_of(contents(datum)));
-      case Layout::kFixedBytes:
+      case Representation::kFixedBytes:
         return bytes(bytes_of(DatumGetPointer(datum), type.length));
-      case Layout::kInterval:
+      case Representation::kInterval:
         return interval(*DatumGetIntervalP(datum));
-      case Layout::kInet:
+      case Representation::kInet:
         return network(DatumGetInetPP(datum));
-      case Layout::kJsonb:
+      case Representation::kJsonb:
         return json_container(&DatumGetJsonbP(datum)->root);
-      case Layout::kArray:
+      case Representation::kArray:
         return array(DatumGetArrayTypeP(datum), types_.find(raise_, type.element));
-      case Layout::kRow:
-        return row(RowColumns(raise_, type.base, {datum, false}));
-      case Layout::kRange:
+      case Representation::kComposite:
+        return composite(CompositeFields(raise_, type.base, {datum, false}));
+      case Representation::kRange:
         return range(DatumGetRangeTypeP(datum), types_.find(raise_, type.element));
-      case Layout::kMultirange:
+      case Representation::kMultirange:
         for (const RangeType* each : ranges_of(raise_, datum)) {
           range(each, types_.find(raise_, type.element));
         }
         return;
-      case Layout::kSketch:
+      case Representation::kSketch:
         elog(ERROR, "a sketch cannot be an item");
     }
   }
@@ -158,9 +158,9 @@ class Encoder {
     });
   }
 
-  void row(const RowColumns& columns) {
-    columns.for_each([&](const auto& attribute, NullableDatum column) {
-      member(types_.find(raise_, attribute.atttypid), column);
+  void composite(const CompositeFields& fields) {
+    fields.for_each([&](const auto& attribute, NullableDatum field) {
+      member(types_.find(raise_, attribute.atttypid), field);
     });
   }
 

@@ -13,7 +13,7 @@ inline std::string_view without_padding(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
-// Widens a Datum of Layout::kSigned, whose unused high bits may hold anything.
+// Widens a Datum of Representation::kSigned, whose unused high bits may hold anything.
 inline int64_t signed_value(Datum value, unsigned unused_bits) {
   return static_cast<int64_t>(value << unused_bits) >> unused_bits;
 }

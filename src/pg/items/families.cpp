@@ -17,8 +17,9 @@ bool compares_loosely(MayRaise, Family family, Oid collation) {
          !get_collation_isdeterministic(collation);
 }
 
-Oid collation_of_bounds(MayRaise, Oid type, Layout layout) {
-  return get_range_collation(layout == Layout::kRange ? type : get_multirange_range(type));
+Oid collation_of_bounds(MayRaise, Oid type, Representation representation) {
+  return get_range_collation(representation == Representation::kRange ? type
+                                                                      : get_multirange_range(type));
 }
 
 class FamilyFinder {
@@ -29,7 +30,8 @@ class FamilyFinder {
   }
 
   FoundFamily found() const {
-    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_rows_, named_rows_};
+    return {compose_family(bytes_of(codes_.data, codes_.len)), anonymous_composites_,
+            named_composites_};
   }
 
   void add(Oid oid, Oid collation, NullableDatum sample) {
@@ -49,12 +51,13 @@ class FamilyFinder {
           errhint("Normalize the item and compare its bytes, as in lower(item) COLLATE \"C\"."));
     }
     appendStringInfoChar(&codes_, static_cast<char>(type.family));
-    if (type.layout == Layout::kArray) {
+    if (type.representation == Representation::kArray) {
       add(type.element, collation, first_element(type, sample));
-    } else if (type.layout == Layout::kRow) {
-      add_row(type, sample);
-    } else if (type.layout == Layout::kRange || type.layout == Layout::kMultirange) {
-      add(type.element, collation_of_bounds(raise_, type.base, type.layout), {0, true});
+    } else if (type.representation == Representation::kComposite) {
+      add_composite(type, sample);
+    } else if (type.representation == Representation::kRange ||
+               type.representation == Representation::kMultirange) {
+      add(type.element, collation_of_bounds(raise_, type.base, type.representation), {0, true});
     }
   }
 
@@ -68,18 +71,19 @@ class FamilyFinder {
     return first;
   }
 
-  void add_row(const ItemType& type, NullableDatum sample) {
+  void add_composite(const ItemType& type, NullableDatum sample) {
     if (type.base == RECORDOID) {
-      ++anonymous_rows_;
+      ++anonymous_composites_;
     } else {
       const TypeCacheEntry* entry = lookup_type_cache(type.base, TYPECACHE_TUPDESC);
-      named_rows_ = lappend(named_rows_, new (palloc(sizeof(RowVersion)))
-                                             RowVersion{entry, entry->tupDesc_identifier});
+      named_composites_ =
+          lappend(named_composites_, new (palloc(sizeof(CompositeVersion)))
+                                         CompositeVersion{entry, entry->tupDesc_identifier});
     }
     if (type.base != RECORDOID || !sample.isnull) {
-      RowColumns(raise_, type.base, sample)
-          .for_each([&](const auto& attribute, NullableDatum column) {
-            add(attribute.atttypid, attribute.attcollation, column);
+      CompositeFields(raise_, type.base, sample)
+          .for_each([&](const auto& attribute, NullableDatum field) {
+            add(attribute.atttypid, attribute.attcollation, field);
           });
     } else if (has_sample_) {
       ereport(ERROR, errcode(ERRCODE_INDETERMINATE_DATATYPE),
@@ -87,15 +91,15 @@ class FamilyFinder {
               errdetail("The row is NULL or in an empty array, and its type has no name."),
               errhint("Cast the inner row to a named composite type."));
     }
-    appendStringInfoChar(&codes_, static_cast<char>(Family::kRowEnd));
+    appendStringInfoChar(&codes_, static_cast<char>(Family::kCompositeEnd));
   }
 
   MayRaise raise_;
   ItemTypes& types_;
   bool has_sample_;
   StringInfoData codes_{};
-  int anonymous_rows_ = 0;
-  List* named_rows_ = NIL;
+  int anonymous_composites_ = 0;
+  List* named_composites_ = NIL;
 };
 
 }  // namespace
@@ -113,23 +117,24 @@ bool is_always_an_item(MayRaise raise, Oid type, Oid collation) {
   }
   ItemTypes types(CurrentMemoryContext);
   const ItemType& found = types.find(raise, type);
-  if (found.layout == Layout::kSketch || found.base == RECORDOID ||
+  if (found.representation == Representation::kSketch || found.base == RECORDOID ||
       compares_loosely(raise, found.family, collation)) {
     return false;
   }
-  if (found.layout == Layout::kRow) {
+  if (found.representation == Representation::kComposite) {
     bool all_are = true;
-    RowColumns(raise, found.base, {0, true})
+    CompositeFields(raise, found.base, {0, true})
         .for_each([&](const auto& attribute, NullableDatum /*value*/) {
           all_are = all_are && is_always_an_item(raise, attribute.atttypid, attribute.attcollation);
         });
     return all_are;
   }
-  const bool is_range = found.layout == Layout::kRange || found.layout == Layout::kMultirange;
-  return (!is_range && found.layout != Layout::kArray) ||
+  const bool is_range = found.representation == Representation::kRange ||
+                        found.representation == Representation::kMultirange;
+  return (!is_range && found.representation != Representation::kArray) ||
          is_always_an_item(
              raise, found.element,
-             is_range ? collation_of_bounds(raise, found.base, found.layout) : collation);
+             is_range ? collation_of_bounds(raise, found.base, found.representation) : collation);
 }
 
 }  // namespace sketch::pg

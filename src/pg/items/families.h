@@ -1,4 +1,4 @@
-// The family of an SQL type, which for an array, a range or a row follows from its members.
+// The family of an SQL type, which for an array, a range or a composite follows from its members.
 #pragma once
 
 #include "pg/items/types.h"
@@ -9,16 +9,16 @@ extern "C" {
 
 namespace sketch::pg {
 
-// The family of an anonymous row is known only from a value, so those rows are counted.
+// The family of an anonymous composite is known only from a value, so those composites are counted.
 struct FoundFamily {
   Family family;
-  int anonymous_rows;
-  // Each named row type within the item, as a RowVersion.
-  List* named_rows;
+  int anonymous_composites;
+  // Each named composite type within the item, as a CompositeVersion.
+  List* named_composites;
 };
 
-// ALTER TYPE can change the columns of a named row between two calls from one place.
-struct RowVersion {
+// ALTER TYPE can change the fields of a named composite between two calls from one place.
+struct CompositeVersion {
   bool is_current() const { return type->tupDesc_identifier == identifier; }
 
   const TypeCacheEntry* type;

@@ -32,13 +32,13 @@ std::span<RangeType*> ranges_of(MayRaise, Datum multirange) {
   return {ranges, static_cast<size_t>(count)};
 }
 
-RowColumns::RowColumns(MayRaise, Oid type, NullableDatum row) {
-  if (row.isnull) {
+CompositeFields::CompositeFields(MayRaise, Oid type, NullableDatum composite) {
+  if (composite.isnull) {
     descriptor = lookup_rowtype_tupdesc(type, -1);
     return;
   }
   HeapTupleData tuple{};
-  tuple.t_data = DatumGetHeapTupleHeader(row.value);
+  tuple.t_data = DatumGetHeapTupleHeader(composite.value);
   tuple.t_len = HeapTupleHeaderGetDatumLength(tuple.t_data);
   descriptor = lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(tuple.t_data),
                                       HeapTupleHeaderGetTypMod(tuple.t_data));

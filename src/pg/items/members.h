@@ -1,4 +1,4 @@
-// The members of arrays, ranges and rows.
+// The members of arrays, ranges and composites.
 #pragma once
 
 #include <span>
@@ -40,17 +40,16 @@ struct RangeParts {
 
 std::span<RangeType*> ranges_of(MayRaise, Datum multirange);
 
-// A row's columns. Without a value, they are all NULL.
-struct RowColumns {
-  RowColumns(MayRaise, Oid type, NullableDatum row);
+// A composite's fields. Without a value, they are all NULL.
+struct CompositeFields {
+  CompositeFields(MayRaise, Oid type, NullableDatum composite);
 
-  // Calls visit(attribute, column) for each that hasn't been dropped, and ends the row's use.
+  // Calls visit(attribute, field) for each that hasn't been dropped, and ends the composite's use.
   template <class Visit>
   void for_each(Visit visit) const {
     for (int i = 0; i < descriptor->natts; ++i) {
-      if (const FormData_pg_attribute* column = TupleDescAttr(descriptor, i);
-          !column->attisdropped) {
-        visit(*column,
+      if (const FormData_pg_attribute* field = TupleDescAttr(descriptor, i); !field->attisdropped) {
+        visit(*field,
               values == nullptr ? NullableDatum{0, true} : NullableDatum{values[i], nulls[i]});
       }
     }

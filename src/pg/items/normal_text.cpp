@@ -22,23 +22,23 @@ class Normalizer {
 
   const char* print(const ItemType& type, Datum value) {
     check_stack_depth();
-    switch (type.layout) {
-      case Layout::kNumeric:
+    switch (type.representation) {
+      case Representation::kNumeric:
         return numeric_normalize(DatumGetNumeric(value));
-      case Layout::kFloat:
+      case Representation::kFloat:
         return float8out_internal(type.length == sizeof(float) ? DatumGetFloat4(value)
                                                                : DatumGetFloat8(value));
-      case Layout::kPaddedText: {
+      case Representation::kPaddedText: {
         const std::string_view bare = without_padding(TextDatumGetCString(value));
         return pnstrdup(bare.data(), bare.size());
       }
-      case Layout::kArray:
+      case Representation::kArray:
         return array(DatumGetArrayTypeP(value), types_.find(raise_, type.element));
-      case Layout::kRow:
-        return row(RowColumns(raise_, type.base, {value, false}));
-      case Layout::kRange:
+      case Representation::kComposite:
+        return composite(CompositeFields(raise_, type.base, {value, false}));
+      case Representation::kRange:
         return range(DatumGetRangeTypeP(value), types_.find(raise_, type.element));
-      case Layout::kMultirange:
+      case Representation::kMultirange:
         return multirange(value, types_.find(raise_, type.element));
       default:
         return OidOutputFunctionCall(type.output, value);
@@ -63,11 +63,11 @@ class Normalizer {
     return OidOutputFunctionCall(F_ARRAY_OUT, PointerGetDatum(printable));
   }
 
-  const char* row(const RowColumns& columns) {
+  const char* composite(const CompositeFields& fields) {
     StringInfo output = makeStringInfo();
-    columns.for_each([&](const auto& attribute, NullableDatum column) {
+    fields.for_each([&](const auto& attribute, NullableDatum field) {
       appendStringInfoChar(output, ',');
-      append_member(output, types_.find(raise_, attribute.atttypid), column);
+      append_member(output, types_.find(raise_, attribute.atttypid), field);
     });
     return psprintf("(%s)", after_first_comma(output));
   }
@@ -98,7 +98,7 @@ class Normalizer {
     return list->data + (list->len > 0 ? 1 : 0);
   }
 
-  // Rows and ranges quote their members alike, and leave out a NULL or a missing bound.
+  // Composites and ranges quote their members alike, and leave out a NULL or a missing bound.
   void append_member(StringInfo output, const ItemType& type, NullableDatum member) {
     if (member.isnull) {
       return;

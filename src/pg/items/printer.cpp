@@ -22,7 +22,7 @@ constexpr std::array<std::array<const char*, 2>, 6> kOutputSettings = {{
     {"lc_monetary", "C"},
 }};
 
-// The settings hold until the caller's nesting level ends, or until an error.
+// These settings hold until the caller ends its GUC nesting level, or until an error.
 void pin_output_settings(MayRaise) {
   for (const auto& [name, value] : kOutputSettings) {
     set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);

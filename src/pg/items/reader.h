@@ -113,7 +113,7 @@ class ItemReader {
   void choose_path();
   uint64_t hash_with_padding(Datum value);
   Item read_other(Datum value);
-  bool named_rows_have_changed() const;
+  bool named_composites_have_changed() const;
   void find_family_of(NullableDatum sample);
 
   Path path_ = Path::kOther;
@@ -126,10 +126,10 @@ class ItemReader {
   const ItemType& type_;
   ItemPrinter printer_;
 
-  // Anonymous rows can change their columns from one value to the next.
-  bool has_anonymous_rows_ = false;
-  int32 row_typmod_ = -1;
-  Vector<RowVersion> named_rows_;
+  // Anonymous composites can change their fields from one value to the next.
+  bool has_anonymous_composites_ = false;
+  int32 composite_typmod_ = -1;
+  Vector<CompositeVersion> named_composites_;
 
   Arena* arena_;
   Arena* scratch_ = nullptr;

@@ -18,7 +18,7 @@ namespace sketch::pg {
 namespace {
 
 struct Reading {
-  Layout layout;
+  Representation representation;
   Family family;
 };
 
@@ -28,31 +28,31 @@ struct BuiltIn {
 };
 
 constexpr std::array<BuiltIn, 25> kBuiltIns = {{
-    {INT2OID, {Layout::kSigned, Family::kNumber}},
-    {INT4OID, {Layout::kSigned, Family::kNumber}},
-    {INT8OID, {Layout::kSigned, Family::kNumber}},
-    {NUMERICOID, {Layout::kNumeric, Family::kNumber}},
-    {FLOAT4OID, {Layout::kFloat, Family::kFloat}},
-    {FLOAT8OID, {Layout::kFloat, Family::kFloat}},
-    {TEXTOID, {Layout::kText, Family::kText}},
-    {VARCHAROID, {Layout::kText, Family::kText}},
-    {BPCHAROID, {Layout::kPaddedText, Family::kText}},
-    {NAMEOID, {Layout::kCstring, Family::kText}},
-    {UNKNOWNOID, {Layout::kCstring, Family::kText}},  // A bare literal within ROW().
-    {INETOID, {Layout::kInet, Family::kNetwork}},
-    {CIDROID, {Layout::kInet, Family::kNetwork}},
-    {BOOLOID, {Layout::kSigned, Family::kBoolean}},
-    {BYTEAOID, {Layout::kBytea, Family::kBytea}},
-    {UUIDOID, {Layout::kFixedBytes, Family::kUuid}},
-    {DATEOID, {Layout::kSigned, Family::kDate}},
-    {TIMEOID, {Layout::kSigned, Family::kTime}},
-    {TIMESTAMPOID, {Layout::kSigned, Family::kTimestamp}},
-    {TIMESTAMPTZOID, {Layout::kSigned, Family::kTimestamptz}},
-    {INTERVALOID, {Layout::kInterval, Family::kInterval}},
-    {MACADDROID, {Layout::kFixedBytes, Family::kMacaddr}},
-    {OIDOID, {Layout::kUnsigned, Family::kOid}},
-    {MONEYOID, {Layout::kSigned, Family::kMoney}},
-    {JSONBOID, {Layout::kJsonb, Family::kJsonb}},
+    {INT2OID, {Representation::kSigned, Family::kNumber}},
+    {INT4OID, {Representation::kSigned, Family::kNumber}},
+    {INT8OID, {Representation::kSigned, Family::kNumber}},
+    {NUMERICOID, {Representation::kNumeric, Family::kNumber}},
+    {FLOAT4OID, {Representation::kFloat, Family::kFloat}},
+    {FLOAT8OID, {Representation::kFloat, Family::kFloat}},
+    {TEXTOID, {Representation::kText, Family::kText}},
+    {VARCHAROID, {Representation::kText, Family::kText}},
+    {BPCHAROID, {Representation::kPaddedText, Family::kText}},
+    {NAMEOID, {Representation::kCstring, Family::kText}},
+    {UNKNOWNOID, {Representation::kCstring, Family::kText}},  // A bare literal within ROW().
+    {INETOID, {Representation::kInet, Family::kNetwork}},
+    {CIDROID, {Representation::kInet, Family::kNetwork}},
+    {BOOLOID, {Representation::kSigned, Family::kBoolean}},
+    {BYTEAOID, {Representation::kBytea, Family::kBytea}},
+    {UUIDOID, {Representation::kFixedBytes, Family::kUuid}},
+    {DATEOID, {Representation::kSigned, Family::kDate}},
+    {TIMEOID, {Representation::kSigned, Family::kTime}},
+    {TIMESTAMPOID, {Representation::kSigned, Family::kTimestamp}},
+    {TIMESTAMPTZOID, {Representation::kSigned, Family::kTimestamptz}},
+    {INTERVALOID, {Representation::kInterval, Family::kInterval}},
+    {MACADDROID, {Representation::kFixedBytes, Family::kMacaddr}},
+    {OIDOID, {Representation::kUnsigned, Family::kOid}},
+    {MONEYOID, {Representation::kSigned, Family::kMoney}},
+    {JSONBOID, {Representation::kJsonb, Family::kJsonb}},
 }};
 
 bool is_citext(MayRaise, Oid type) {
@@ -68,11 +68,12 @@ bool has_usual_equality(MayRaise, Oid range_type) {
          lookup_type_cache(range->rngelemtype->type_id, TYPECACHE_CMP_PROC)->cmp_proc;
 }
 
-Oid element_of(MayRaise, Oid type, Layout layout) {
-  if (layout == Layout::kMultirange) {
+Oid element_of(MayRaise, Oid type, Representation representation) {
+  if (representation == Representation::kMultirange) {
     return get_range_subtype(get_multirange_range(type));
   }
-  return layout == Layout::kRange ? get_range_subtype(type) : get_element_type(type);
+  return representation == Representation::kRange ? get_range_subtype(type)
+                                                  : get_element_type(type);
 }
 
 std::optional<Reading> reading_of(MayRaise raise, Oid type) {
@@ -82,25 +83,26 @@ std::optional<Reading> reading_of(MayRaise raise, Oid type) {
     }
   }
   if (type_is_enum(type)) {
-    return Reading{Layout::kEnum, Family::kText};
+    return Reading{Representation::kEnum, Family::kText};
   }
   if (type_is_array(type)) {
-    return Reading{Layout::kArray, Family::kArrayOf};
+    return Reading{Representation::kArray, Family::kArrayOf};
   }
   if (type_is_rowtype(type)) {
-    return Reading{Layout::kRow, Family::kRowStart};
+    return Reading{Representation::kComposite, Family::kCompositeStart};
   }
   if (type_is_range(type) && has_usual_equality(raise, type)) {
-    return Reading{Layout::kRange, Family::kRangeOf};
+    return Reading{Representation::kRange, Family::kRangeOf};
   }
   if (type_is_multirange(type) && has_usual_equality(raise, get_multirange_range(type))) {
-    return Reading{Layout::kMultirange, Family::kMultirangeOf};
+    return Reading{Representation::kMultirange, Family::kMultirangeOf};
   }
   if (is_citext(raise, type)) {
-    return Reading{Layout::kCitext, Family::kCitext};
+    return Reading{Representation::kCitext, Family::kCitext};
   }
   if (const OwnType* own = OwnType::of(raise, type)) {
-    return Reading{own->family == Family::kNone ? Layout::kSketch : Layout::kHash, own->family};
+    return Reading{own->family == Family::kNone ? Representation::kSketch : Representation::kHash,
+                   own->family};
   }
   return std::nullopt;
 }
@@ -128,8 +130,8 @@ const ItemType& ItemTypes::find(MayRaise raise, Oid type) {
   const Reading reading = *known;
   ItemType found{type,
                  base,
-                 element_of(raise, base, reading.layout),
-                 reading.layout,
+                 element_of(raise, base, reading.representation),
+                 reading.representation,
                  reading.family,
                  0,
                  false,

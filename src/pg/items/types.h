@@ -1,4 +1,4 @@
-// Which SQL types can be items, and how their values are laid out.
+// Which SQL types can be items, and how their values are represented.
 #pragma once
 
 #include "core/items/family.h"
@@ -12,7 +12,7 @@ extern "C" {
 namespace sketch::pg {
 
 // How a value is found in its Datum.
-enum class Layout {
+enum class Representation {
   kSigned,
   kUnsigned,
   kFloat,
@@ -28,7 +28,7 @@ enum class Layout {
   kInet,
   kJsonb,
   kArray,
-  kRow,
+  kComposite,
   kRange,
   kMultirange,
   kHash,
@@ -39,7 +39,7 @@ struct ItemType {
   Oid declared;
   Oid base;     // Without any domain.
   Oid element;  // Of an array, a range or a multirange.
-  Layout layout;
+  Representation representation;
   Family family;  // Its first code.
   int16 length;
   bool by_value;

@@ -40,7 +40,8 @@ const OwnAggregate* description_of(const Aggref* call) {
   }
   const Oid function = as<FormData_pg_aggregate>(GETSTRUCT(tuple))->aggtransfn;
   ReleaseSysCache(tuple);
-  // All of ours have a support function, so most other libraries need not be loaded to tell.
+  // Every transition function of ours has a support function. Checking for one first avoids loading
+  // the library of most other aggregates.
   if (!OidIsValid(get_func_support(function))) {
     return nullptr;
   }

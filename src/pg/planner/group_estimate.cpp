@@ -150,7 +150,7 @@ std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
     if (const OwnAggregate* aggregate = description_of(call)) {
       estimate = estimate ? estimate : count_groups(root, rows);
       Footprint footprint = footprint_of(call, *aggregate);
-      // A stored sketch is taken to be a modest one.
+      // The planner can't see into a stored sketch, so each is taken to hold this many items.
       constexpr double kItemsInASketch = 100;
       double items = rows;
       if (merges(call, *aggregate)) {

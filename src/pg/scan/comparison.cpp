@@ -110,13 +110,15 @@ Comparison::Range Comparison::values_near(MayRaise raise, int64 bound) const {
   const Timestamp time = bound_type_ == DATEOID ? bound * USECS_PER_DAY : bound;
   Range near{time, time};
   if (column_type_ == TIMESTAMPTZOID || bound_type_ == TIMESTAMPTZOID) {
-    // No offset is over a week, so only those of the nearest weeks can decide a comparison.
+    // No time zone is more than a week from UTC, so only the offsets of the weeks around the bound
+    // can decide a comparison.
     constexpr int64 kReach = 16 * USECS_PER_DAY;
     const Offsets offsets = offsets_between(raise, time - kReach, time + kReach);
     near = bound_type_ == TIMESTAMPTZOID ? Range{time + offsets.least, time + offsets.greatest}
                                          : Range{time - offsets.greatest, time - offsets.least};
   }
-  // Division rounds either way, but never past a day that lies within the range.
+  // Dividing rounds towards zero, which may widen the range of days but never leaves out a day
+  // within it.
   return column_type_ == DATEOID ? Range{near.least / USECS_PER_DAY, near.greatest / USECS_PER_DAY}
                                  : near;
 }

@@ -79,7 +79,7 @@ bool Grouping::finish_batch() {
   const size_t groups_before = groups_->all().size();
   groups_->divide(rows_, runs_);
   groups_begun_ += groups_->all().size() - groups_before;
-  // One group needs its memory whatever is done with it.
+  // Passing a single group on would free nothing, since its next row would begin it again.
   const size_t limit = groups_->all().size() > 1 ? group_memory_limit() : SIZE_MAX;
   for (; next_aggregate_ < aggregates_.size(); ++next_aggregate_, next_run_ = 0) {
     next_run_ += aggregates_[next_aggregate_].add(std::span(runs_).subspan(next_run_), limit);

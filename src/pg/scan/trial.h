@@ -34,7 +34,7 @@ class Trial {
   void count(size_t rows, size_t groups, double expected_rows);
   void forget_counts() { now_ = last_measured_ = {}; }
 
-  // A quick look, which may miss a failure in another process.
+  // This is quick, but it may miss a failure in another process.
   bool should_stop() const;
   // This is certain once the scans have ended. A trial that has failed stays so.
   bool has_failed() const;

@@ -63,7 +63,8 @@ NullableDatum list(Call call, const Stored<Topk>& stored) {
   const Topk sketch = stored.load_or_empty();
   Vector<Datum> labels(call_arena());
   for (const Topk::Ranked& each : best_items(call, sketch)) {
-    // The list shows no bounds, so it must not pass off noise as an answer.
+    // This list has no bounds to warn the reader, so it leaves out any item that a forgotten one
+    // may outnumber.
     if (each.beats_forgotten) {
       labels.push_back(PointerGetDatum(make_text(each.label)));
     }

@@ -63,7 +63,7 @@ NullableDatum bounds(Call call, const Stored<Hll>& stored, double confidence) {
 NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {
   Vector<Datum> elements(call_arena());
   if (const std::optional<Hll> sketch = stored.load()) {
-    const auto ranks = sketch->as_matrix(call_arena(), sketch->log2m()).registers(call_arena());
+    const auto ranks = sketch->as_matrix(call_arena(), sketch->log2m()).highest_ranks(call_arena());
     elements.assign(ranks.begin(), ranks.end());
   }
   return make_array(elements, INT2OID);

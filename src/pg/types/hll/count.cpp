@@ -74,7 +74,8 @@ double finish_cardinality(Call call, State<Hll>* state) {
   return static_cast<double>(finish_count(call, state));
 }
 
-// Sketches slide. Items don't: that would keep a whole matrix for every row of the frame.
+// The state of a moving window frame. Stored sketches can leave it one by one. Items can't, since
+// that would need a whole matrix for every row of the frame.
 struct Frame {
   explicit Frame(Arena* arena) : sketches(arena) {}
 
