@@ -19,6 +19,7 @@ MODULE_big = sketch
 OBJS = $(call folder_objects,$(CORE_SOURCES) $(filter-out $(BINDINGS),$(PG_SOURCES))) \
   $(BINDINGS:.cpp=.o)
 DATA = $(call sources,sql/install/*.sql)
+DATA_built = $(EXTENSION)--$(EXTVERSION).sql
 EXTRA_CLEAN = $(OBJS:.o=.d) build
 
 REGRESS = $(basename $(notdir $(call sources,sql/*.sql)))
@@ -54,6 +55,11 @@ override VPATH =
 srcdir = $(SOURCE_DIR)
 vpath %.cpp $(SOURCE_DIR)
 vpath %.control $(SOURCE_DIR)
+
+# A fresh installation runs one script, which is kept as a file for each type.
+SCRIPT_PARTS := $(sort $(wildcard $(SOURCE_DIR)sql/install/current/*.sql))
+$(DATA_built): $(SOURCE_DIR)sql/install/current/common.sql $(SCRIPT_PARTS)
+	cat $^ >$@
 
 # Our flags come after the server's, which choose their own levels of optimisation and debugging.
 .SECONDEXPANSION:

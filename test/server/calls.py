@@ -52,7 +52,15 @@ FUNCTIONS = """
       AND proname !~ '_(in|out|from_bytea)$' AND 'internal'::regtype <> ALL (proargtypes)
     ORDER BY p.oid
 """
-NEEDS_HASHES = {"hll_export", "hll_add_hashval", "hll_add_rev"}
+# These functions refuse one of the usual arguments.
+OF_HASHES = {"hll": "hll_empty(4) || 9::hll_hashval"}
+EXCEPTIONS = {
+    "hll_export": OF_HASHES,
+    "hll_add_hashval": OF_HASHES,
+    "hll_add_rev": OF_HASHES,
+    "hll_datasketches_agg": {"item": "2"},
+    "hll_redis_agg": {"item": "2"},
+}
 
 
 @dataclass(frozen=True)
@@ -75,9 +83,7 @@ class Call:
 
 def all_calls(database):
     for name, types, names, *traits in database.rows(FUNCTIONS):
-        known = ARGUMENTS | (
-            {"hll": "hll_empty(4) || 9::hll_hashval"} if name in NEEDS_HASHES else {}
-        )
+        known = ARGUMENTS | EXCEPTIONS.get(name, {})
         pairs = zip(names or [""] * len(types), types, strict=False)
         yield Call(
             name, [known.get(parameter) or known[kind] for parameter, kind in pairs], *traits

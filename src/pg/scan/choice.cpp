@@ -124,7 +124,7 @@ List* cheapest_first(PlannerInfo* root, const List* conditions) {
 }
 
 Plan* make_choice_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path, List* target_list,
-                List* /*clauses*/, List* children) {
+                       List* /*clauses*/, List* children) {
   CustomScan* choice = makeNode(CustomScan);
   choice->methods = &kChoiceMethods;
   choice->flags = path->flags;
