@@ -1,6 +1,6 @@
 \i sql/include/setup.sql
 -- Only these of the library's functions are as cheap as a built-in operator.
-SELECT DISTINCT regexp_replace(proname, '^(hll|bloom|cuckoo|cms|topk|quantiles)_union', 'T_union') COLLATE "C" AS cheap
+SELECT DISTINCT regexp_replace(proname, '^[a-z]+_union', 'T_union') COLLATE "C" AS cheap
 FROM pg_proc WHERE probin = '$libdir/sketch' AND procost = 1 ORDER BY 1;
 
 -- So a cheap condition runs before a comparison of sketches, whichever is written first.

@@ -17,6 +17,10 @@ SELECT bool_and(aggcombinefn <> 0 AND aggserialfn <> 0 AND aggdeserialfn <> 0) A
 FROM members JOIN pg_aggregate ON aggfnoid = objid JOIN pg_proc ON oid = objid;
 SELECT bool_and(amvalidate(oid)) AS valid_classes FROM members JOIN pg_opclass ON oid = objid;
 
+-- Every type of sketch has an entry among the types that these tests ask.
+SELECT array_agg(typname) AS not_asked FROM members JOIN pg_type ON oid = objid
+WHERE typlen = -1 AND typelem = 0 AND typname <> ALL (all_types());
+
 -- Every type has a seeded hash, so it can be a partition key.
 SELECT holds_for($$
   SELECT $T_hash_extended(s, 0)::bit(32) = $T_hash(s)::bit(32),

@@ -94,7 +94,7 @@ SET TimeZone = UTC;
 -- A sketch of char(n) ignores the padding of text, as a driver sends it back. Other text keeps it.
 SELECT holds_for($$
   SELECT $T_add(s, 'ab   '::text) = $T_add(s, 'ab'::char(5)), $T_add_all(s, '{"ab "}'::text[]) = $T_add(s, 'ab')
-  FROM $T_add($E, 'ab'::char(5)) s $$, '{hll,bloom,cuckoo,cms,topk}');
+  FROM $T_add($E, 'ab'::char(5)) s $$, item_types());
 SELECT built, array_agg(answer ORDER BY n) AS padded_probes
 FROM unnest(ARRAY[$$$T_add($E, 'ab'::char(5))$$, $$$T_add($E, 'ab')$$,
     $$$T_add($E, 'ab') || $T_add($E, 'cd'::char(5))$$, $$$T_add($T_add($E, 'ab   '), 'cd'::char(5))$$]) built,
@@ -139,7 +139,7 @@ SELECT holds_for($$
   SELECT $T_add($E, compressed) = $T_add($E, repeat('ab', 5000)),
     $T_add($E, out_of_line) = $T_add($E, repeat('ab', 5000)),
     $T_add($E, long_values) = $T_add($E, ROW(repeat('ab', 5000), repeat('ab', 5000)))
-  FROM long_values $$, '{hll,bloom,cuckoo,cms,topk}');
+  FROM long_values $$, item_types());
 
 -- A dropped column is no part of a row.
 CREATE TABLE narrowed AS SELECT 1 AS number, point(0, 0), '1'::text AS label;

@@ -26,19 +26,28 @@ EXCEPTION WHEN OTHERS THEN
   RETURN SQLSTATE || ': ' || SQLERRM;
 END $$;
 
+-- One entry for each type. The parameters allow 8,000 items, all of which topk lists.
+CREATE VIEW types (type, parameters, takes_any_item) AS VALUES
+  ('hll', '12', true),
+  ('bloom', '8000', true),
+  ('cuckoo', '8000', true),
+  ('cms', '0.001', true),
+  ('topk', '10, 8000', true),
+  ('quantiles', '1024', false);
+
+CREATE FUNCTION all_types() RETURNS text[] RETURN ARRAY(SELECT type FROM types);
+CREATE FUNCTION item_types() RETURNS text[] RETURN ARRAY(SELECT type FROM types WHERE takes_any_item);
+
 -- In a query, $T is a type, $P an aggregate's parameters, and $E an empty sketch with the same.
--- They allow 8,000 items, all of which topk lists.
-CREATE FUNCTION each_type(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk,quantiles}')
+CREATE FUNCTION each_type(query text, asked text[] DEFAULT all_types())
 RETURNS TABLE (type text, answer text) LANGUAGE sql AS $$
   SELECT type,
     outcome(replace(replace(replace(query, '$E', '$T_empty($P)'), '$P', parameters), '$T', type))
-  FROM (VALUES ('hll', '12'), ('bloom', '8000'), ('cuckoo', '8000'), ('cms', '0.001'),
-               ('topk', '10, 8000'), ('quantiles', '1024')) known (type, parameters)
-  WHERE type = ANY (types)
+  FROM types WHERE type = ANY (asked)
 $$;
 
 -- For a query that must give true, whatever the type: says "all", or else what went wrong.
-CREATE FUNCTION holds_for(query text, types text[] DEFAULT '{hll,bloom,cuckoo,cms,topk,quantiles}')
+CREATE FUNCTION holds_for(query text, types text[] DEFAULT all_types())
 RETURNS text LANGUAGE sql AS $$
   SELECT coalesce(string_agg(format('%s: %s', type, coalesce(answer, 'no answer')), '; ')
                     FILTER (WHERE answer IS NULL OR answer !~ '^true(, true)*$'),

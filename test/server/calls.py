@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from database import TYPES
+from sketch_types import ENTRIES, TYPES
 
 # What to pass, by a parameter's name or else by its type.
 ARGUMENTS = {
@@ -12,23 +12,9 @@ ARGUMENTS = {
     "factor": "0.5::float8",
     "confidence": "0.9::float8",
     "capacity": "100",
-    "error_rate": "0.01::float8",
-    "epsilon": "0.01::float8",
-    "delta": "0.01::float8",
-    "share": "0.5::float8",
     "hll[]": "ARRAY[hll_add(hll_empty(4), 2), hll_empty(4)]",
     "k": "3",
-    "value": "1.5::float8",
-    "fraction": "0.5::float8",
-    "fractions": "ARRAY[0.5::float8]",
-    "buckets": "8",
-    "bars": "2",
-    "quantiles": "quantiles_add(NULL, 2)",
     "n": "2",
-    "log2m": "4",
-    "regwidth": "5",
-    "expthresh": "0::bigint",
-    "sparseon": "1",
     "seed": "1",
     "boolean": "true",
     "smallint": "4::smallint",
@@ -38,12 +24,9 @@ ARGUMENTS = {
     "bytea": "'a'::bytea",
     "anyelement": "md5('a')::uuid",
     "hll_hashval": "hll_hash_integer(4)",
-    "hll": "hll_add(hll_empty(4), 2)",
-    "bloom": "bloom_add(bloom_empty(100), 2)",
-    "cuckoo": "cuckoo_add(cuckoo_empty(100), 2)",
-    "cms": "cms_add(cms_empty(k => 1), 2)",
-    "topk": "topk_add(topk_empty(), 2)",
 }
+for _kind, _entry in ENTRIES.items():
+    ARGUMENTS |= {_kind: _entry.sample, **_entry.parameters}
 FUNCTIONS = """
     SELECT proname::text, proargtypes::regtype[]::text[], proargnames, prokind = 'a', proretset,
       prorettype = 'record'::regtype, probin IS NOT NULL

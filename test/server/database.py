@@ -7,24 +7,7 @@ from pathlib import Path
 from queries import Queries
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-TYPES = ["hll", "bloom", "cuckoo", "cms", "topk", "quantiles"]
 _numbers = itertools.count()
-
-
-def aggregate(kind, item, capacity=100_000, value=None):
-    """The call that builds this type from a column, with its default parameters. Where the item is
-    no number, quantiles needs a value."""
-    arguments = {
-        "bloom": f"{item}, {capacity}",
-        "cuckoo": f"{item}, {capacity}",
-        "quantiles": value,
-    }
-    return f"{kind}_add_agg({arguments.get(kind) or item})"
-
-
-def one_of_each(item, value=None):
-    """A select list with a column for each type, named after it."""
-    return ", ".join(f"{aggregate(kind, item, value=value)} AS {kind}" for kind in TYPES)
 
 
 class Database(Queries):

@@ -3,7 +3,7 @@
 The sets are small enough that a sketch of the default size makes no mistake.
 """
 
-from database import TYPES
+from sketch_types import ENTRIES, ONCE
 
 # Each turns a number into an item of another type, and keeps different numbers apart.
 ITEMS = [
@@ -14,39 +14,10 @@ ITEMS = [
     "({} / 4.0)",
 ]
 
-# Every question about a sketch {s} and an item {i} or its number {n}, with its exact twin.
-HAS, HAS_ANY = "(copies({s}, {n}) > 0)::int", "has_any({s}, {n}, 3)::int"
-COPIES, VALUE_AT = "copies({s}, {n})", "value_at({s}, {n} / 11.0)"
-PROBES = {
-    "hll": [
-        ("#hll_add({s}, {i})", "different({s} || ARRAY[{n}])"),
-        ("(hll_bounds(hll_add({s}, {i}))).estimate", "different({s} || ARRAY[{n}])"),
-    ],
-    "bloom": [
-        ("bloom_contains({s}, {i})::int", HAS),
-        ("bloom_contains_any({s}, ARRAY[{i}, {three}])::int", HAS_ANY),
-    ],
-    "cuckoo": [
-        ("cuckoo_contains({s}, {i})::int", HAS),
-        ("cuckoo_contains_any({s}, ARRAY[{i}, {three}])::int", HAS_ANY),
-        ("cuckoo_copies({s}, {i})", COPIES),
-    ],
-    "cms": [("cms_frequency({s}, {i})", COPIES), ("(cms_bounds({s}, {i})).estimate", COPIES)],
-    "topk": [("(topk_bounds({s}, {i})).estimate", COPIES)],
-    "quantiles": [
-        ("floor(1000 * quantiles_rank({s}, {n}))", "floor(1000 * share_through({s}, {n}))"),
-        ("quantiles_at({s}, {n} / 11.0)", VALUE_AT),
-        ("(quantiles_at({s}, ARRAY[{n} / 11.0]))[1]", VALUE_AT),
-        ("(quantiles_bounds({s}, {n} / 11.0)).estimate", VALUE_AT),
-    ],
+PROBES = {kind: entry.probes for kind, entry in ENTRIES.items()}
+BUILDERS = {
+    kind: [(f"{kind}_add_agg({{i}})", ONCE), *entry.builders] for kind, entry in ENTRIES.items()
 }
-
-# Every aggregate that builds a sketch. A weighted one counts each row twice.
-ONCE, TWICE = "gathered(ARRAY[{n}])", "gathered(array_fill({n}, '{{2}}'))"
-BUILDERS = {kind: [(f"{kind}_add_agg({{i}})", ONCE)] for kind in TYPES}
-for weighted in ("cms", "topk", "quantiles"):
-    BUILDERS[weighted].append((f"{weighted}_weighted_agg({{i}}, 2)", TWICE))
-BUILDERS["cms"].append(("cms_topk_agg({i}, 2)", ONCE))
 
 # Every aggregate that counts different numbers. {tail} is its FILTER or OVER clause.
 COUNTERS = [
@@ -79,7 +50,7 @@ class Sketched:
 
     def __init__(self, kind, item):
         self.kind = self.type = self.column = kind
-        self.item = "{}" if kind == "quantiles" else item
+        self.item = item if "{item}" in ENTRIES[kind].arguments else "{}"
 
     def write(self, pair, number, **parts):
         items = {"i": self.item.format(number), "three": self.item.format(3)}

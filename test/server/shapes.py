@@ -6,8 +6,8 @@ Every relation has a number k and a sketch s. Numbers run from 0 to 11, so that 
 import random
 from dataclasses import dataclass, replace
 
-from database import TYPES
 from dialects import BUILDERS, COUNTERS, EXACT_FUNCTIONS, PROBES, Exact, Sketched
+from sketch_types import TYPES
 
 SETS, FACTS = 6, 2100
 # A subquery is left out where it would take the rows that a query visits beyond this.

@@ -9,30 +9,10 @@ from dataclasses import dataclass
 
 from cluster import Cluster
 from database import CHECKOUT, Database
+from sketch_types import ENTRIES
 
 DIRECTORY = CHECKOUT / "test/fixtures"
 MANIFEST = DIRECTORY / "answers.jsonl"
-
-# Of the sketch s: what is asked once, and what is asked for each probe.
-QUESTIONS = {
-    "hll": ("json_build_array(#s, hll_log2m(s), md5(hll_registers(s)::text))", None),
-    "bloom": ("(bloom_info(s)).capacity", "bloom_contains(s, {})"),
-    "cuckoo": ("(cuckoo_info(s)).copies", "cuckoo_copies(s, {})"),
-    "cms": (
-        "json_build_array(cms_total(s), CASE WHEN (cms_info(s)).k > 0 THEN"
-        " ARRAY(SELECT json_build_array(item, frequency) FROM cms_items(s)) END)",
-        "cms_frequency(s, {})",
-    ),
-    "quantiles": (
-        "quantiles_total(s)",
-        "ARRAY(SELECT unnest(ARRAY[lower_bound, upper_bound]) FROM quantiles_bounds(s, {}))",
-    ),
-    "topk": (
-        "json_build_array(topk_total(s),"
-        " ARRAY(SELECT json_build_array(item, lower_bound, upper_bound) FROM topk_items(s)))",
-        "(topk_bounds(s, {})).upper_bound",
-    ),
-}
 
 
 @dataclass(frozen=True)
@@ -49,7 +29,7 @@ class Fixture:
 
     def ask(self, database, source, parameters=None):
         """The answers of the sketch that the query `source` gives."""
-        once, probe = QUESTIONS[self.type]
+        once, probe = ENTRIES[self.type].fixture_questions
         questions = ", ".join([once, *(probe.format(each) for each in self.probes)])
         return list(database.row(f"SELECT {questions} FROM ({source}) source (s)", parameters))
 

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 import manual
 import pytest
 from cluster import Cluster, Installation
-from database import TYPES, Database, aggregate
+from database import Database
+from sketch_types import ENTRIES, TYPES, aggregate
 
 pytestmark = pytest.mark.skipif(
     not Installation.current().has_extension("citus"), reason="Citus is not installed"
@@ -89,17 +90,9 @@ def test_colocated_rollups_are_built_on_the_workers(coordinator):
     )
 
 
-@pytest.mark.parametrize(
-    ("kind", "answer"),
-    [
-        ("bloom", "{}"),
-        ("cms", "{}"),
-        ("quantiles", "{}"),
-        ("cuckoo", "cuckoo_copies({}, '/page/1')"),
-        ("topk", "topk_list({}, 5)"),
-    ],
-)
-def test_two_levels_answer_as_one_server(coordinator, kind, answer):
+@pytest.mark.parametrize("kind", TYPES)
+def test_two_levels_answer_as_one_server(coordinator, kind):
+    answer = ENTRIES[kind].steady_answer or "{}"
     build = aggregate(kind, "url", value="bytes")
     merged = answer.format(f"{kind}_union_agg(s)")
     query = f"SELECT {merged} FROM (SELECT {build} AS s FROM events GROUP BY user_id) per_key"

@@ -1,7 +1,13 @@
-"""The library's description of each aggregate agrees with the catalog."""
+"""The library's description of each aggregate, and the tests' list of types, fit the catalog."""
 
 from calls import all_calls
 from plans import Session
+from sketch_types import TYPES
+
+
+def test_every_type_has_an_entry(db):
+    unions = [call.name for call in all_calls(db) if call.name.endswith("_union_agg")]
+    assert sorted(unions) == sorted(f"{kind}_union_agg" for kind in TYPES)
 
 
 def test_every_aggregate_is_batched_if_it_builds_and_not_if_it_merges(db):

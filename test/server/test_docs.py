@@ -4,7 +4,8 @@ import re
 
 import manual
 import pytest
-from database import CHECKOUT, TYPES
+from database import CHECKOUT
+from sketch_types import TYPES
 
 # These need other servers or extensions, and are run by the tests of their subjects.
 SECTIONS_RUN_ELSEWHERE = {

@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 from cluster import Installation
-from database import TYPES, aggregate
 from psycopg import errors
+from sketch_types import TYPES, aggregate
 
 VERSION = Installation.current().major_version
 

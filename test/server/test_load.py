@@ -5,9 +5,10 @@ import os
 import pytest
 from calls import scalar_calls
 from cluster import Cluster
-from database import TYPES, Database, aggregate, one_of_each
+from database import Database
 from memory import LOAD_LIBRARY, peak_growth
 from psycopg import errors
+from sketch_types import TYPES, aggregate, one_of_each
 
 # A leak of the smallest chunk on every call still exceeds FLAT.
 CALLS = int(os.environ.get("CALLS", "100000"))

@@ -7,7 +7,8 @@ from dataclasses import replace
 import manual
 import pytest
 from cluster import Cluster
-from database import TYPES, Database, one_of_each
+from database import Database
+from sketch_types import TYPES, have_equal_bytes, one_of_each
 
 SHARDS = ["shard1", "shard2", "shard3"]
 CONNECT, QUERY = manual.examples("docs/distributed.md", "postgres_fdw")
@@ -56,10 +57,7 @@ def test_merged_shards_answer_as_one_server(coordinator, item):
         f"CREATE TABLE single_{item} AS SELECT {one_of_each(item, 'bytes')} FROM events"
     )
     both = f"merged_{item} m, single_{item} s"
-    assert coordinator.value(
-        f"""SELECT (m.hll, m.bloom, m.cms, m.quantiles)
-              = (s.hll, s.bloom, s.cms, s.quantiles) FROM {both}"""
-    )
+    assert coordinator.value(f"SELECT {have_equal_bytes('m', 's')} FROM {both}")
     assert coordinator.row(f"""
         SELECT bool_and(cuckoo_copies(m.cuckoo, {item}) = cuckoo_copies(s.cuckoo, {item})),
                bool_and(count BETWEEN lower_bound AND upper_bound)

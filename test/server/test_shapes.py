@@ -5,10 +5,11 @@ import time
 
 import pytest
 from calls import all_calls
-from database import TYPES, Database
+from database import Database
 from dialects import ITEMS, Exact, Sketched
 from psycopg import errors
 from shapes import Shapes, schema
+from sketch_types import ENTRIES, TYPES
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
 SECONDS = float(os.environ.get("SHAPE_SECONDS", "0")) / len(ITEMS)
@@ -75,13 +76,7 @@ def test_every_aggregate_and_probe_takes_part(db):
 
 ONE_EACH = """CREATE TABLE o AS SELECT generate_series(1, 5) AS id;
               CREATE TABLE f AS SELECT id, {0}_add(NULL, id) AS s FROM o; ANALYZE"""
-FOUND = {
-    "bloom": "bloom_contains(f.s, {0}) AND bloom_contains_any(f.s, ARRAY[{0}])",
-    "cuckoo": "cuckoo_contains(f.s, {0}) AND cuckoo_copies(f.s, {0}) = 1",
-    "cms": "cms_frequency(f.s, {0}) = 1 AND (cms_bounds(f.s, {0})).estimate = 1",
-    "topk": "(topk_bounds(f.s, {0})).estimate = 1",
-    "quantiles": "quantiles_rank(f.s, {0}) = 1 AND quantiles_at(f.s, 0.5) = {0}",
-}
+FOUND = {kind: entry.holds_only for kind, entry in ENTRIES.items() if entry.holds_only}
 
 
 @pytest.mark.parametrize("kind", FOUND)

@@ -7,7 +7,8 @@ from contextlib import suppress
 import psycopg
 import pytest
 from cluster import Cluster, Installation
-from database import TYPES, Database, one_of_each
+from database import Database
+from sketch_types import TYPES, have_equal_bytes, one_of_each
 from stored_values import EXTENSIONS, FIXTURES
 
 CLIENTS = 8
@@ -105,7 +106,7 @@ def test_another_encoding_and_locale(cluster, db, encoding):
     for column in columns:
         # The text of a jsonb has its keys in an order that depends on the encoding.
         assert restored.row(f"""
-            SELECT (s.hll, s.bloom, s.cuckoo, s.cms) = (f.hll, f.bloom, f.cuckoo, f.cms),
+            SELECT {have_equal_bytes("s", "f")} AND s.cuckoo = f.cuckoo,
               (SELECT bool_and(topk_bounds(s.topk, {column}) = topk_bounds(f.topk, {column}))
                FROM items)
             FROM {column}s s, (SELECT {one_of_each(column, "1")} FROM items) f""") == (True, True)
@@ -131,14 +132,13 @@ def create_rollups(database):
 
 def assert_each_batch_counts_once(database):
     rows = database.rows(f"""
-        SELECT r.hll = d.hll, r.bloom = d.bloom, r.cms = d.cms, r.quantiles = d.quantiles,
-        topk_total(r.topk) = d.count,
+        SELECT {have_equal_bytes("r", "d")}, topk_total(r.topk) = d.count,
           (cuckoo_info(r.cuckoo)).copies = d.count,
           (SELECT bool_and(cuckoo_copies(r.cuckoo, item) = cuckoo_copies(d.cuckoo, item))
            FROM items WHERE items.slot = r.slot)
         FROM rollups r FULL JOIN
           (SELECT slot, count(*), {one_of_each("item")} FROM items GROUP BY slot) d USING (slot)""")
-    assert rows == [(True,) * 7] * 2
+    assert rows == [(True,) * 4] * 2
 
 
 def test_eight_clients_upsert_the_same_rows(db):

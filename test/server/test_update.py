@@ -6,7 +6,8 @@ import re
 import pytest
 from calls import all_calls
 from catalog import MEMBERS, facts_of
-from database import CHECKOUT, TYPES, Database
+from database import CHECKOUT, Database
+from sketch_types import TYPES
 from stored_values import FIXTURES
 
 SCRIPTS = CHECKOUT / "sql/install"
@@ -98,10 +99,11 @@ def depend_on_every_type(database):
             CREATE INDEX ON {kind}s ((s::bytea::{kind}));
             CREATE VIEW united_{kind}s AS SELECT s || {kind}_from_bytea(s::bytea) FROM {kind}s""")
         insert = f"INSERT INTO {kind}s VALUES (%s::bytea) ON CONFLICT DO NOTHING"
-        small = [each.path.read_bytes() for each in FIXTURES if each.type == kind]
-        for value in (each for each in small if len(each) < 500):
+        values = [each.path.read_bytes() for each in FIXTURES if each.type == kind]
+        for value in (each for each in values if len(each) < 500):
             database.run(insert, [value])
-        yield f"SELECT *, (SELECT count(*) FROM {kind}s WHERE s = u) FROM united_{kind}s united (u) ORDER BY 1"
+        yield f"""SELECT u, (SELECT count(*) FROM {kind}s WHERE s = u)
+                  FROM united_{kind}s united (u) ORDER BY 1"""
 
 
 def test_what_uses_the_released_functions_survives_the_update(released):

@@ -1,24 +1,9 @@
 """An UPDATE that changes no sketch writes none."""
 
 import pytest
+from sketch_types import ENTRIES
 
-BUILT = {
-    "hll": "hll_add_agg(i, 18)",
-    "bloom": "bloom_add_agg(i, 500000)",
-    "cuckoo": "cuckoo_add_agg(i, 500000)",
-    "cms": "cms_add_agg(i, 1e-5)",
-    "topk": "topk_add_agg(i, 10, 100000)",
-    "quantiles": "quantiles_add_agg(i, 1000000)",
-}
 FOR_ANY_TYPE = ["T_add(s, NULL::int)", "T_add_all(s, '{}'::int[])", "s || NULL"]
-NO_CHANGE = {
-    "hll": ["hll_add(s, 7)", "hll_add_all(s, ARRAY[7, 8])", "s || hll_add(hll_empty(18), 7)"],
-    "bloom": ["bloom_add(s, 7)", "s || bloom_add(bloom_empty(500000), 7)", "bloom_resize(s, 5e5)"],
-    "cuckoo": ["cuckoo_remove(s, -1)"],
-    "cms": ["cms_add(s, 7, 0)", "cms_scale(s, 1)"],
-    "topk": ["topk_add(s, 7, 0)", "topk_scale(s, 1)"],
-    "quantiles": ["quantiles_add(s, 7, 0)"],
-}
 
 
 def logged_bytes(database, expression):
@@ -27,12 +12,13 @@ def logged_bytes(database, expression):
     return result["Plan"]["WAL Bytes"]
 
 
-@pytest.mark.parametrize("kind", BUILT)
+@pytest.mark.parametrize("kind", ENTRIES)
 def test_an_unchanged_sketch_is_not_logged_again(db, kind):
-    db.run(f"CREATE TABLE kept AS SELECT {BUILT[kind]} AS s FROM generate_series(1, 400000) i")
+    entry = ENTRIES[kind]
+    db.run(f"CREATE TABLE kept AS SELECT {entry.large} AS s FROM generate_series(1, 400000) i")
     for expression in [
         *(each.replace("T_", f"{kind}_") for each in FOR_ANY_TYPE),
-        *NO_CHANGE[kind],
+        *entry.no_changes,
     ]:
         assert logged_bytes(db, expression) < 20_000, expression
     assert logged_bytes(db, f"{kind}_add_all(s, ARRAY(SELECT generate_series(-99, 0)))") > 20_000
