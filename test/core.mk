@@ -54,14 +54,22 @@ FUZZ_OBJECTS = $(call test_objects,test/fuzz/*.cpp)
 $(CORE_DIR)/tests: $(CORE_TEST_OBJECTS) $(GTEST_OBJECTS)
 	$(CORE_COMPILE) $^ $(GTEST_LIBS) -o $@
 
-$(FUZZ_OBJECTS:.o=): %: %.o $(FUZZ_SHARED_OBJECTS)
+# A type of sketch is a folder of the core that has a source of its own name.
+TYPES = $(foreach name,$(notdir $(wildcard src/core/*)),$(if $(wildcard src/core/$(name)/$(name).cpp),$(name)))
+FUZZ_DIR = $(CORE_DIR)/test/fuzz
+TYPE_FUZZERS = $(addprefix $(FUZZ_DIR)/,$(TYPES))
+OTHER_FUZZERS = $(filter-out %/stored,$(FUZZ_OBJECTS:.o=))
+
+$(TYPE_FUZZERS): $(FUZZ_DIR)/stored.o
+$(OTHER_FUZZERS): %: %.o
+$(TYPE_FUZZERS) $(OTHER_FUZZERS): $(FUZZ_SHARED_OBJECTS)
 	$(CORE_COMPILE) -fsanitize=fuzzer $^ -o $@
 
 .PHONY: run-core-tests
 run-core-tests: $(CORE_DIR)/tests
 	$(EMULATOR) $< --gtest_brief=1
 
-FUZZ_TARGETS ?= $(basename $(notdir $(FUZZ_OBJECTS)))
+FUZZ_TARGETS ?= $(notdir $(TYPE_FUZZERS) $(OTHER_FUZZERS))
 FUZZ_SECONDS ?= 600
 FUZZ_SEEDS = test/fixtures/values test/fuzz/seeds
 # The largest sketch is 256 MB, so one allocation of twice that is a fault.
@@ -81,7 +89,7 @@ FUZZ_GOALS = $(addprefix run-fuzzer-,$(FUZZ_TARGETS))
 run-fuzzers: $(FUZZ_GOALS)
 	$(if $^,,$(error there is no fuzz target))
 
-$(FUZZ_GOALS): run-fuzzer-%: $(CORE_DIR)/test/fuzz/%
+$(FUZZ_GOALS): run-fuzzer-%: $(FUZZ_DIR)/%
 	@mkdir -p build/fuzz/$*
 	@$< $(FUZZ_OPTIONS) $(FUZZ_ARGS) $(FUZZ_CORPUS) $(FUZZ_SEEDS) 2>build/fuzz/$*.log || \
 	  { grep -v '^#[0-9]' build/fuzz/$*.log | tail -n 100; exit 1; }

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "sketches.h"
+#include "types.h"
 
 namespace sketch::test {
 

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sketches.h"
+#include "types.h"
 
 namespace sketch::test {
 namespace {

@@ -1,4 +1,4 @@
-// The laws that every sketch obeys. A new type joins with a Case, and its name in Sketches.
+// The laws that every sketch obeys.
 
 #include <array>
 
@@ -9,42 +9,13 @@
 namespace sketch::test {
 namespace {
 
-// Up to kMost items fit, and the sizes reach both sides of each type's change of form.
-constexpr int64_t kMost = 3000;
+// These sizes reach both sides of each type's change of form.
 constexpr std::array<int64_t, 7> kSizes = {1, 2, 17, 60, 130, 400, 1000};
 
 template <class T>
-struct Case {
+struct Case : Entry<T> {
   using Type = T;
-  static const typename T::Parameters kCoarse;
-  static const typename T::Parameters kFine;
 };
-
-template <>
-const HllParameters Case<Hll>::kCoarse(9);
-template <>
-const HllParameters Case<Hll>::kFine(10);
-template <>
-const BloomParameters Case<Bloom>::kCoarse(kMost, 0.1);
-template <>
-const BloomParameters Case<Bloom>::kFine(kMost, 0.01);
-template <>
-const CuckooParameters Case<Cuckoo>::kCoarse(kMost, 0.1);
-template <>
-const CuckooParameters Case<Cuckoo>::kFine(kMost, 0.01);
-// With room to list every item, these two don't depend on order either.
-template <>
-const CmsParameters Case<Cms>::kCoarse(0.01, 0.1, kMost / 10);
-template <>
-const CmsParameters Case<Cms>::kFine(0.005, 0.05, kMost / 10);
-template <>
-const TopkParameters Case<Topk>::kCoarse(5, kMost);
-template <>
-const TopkParameters Case<Topk>::kFine(10, kMost);
-template <>
-const QuantilesParameters Case<Quantiles>::kCoarse(200);
-template <>
-const QuantilesParameters Case<Quantiles>::kFine(300);
 
 // The laws are also run on filters with no capacity.
 template <class T>
@@ -65,7 +36,7 @@ std::string meaning(const T& sketch) {
 
 std::string meaning(const Cuckoo& filter) {
   std::string answers = std::to_string(filter.keys()) + " " + std::to_string(filter.total());
-  for (int64_t value = 0; value < 2 * kMost; ++value) {
+  for (int64_t value = 0; value < 2 * kMostItems; ++value) {
     answers += " " + std::to_string(filter.copies(item(value).hash));
   }
   return answers;
@@ -109,9 +80,9 @@ class Laws : public testing::Test {
   }
 };
 
-using Sketches =
-    testing::Types<Hll, Bloom, Cuckoo, Cms, Topk, Quantiles, Unlimited<Bloom>, Unlimited<Cuckoo>>;
-TYPED_TEST_SUITE(Laws, Sketches);
+template <class... Types>
+using WithUnlimited = testing::Types<Types..., Unlimited<Bloom>, Unlimited<Cuckoo>>;
+TYPED_TEST_SUITE(Laws, AllTypes<WithUnlimited>);
 
 TYPED_TEST(Laws, BytesRoundTripAsItGrows) {
   Of<TypeParam> sketch = this->of(0, 0);
@@ -220,6 +191,17 @@ TYPED_TEST(Laws, TruncatedOrLengthenedBytesAreRefused) {
   }
 }
 
+TYPED_TEST(Laws, AnUnknownVersionGetsTheAdviceToUpgrade) {
+  constexpr Kind kKind = kKindOf<Of<TypeParam>>;
+  const std::string value{kKind.letter, static_cast<char>(kKind.latest_version + 1)};
+  try {
+    validate<Of<TypeParam>>(arena(), bytes_of(value));
+    ADD_FAILURE() << kKind.name;
+  } catch (const Error& error) {
+    EXPECT_TRUE(std::string_view(error.hint()).starts_with("Upgrade")) << error.hint();
+  }
+}
+
 TYPED_TEST(Laws, DamagedBytesAreRefusedOrHarmless) {
   Random random(2);
   int refused = 0;
@@ -229,7 +211,7 @@ TYPED_TEST(Laws, DamagedBytesAreRefusedOrHarmless) {
     for (int trial = 0; trial < 200; ++trial) {
       std::string damaged = value;
       // Half of the damage goes to the header, where the sizes are.
-      const int64_t reach = std::min<int64_t>(std::ssize(value), trial % 2 == 0 ? 40 : kMost);
+      const int64_t reach = std::min<int64_t>(std::ssize(value), trial % 2 == 0 ? 40 : kMostItems);
       damaged[random.below(reach)] ^= static_cast<char>(1 + random.below(255));
       refused += exercise<Of<TypeParam>>(bytes_of(damaged)) ? 0 : 1;
     }
@@ -239,12 +221,12 @@ TYPED_TEST(Laws, DamagedBytesAreRefusedOrHarmless) {
 }
 
 TYPED_TEST(Laws, AViewInSlicesAnswersAsTheSketchDoes) {
-  for (const int64_t size : {int64_t{20}, kMost - kProbes}) {
+  for (const int64_t size : {int64_t{20}, kMostItems - kProbes}) {
     const std::string value = stored(this->of(0, size));
     const CountingSlicer slicer(bytes_of(value));
     const auto view = open_view<Of<TypeParam>>(Region(slicer, value.size()));
     EXPECT_LT(slicer.fetched, 1500);
-    query(opened<Of<TypeParam>>(value), view.value());
+    Entry<Of<TypeParam>>::query(opened<Of<TypeParam>>(value), view.value());
   }
 }
 

@@ -68,25 +68,5 @@ TEST(Layouts, AWiderCmsKeepsItsWidthInAUnion) {
             stored(build<Cms>(wide, 0, 6000)));
 }
 
-template <Sketch T>
-void expect_advice_to_upgrade() {
-  const std::string value{kKindOf<T>.letter, static_cast<char>(kKindOf<T>.latest_version + 1)};
-  try {
-    validate<T>(arena(), bytes_of(value));
-    ADD_FAILURE() << kKindOf<T>.name;
-  } catch (const Error& error) {
-    EXPECT_TRUE(std::string_view(error.hint()).starts_with("Upgrade")) << error.hint();
-  }
-}
-
-TEST(Versions, AnUnknownOneGetsTheAdviceToUpgrade) {
-  expect_advice_to_upgrade<Hll>();
-  expect_advice_to_upgrade<Bloom>();
-  expect_advice_to_upgrade<Cuckoo>();
-  expect_advice_to_upgrade<Cms>();
-  expect_advice_to_upgrade<Topk>();
-  expect_advice_to_upgrade<Quantiles>();
-}
-
 }  // namespace
 }  // namespace sketch::test

@@ -37,22 +37,18 @@ TEST(Pinned, ALoopOfVectorCodeGivesTheSameHashes) {
   }
 }
 
-TEST(Pinned, SmallForms) {
-  EXPECT_EQ(digest<Hll>(HllParameters(), 100), 0x3e4effdffa286292);
-  EXPECT_EQ(digest<Bloom>(BloomParameters(1e6), 100), 0x3fd7b89f8aa002d1);
-  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(1e6), 100), 0xecbb297b554f6e67);
-  EXPECT_EQ(digest<Cms>(CmsParameters(), 100), 0x1461686e1293f5f2);
-  EXPECT_EQ(digest<Topk>(TopkParameters(10, 100), 100), 0xc526c92508815910);
-  EXPECT_EQ(digest<Quantiles>(QuantilesParameters(), 100), 0x9cf779d023c0b420);
+template <class T>
+class PinnedBytes : public testing::Test {};
+TYPED_TEST_SUITE(PinnedBytes, AllTypes<testing::Types>);
+
+TYPED_TEST(PinnedBytes, SmallForm) {
+  const Pin<TypeParam>& pin = Entry<TypeParam>::kSmall;
+  EXPECT_EQ(digest<TypeParam>(pin.parameters, 100), pin.digest);
 }
 
-TEST(Pinned, DenseForms) {
-  EXPECT_EQ(digest<Hll>(HllParameters(), 50'000), 0x01df4e35228c71f2);
-  EXPECT_EQ(digest<Bloom>(BloomParameters(50'000), 50'000), 0x28cf8aae5a3c78ef);
-  EXPECT_EQ(digest<Cuckoo>(CuckooParameters(50'000), 50'000), 0xcde6baa7cd7e4a94);
-  EXPECT_EQ(digest<Cms>(CmsParameters(0.001, 0.01, 3), 50'000), 0xdf23e53479a1d174);
-  EXPECT_EQ(digest<Topk>(TopkParameters(), 50'000), 0x94ae008cc80a520d);
-  EXPECT_EQ(digest<Quantiles>(QuantilesParameters(), 50'000), 0xd5aada835d02cec6);
+TYPED_TEST(PinnedBytes, DenseForm) {
+  const Pin<TypeParam>& pin = Entry<TypeParam>::kDense;
+  EXPECT_EQ(digest<TypeParam>(pin.parameters, 50'000), pin.digest);
 }
 
 }  // namespace

@@ -1,16 +1,12 @@
 // One way to build, store and open any of the sketches. Items are bigints.
 #pragma once
 
+#include <stdexcept>
 #include <string>
 
-#include "core/bloom/bloom.h"
-#include "core/cms/cms.h"
-#include "core/cuckoo/cuckoo.h"
-#include "core/hll/hll.h"
 #include "core/items/hash.h"
-#include "core/quantiles/distribution.h"
+#include "core/items/labels.h"
 #include "core/storage.h"
-#include "core/topk/topk.h"
 #include "host.h"
 
 namespace sketch::test {
@@ -75,6 +71,26 @@ T united(T a, const T& b) {
   unite(a, b);
   a.settle();
   return a;
+}
+
+inline void insist(bool holds, const char* what) {
+  if (!holds) {
+    throw std::logic_error(what);
+  }
+}
+
+// What a change gives must open again, unless the change is refused.
+template <Sketch T, class Change>
+void try_change(T sketch, Change change) {
+  std::string value;
+  try {
+    change(sketch);
+    value = stored(sketch);
+  } catch (const Error& error) {
+    insist(error.fault() != Fault::kBadBytes, "an accepted value turned out to be damaged");
+    return;
+  }
+  validate<T>(arena(), bytes_of(value));
 }
 
 }  // namespace sketch::test
