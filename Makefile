@@ -6,18 +6,15 @@ EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(SOURCE_DIR)s
 
 CORE_SOURCES := $(call sources,src/core/*/*.cpp)
 PG_SOURCES := $(call sources,src/pg/*.cpp src/pg/*/*.cpp src/pg/types/*/*.cpp)
-BINDINGS := $(call sources,src/pg/types/*.cpp)
 
 # The sources of one folder are compiled together, because most of the time goes to the headers
-# that they share. The bindings are large, so each has an object of its own.
+# that they share. So two files of a folder can't give one name to different things.
 folder_objects = $(patsubst %/,%.o,$(sort $(dir $(1))))
-sources_of = $(call sources,$(1).cpp $(1)/*.cpp)
-compile_together = printf '\#include "$(SOURCE_DIR)%s"\n' $(call sources_of,$*) | \
+compile_together = printf '\#include "$(SOURCE_DIR)%s"\n' $(call sources,$*/*.cpp) | \
   $(1) -MD -MP -x c++ -c - -o $@
 
 MODULE_big = sketch
-OBJS = $(call folder_objects,$(CORE_SOURCES) $(filter-out $(BINDINGS),$(PG_SOURCES))) \
-  $(BINDINGS:.cpp=.o)
+OBJS = $(call folder_objects,$(CORE_SOURCES) $(PG_SOURCES))
 DATA = $(call sources,sql/install/*.sql)
 DATA_built = $(EXTENSION)--$(EXTVERSION).sql
 EXTRA_CLEAN = $(OBJS:.o=.d) build
@@ -28,11 +25,9 @@ REGRESS_OPTS = --encoding=UTF8 --load-extension=sketch
 # Fused multiply-adds would make estimates differ between processors. The test targets set WERROR.
 SKETCH_CXXFLAGS = -std=c++20 -O3 -ffp-contract=off -Wall -Wextra $(WERROR)
 PG_CPPFLAGS = -I$(SOURCE_DIR)src -isystem $(includedir_server)
-SHLIB_LINK = -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
-
-# This is enough for a backtrace with line numbers. -g2 makes the library five times as large.
-DEBUG_INFO = -g1
-LIBRARY_FLAGS = $(DEBUG_INFO) -fvisibility=hidden
+# This is enough for a backtrace with line numbers. -g would make the library several times as large.
+DEBUG_INFO ?= -g1 -gz
+SHLIB_LINK = $(DEBUG_INFO) -lstdc++ -lm -Wl,--version-script=$(SOURCE_DIR)src/exports.map
 
 # JIT bitcode would need clang, and nothing here is small enough to inline.
 override with_llvm = no
@@ -63,9 +58,10 @@ $(DATA_built): $(SOURCE_DIR)sql/install/current/common.sql $(SCRIPT_PARTS)
 
 # Our flags come after the server's, which choose their own levels of optimisation and debugging.
 .SECONDEXPANSION:
-$(OBJS): %.o: $$(call sources_of,$$*)
+$(OBJS): %.o: $$(call sources,$$*/*.cpp)
 	@mkdir -p $(@D)
-	$(call compile_together,$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) $(LIBRARY_FLAGS) $(CPPFLAGS))
+	$(call compile_together,$(CXX) $(CXXFLAGS) $(SKETCH_CXXFLAGS) $(DEBUG_INFO) \
+	  -fvisibility=hidden $(CPPFLAGS))
 -include $(OBJS:.o=.d)
 
 include $(SOURCE_DIR)test/targets.mk

@@ -33,7 +33,7 @@ CORE_COMPILE = $(CORE_CXX) $(SKETCH_CXXFLAGS) $(VARIANT_FLAGS) -Isrc -Itest
 test_objects = $(patsubst %.cpp,$(CORE_DIR)/%.o,$(wildcard $(1)))
 CORE_OBJECTS = $(addprefix $(CORE_DIR)/,$(call folder_objects,$(CORE_SOURCES)))
 
-$(CORE_OBJECTS): $(CORE_DIR)/%.o: $$(call sources_of,$$*)
+$(CORE_OBJECTS): $(CORE_DIR)/%.o: $$(call sources,$$*/*.cpp)
 	@mkdir -p $(@D)
 	$(call compile_together,$(CORE_COMPILE))
 

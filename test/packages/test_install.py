@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+MOST_BYTES = 5_000_000
 
 
 def run(*command, cwd=CHECKOUT):
@@ -22,6 +23,7 @@ def make_install(source, root, *variables):
 
 
 def assert_extension_runs(root):
+    assert sum(each.stat().st_size for each in root.rglob("*") if each.is_file()) < MOST_BYTES
     count = "SELECT hll_count(i % 100) FROM generate_series(1, 1000) i"
     psql = ["psql", "-XAtq", "-c", "CREATE EXTENSION sketch", "-c", count]
     assert run("test/support/with-server", f"--installed-files={root}", *psql) == "100\n"

@@ -2,7 +2,7 @@
 
 #include "pg/types/filter.h"
 
-namespace sketch::pg {
+namespace sketch::pg::bloom_binding {
 namespace {
 
 NullableDatum intersect(Call /*call*/, const Stored<Bloom>& a, const Stored<Bloom>& b) {
@@ -41,4 +41,4 @@ SKETCH_FUNCTION(bloom_intersect, intersect)
 SKETCH_FUNCTION(bloom_cardinality, cardinality)
 SKETCH_FUNCTION(bloom_info, info)
 
-}  // namespace sketch::pg
+}  // namespace sketch::pg::bloom_binding

@@ -3,7 +3,7 @@
 #include "pg/generic/binding.h"
 #include "pg/generic/probe.h"
 
-namespace sketch::pg {
+namespace sketch::pg::cms_binding {
 namespace {
 
 // [epsilon [, delta [, k]]]
@@ -83,4 +83,4 @@ SKETCH_FUNCTION(cms_scale, scale<Cms>)
 SKETCH_FUNCTION(cms_items, items)
 SKETCH_FUNCTION(cms_info, info)
 
-}  // namespace sketch::pg
+}  // namespace sketch::pg::cms_binding

@@ -2,7 +2,7 @@
 
 #include "pg/types/filter.h"
 
-namespace sketch::pg {
+namespace sketch::pg::cuckoo_binding {
 namespace {
 
 std::optional<int64> copies(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
@@ -58,4 +58,4 @@ SKETCH_FUNCTION(cuckoo_remove, remove)
 SKETCH_FUNCTION(cuckoo_remove_all, remove_all)
 SKETCH_FUNCTION(cuckoo_info, info)
 
-}  // namespace sketch::pg
+}  // namespace sketch::pg::cuckoo_binding

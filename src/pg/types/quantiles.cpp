@@ -6,7 +6,7 @@ extern "C" {
 #include <utils/array.h>
 }
 
-namespace sketch::pg {
+namespace sketch::pg::quantiles_binding {
 namespace {
 
 using quantiles::Distribution;
@@ -123,4 +123,4 @@ SKETCH_FUNCTION(quantiles_rank, rank)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
 SKETCH_FUNCTION(quantiles_info, info)
 
-}  // namespace sketch::pg
+}  // namespace sketch::pg::quantiles_binding

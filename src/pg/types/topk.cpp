@@ -8,7 +8,7 @@ extern "C" {
 #include <catalog/pg_type.h>
 }
 
-namespace sketch::pg {
+namespace sketch::pg::topk_binding {
 namespace {
 
 // [k [, capacity]]
@@ -101,4 +101,4 @@ SKETCH_FUNCTION(topk_total, total<Topk>)
 SKETCH_FUNCTION(topk_scale, scale<Topk>)
 SKETCH_FUNCTION(topk_info, info)
 
-}  // namespace sketch::pg
+}  // namespace sketch::pg::topk_binding
