@@ -16,7 +16,7 @@ constexpr auto kMoreFrequent = [](const auto& a, const auto& b) {
 
 Cms::Cms(Arena* arena, const CmsParameters& parameters)
     : Summary(parameters),
-      counts_(arena, cms::Shape(parameters)),
+      counts_(arena, cms::Layout(parameters)),
       candidates_(arena),
       labels_(arena) {}
 
@@ -54,7 +54,7 @@ void Cms::prune() {
 
 void Cms::merge(const Cms& other) {
   parameters_ = parameters_.common_with(other.parameters_);
-  counts_.fold(cms::Shape(parameters_));
+  counts_.fold(cms::Layout(parameters_));
   counts_.merge(other.counts_);
   other.candidates_.for_each([&](const Labels::Named& theirs) {
     nominate(theirs.key, [&] { return other.labels_[theirs.label]; });
@@ -74,7 +74,7 @@ void Cms::resize(const CmsParameters& parameters) {
         .with_hint("Build it again from its rows, or resize the finer sketch instead.");
   }
   parameters_ = parameters;
-  counts_.fold(cms::Shape(parameters_));
+  counts_.fold(cms::Layout(parameters_));
   if (parameters_.k == 0) {
     candidates_.clear();
   }

@@ -27,7 +27,7 @@ class Cms : public Summary<CmsParameters> {
    public:
     View(const Header<CmsParameters>& header, Reader& reader)
         : Header(header),
-          counts_(reader, cms::Shape(parameters_), version()),
+          counts_(reader, cms::Layout(parameters_), version()),
           candidates_(reader.rest()) {}
 
     int64_t total() const { return counts_.total().whole(); }

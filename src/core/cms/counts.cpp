@@ -19,24 +19,24 @@ enum Form : uint8_t { kList, kCounters };
 
 }  // namespace
 
-Counts::View::View(Reader& reader, Shape shape, Version version)
-    : shape_(shape),
+Counts::View::View(Reader& reader, Layout layout, Version version)
+    : layout_(layout),
       is_small_(reader.varint_in(kList, kCounters) == kList),
       total_(Total::read(reader, version)) {
   if (is_small_) {
-    list_ = CountedList(reader, kKeyBits, shape.counters());
+    list_ = CountedList(reader, kKeyBits, layout.counters());
   } else {
-    counters_ = Packed(reader, shape.counters());
+    counters_ = Packed(reader, layout.counters());
   }
 }
 
 uint64_t Counts::View::units(uint64_t key) const {
   return is_small_ ? list_.count_of(key)
-                   : shape_.least(key, [&](size_t index) { return counters_[index]; });
+                   : layout_.least(key, [&](size_t index) { return counters_[index]; });
 }
 
 Counts::Counts(Arena* arena, const View& view)
-    : shape_(view.shape_),
+    : layout_(view.layout_),
       total_(view.total_),
       counters_(view.counters_.unpack(arena)),
       batch_(arena),
@@ -46,7 +46,7 @@ Counts::Counts(Arena* arena, const View& view)
 
 uint64_t Counts::add_to_list(uint64_t key, uint64_t units) {
   const uint64_t count = increase(list_[key].count, units);
-  if (list_.size() > shape_.list_limit()) [[unlikely]] {
+  if (list_.size() > layout_.list_limit()) [[unlikely]] {
     become_dense();
   }
   return count;
@@ -60,17 +60,17 @@ void Counts::add_each_once(std::span<const uint64_t> hashes) {
     return;
   }
   total_.units += hashes.size();
-  vectorized([shape = shape_, hashes, counters = counters_.data()] {
+  vectorized([layout = layout_, hashes, counters = counters_.data()] {
     for (const uint64_t hash : hashes) {
-      shape.least(key_of(hash), [&](size_t index) { return ++counters[index]; });
+      layout.least(key_of(hash), [&](size_t index) { return ++counters[index]; });
     }
   });
 }
 
 void Counts::settle() {
-  vectorized([shape = shape_, batch = std::span(batch_), counters = counters_.data()] {
+  vectorized([layout = layout_, batch = std::span(batch_), counters = counters_.data()] {
     for (const Counted entry : batch) {
-      shape.least(entry.key, [&](size_t index) { return counters[index] += entry.count; });
+      layout.least(entry.key, [&](size_t index) { return counters[index] += entry.count; });
     }
   });
   batch_.clear();
@@ -78,7 +78,7 @@ void Counts::settle() {
 
 void Counts::become_dense() {
   if (is_small()) {
-    counters_.assign(shape_.counters(), 0);
+    counters_.assign(layout_.counters(), 0);
     list_.for_each([&](const Counted& entry) { add_to_counters(entry.key, entry.count); });
     list_.clear();
   }
@@ -86,15 +86,15 @@ void Counts::become_dense() {
 
 // A counter's position is the high bits of a random number, so halving the width adds each pair of
 // neighbouring counters.
-void Counts::fold(Shape shape) {
+void Counts::fold(Layout layout) {
   settle();
-  const unsigned dropped = shape_.log2_width - shape.log2_width;
-  const bool changes = shape != shape_;
-  shape_ = shape;
-  if (list_.size() > shape.list_limit()) {
+  const unsigned dropped = layout_.log2_width - layout.log2_width;
+  const bool changes = layout != layout_;
+  layout_ = layout;
+  if (list_.size() > layout.list_limit()) {
     become_dense();
   } else if (changes && !is_small()) {
-    Vector<uint64_t> folded(shape.counters(), 0, arena());
+    Vector<uint64_t> folded(layout.counters(), 0, arena());
     for (size_t i = 0; i < folded.size() << dropped; ++i) {
       poll_at(i);
       increase(folded[i >> dropped], counters_[i]);
@@ -130,13 +130,13 @@ void Counts::change_unit(Unit unit) {
   }
 }
 
-const Counts& Counts::converted(Shape shape, Unit unit, bool dense, std::optional<Counts>& spare,
+const Counts& Counts::converted(Layout layout, Unit unit, bool dense, std::optional<Counts>& spare,
                                 Arena* arena) const {
-  if (shape == shape_ && unit == total_.unit && !(dense && is_small())) {
+  if (layout == layout_ && unit == total_.unit && !(dense && is_small())) {
     return *this;
   }
-  spare.emplace(arena, shape_) = *this;
-  spare->fold(shape);
+  spare.emplace(arena, layout_) = *this;
+  spare->fold(layout);
   spare->change_unit(unit);
   if (dense) {
     spare->become_dense();
@@ -147,7 +147,7 @@ const Counts& Counts::converted(Shape shape, Unit unit, bool dense, std::optiona
 void Counts::merge(const Counts& other) {
   change_unit(total_.unit_for_sum(other.total_));
   std::optional<Counts> spare;
-  const Counts& theirs = other.converted(shape_, total_.unit, false, spare, arena());
+  const Counts& theirs = other.converted(layout_, total_.unit, false, spare, arena());
   total_.units += theirs.total_.units;
   theirs.list_.for_each([&](const Counted& entry) { add_units(entry.key, entry.count); });
   if (!theirs.is_small()) {
@@ -160,7 +160,7 @@ void Counts::merge(const Counts& other) {
 }
 
 void Counts::subtract(const Counts& other) {
-  if (other.shape_.log2_width < shape_.log2_width || other.shape_.depth < shape_.depth) {
+  if (other.layout_.log2_width < layout_.log2_width || other.layout_.depth < layout_.depth) {
     refuse_subtraction("It has fewer counters, and a union with it would have as few.");
   }
   if (other.total_.whole() - 1 > total_.whole()) {
@@ -169,7 +169,7 @@ void Counts::subtract(const Counts& other) {
   settle();
   change_unit(total_.unit_for_sum({0, other.total_.unit}));
   std::optional<Counts> spare;
-  const Counts& theirs = other.converted(shape_, total_.unit, !is_small(), spare, arena());
+  const Counts& theirs = other.converted(layout_, total_.unit, !is_small(), spare, arena());
   if (!theirs.is_small()) {
     become_dense();
   }
@@ -201,7 +201,7 @@ Vector<uint64_t> Counts::without(Arena* arena, const Vector<Counted>& known) con
       return left[index] -= std::min(left[index], each.count);
     };
     if (!is_small()) {
-      shape_.least(each.key, take_off);
+      layout_.least(each.key, take_off);
     } else if (const Counted* listed = list_.find(each.key)) {
       take_off(listed - &*list_.begin());
     }
@@ -209,8 +209,8 @@ Vector<uint64_t> Counts::without(Arena* arena, const Vector<Counted>& known) con
   return left;
 }
 
-uint64_t max_error_of(Shape shape, const Total& total) {
-  const double epsilon = std::numbers::e / static_cast<double>(shape.width());
+uint64_t max_error_of(Layout layout, const Total& total) {
+  const double epsilon = std::numbers::e / static_cast<double>(layout.width());
   return static_cast<uint64_t>(epsilon * static_cast<double>(total.units));
 }
 
@@ -222,22 +222,22 @@ double Counts::inner_product(Arena* scratch, const Counts& other) const {
     return std::round(static_cast<double>(sum) * unit);
   }
 
-  Shape shape = shape_;
-  shape.log2_width = std::min(shape.log2_width, other.shape_.log2_width);
-  shape.depth = std::min(shape.depth, other.shape_.depth);
+  Layout layout = layout_;
+  layout.log2_width = std::min(layout.log2_width, other.layout_.log2_width);
+  layout.depth = std::min(layout.depth, other.layout_.depth);
   std::optional<Counts> spare_a;
   std::optional<Counts> spare_b;
-  const Counts& a = converted(shape, total_.unit, true, spare_a, scratch);
-  const Counts& b = other.converted(shape, other.total_.unit, true, spare_b, scratch);
+  const Counts& a = converted(layout, total_.unit, true, spare_a, scratch);
+  const Counts& b = other.converted(layout, other.total_.unit, true, spare_b, scratch);
 
   // Two different items share a counter with probability 1 / width. What that adds by chance is
   // taken off each counter array's estimate.
-  const auto width = static_cast<double>(shape.width());
+  const auto width = static_cast<double>(layout.width());
   const double by_chance = static_cast<double>(uint128{total_.units} * other.total_.units) / width;
   Vector<double> estimates(scratch);
-  for (size_t start = 0; start < shape.counters(); start += shape.width()) {
+  for (size_t start = 0; start < layout.counters(); start += layout.width()) {
     uint128 dot = 0;
-    for (size_t i = start; i < start + shape.width(); ++i) {
+    for (size_t i = start; i < start + layout.width(); ++i) {
       dot += uint128{a.counters_[i]} * b.counters_[i];
     }
     estimates.push_back((static_cast<double>(dot) - by_chance) / (1 - 1 / width));

@@ -14,8 +14,8 @@ constexpr unsigned kKeyBits = 63;
 
 constexpr uint64_t key_of(uint64_t hash) { return hash >> (64 - kKeyBits); }
 
-struct Shape {
-  explicit Shape(const CmsParameters& parameters)
+struct Layout {
+  explicit Layout(const CmsParameters& parameters)
       : log2_width(parameters.log2_width), depth(parameters.depth) {}
 
   size_t width() const { return size_t{1} << log2_width; }
@@ -36,14 +36,14 @@ struct Shape {
     return least;
   }
 
-  bool operator==(const Shape&) const = default;
+  bool operator==(const Layout&) const = default;
 
   uint8_t log2_width;
   uint8_t depth;
 };
 
 // The most by which a counter is too high, but for a chance of exp(-depth).
-uint64_t max_error_of(Shape shape, const Total& total);
+uint64_t max_error_of(Layout layout, const Total& total);
 
 // The bounds of a key's count, for Counts or their view. The median error is kept in `typical`.
 template <class Source>
@@ -69,28 +69,28 @@ class Counts {
  public:
   class View {
    public:
-    View(Reader& reader, Shape shape, Version version);
+    View(Reader& reader, Layout layout, Version version);
     const Total& total() const { return total_; }
     uint64_t units(uint64_t key) const;
-    uint64_t max_error() const { return is_small_ ? 0 : max_error_of(shape_, total_); }
+    uint64_t max_error() const { return is_small_ ? 0 : max_error_of(layout_, total_); }
 
    private:
     friend Counts;
 
-    Shape shape_;
+    Layout layout_;
     bool is_small_;
     Total total_;
     CountedList list_;
     Packed counters_;
   };
 
-  Counts(Arena* arena, Shape shape)
-      : shape_(shape), counters_(arena), batch_(arena), list_(arena) {}
+  Counts(Arena* arena, Layout layout)
+      : layout_(layout), counters_(arena), batch_(arena), list_(arena) {}
   Counts(Arena* arena, const View& view);
 
   Arena* arena() const { return list_.arena(); }
   bool is_small() const { return counters_.empty(); }
-  Shape shape() const { return shape_; }
+  Layout layout() const { return layout_; }
   const Total& total() const { return total_; }
   bool has_none() const { return total_.units == 0 || (is_small() && list_.empty()); }
 
@@ -116,12 +116,12 @@ class Counts {
   // Gives the key's count, which is never below the truth.
   uint64_t units(uint64_t key) const {
     return is_small() ? count_of(list_, key)
-                      : shape_.least(key, [&](size_t index) { return counters_[index]; });
+                      : layout_.least(key, [&](size_t index) { return counters_[index]; });
   }
 
-  // Only a list can take a shape that is wider or deeper.
-  void fold(Shape shape);
-  // The other's shape is no smaller.
+  // Only a list can take a layout that is wider or deeper.
+  void fold(Layout layout);
+  // The other's layout is no smaller.
   void merge(const Counts& other);
   void subtract(const Counts& other);
   void rescale(const Rescale& rescale);
@@ -129,7 +129,7 @@ class Counts {
   // The listed counts, or else the counters, less what these keys account for.
   Vector<uint64_t> without(Arena* arena, const Vector<Counted>& known) const;
 
-  uint64_t max_error() const { return is_small() ? 0 : max_error_of(shape_, total_); }
+  uint64_t max_error() const { return is_small() ? 0 : max_error_of(layout_, total_); }
   double inner_product(Arena* scratch, const Counts& other) const;
 
   void write(Writer& writer, Version version) const;
@@ -153,7 +153,7 @@ class Counts {
   }
 
   uint64_t add_to_counters(uint64_t key, uint64_t units) {
-    return shape_.least(key, [&](size_t index) { return increase(counters_[index], units); });
+    return layout_.least(key, [&](size_t index) { return increase(counters_[index], units); });
   }
 
   uint64_t add_units(uint64_t key, uint64_t units) {
@@ -166,10 +166,10 @@ class Counts {
   template <class Update>
   void update_all(Update update);
   // These counts if they are already as asked, or else a copy in `spare` that is.
-  const Counts& converted(Shape shape, Unit unit, bool dense, std::optional<Counts>& spare,
+  const Counts& converted(Layout layout, Unit unit, bool dense, std::optional<Counts>& spare,
                           Arena* arena) const;
 
-  Shape shape_;
+  Layout layout_;
   Total total_;
   Vector<uint64_t> counters_;
   Vector<Counted> batch_;

@@ -9,7 +9,7 @@ namespace sketch::cms {
 Unnamed::Unnamed(Arena* arena, const Counts& counts, const Vector<Counted>& named, size_t n)
     : heaviest_(arena), drops_(arena), max_error_(counts.max_error()) {
   const Vector<uint64_t> left = counts.without(arena, named);
-  const size_t width = counts.is_small() ? left.size() : counts.shape().width();
+  const size_t width = counts.is_small() ? left.size() : counts.layout().width();
   const size_t ranks = std::min(std::max(n, kNoiseRanks.back() + 1), width);
   heaviest_.assign(ranks, ~uint64_t{0});
   Vector<uint64_t> noise(ranks, 0, arena);

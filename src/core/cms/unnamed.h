@@ -22,8 +22,7 @@ class Unnamed {
   // How far down each counter array the collision noise is sampled.
   static constexpr std::array<size_t, 3> kNoiseRanks = {16, 256, 4096};
 
-  // The upper bound on the count of the heaviest item with no name, of the second heaviest, and so
-  // on.
+  // Upper bounds on the counts of the items with no name, with the heaviest first.
   Vector<uint64_t> heaviest_;
   // For each rank, this is the largest drop from the count at that rank, or a later one, to the
   // counters at about twice the rank. It finds heavy items that are so many that they would be

@@ -31,7 +31,7 @@ struct CuckooLayout : FilterLayout {
   // A tiny table often can't place its items, so a list may always grow to this length.
   static size_t least_list_limit() { return 64; }
 
-  // How many places an item's hash can lead to, and the share of them that so many keys take.
+  // How many places an item's hash can lead to.
   uint128 places() const {
     return buckets == 0 ? uint128{1} << fingerprint_bits : uint128{buckets} * fingerprints();
   }

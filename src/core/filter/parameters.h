@@ -15,7 +15,7 @@ namespace sketch {
 struct FilterLayout {
   bool operator==(const FilterLayout&) const = default;
 
-  // The key of an item in a list that has no dense form to follow, and in any bloom filter.
+  // A bloom filter's key for an item, and that of a cuckoo filter with no capacity.
   uint64_t top_bits_of(uint64_t hash) const { return hash >> (64 - fingerprint_bits); }
 
   FilterTarget target;

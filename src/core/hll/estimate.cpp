@@ -9,8 +9,8 @@ namespace sketch::hll {
 namespace {
 
 // The likeliest number of items is too high by a factor of 1 + bias / registers. Cox and Snell's
-// formula for the first-order bias gives ln 2 * zeta(3) / zeta(2)^2 for a whole matrix, and 3 ln 2
-// * (zeta(3) - 1) / (zeta(2) - 1)^2 where only the highest ranks are known.
+// formula for the first-order bias gives ln 2 * zeta(3) / zeta(2)^2 for a whole matrix. Where only
+// the highest ranks are known, it gives 3 ln 2 * (zeta(3) - 1) / (zeta(2) - 1)^2.
 constexpr double kMatrixBias = 0.308;
 constexpr double kHighestRankBias = 1.01;
 

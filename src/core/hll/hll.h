@@ -48,7 +48,7 @@ class Hll : public Summary<HllParameters> {
 
   Hll(Arena* arena, HllParameters parameters);
   Hll(Arena* arena, const View& view);
-  // A sketch of another system's items, of which only the registers are known.
+  // A sketch of another system's items, of which only the highest ranks are known.
   Hll(hll::Matrix matrix, uint8_t ceiling, hll::Scheme scheme = hll::Scheme::kOwn);
 
   Arena* arena() const { return coupons_.arena(); }
@@ -59,12 +59,13 @@ class Hll : public Summary<HllParameters> {
   hll::Scheme scheme() const { return parameters_.scheme(); }
   bool needs_whole_items() const { return scheme() != hll::Scheme::kOwn; }
 
-  // Null for an empty sketch of our own scheme, which can still take postgresql-hll's hashes.
+  // Names whose hashes a sketch has. It is null for an empty one of our own scheme, which can still
+  // take those of postgresql-hll.
   static const char* name_of_hashes(const Summary& sketch);
   static void check_hashes_agree(const Summary& a, const Summary& b);
   bool has_valid_family() const { return family_ == Family::kForeign || is_valid(family_); }
 
-  // Takes a hash that the system of the sketch's scheme has made, or else postgresql-hll.
+  // Adds a hash that another system has made. In our own scheme, that system is postgresql-hll.
   void add_foreign(uint64_t hash) { add({foreign_family(scheme()), hash}); }
 
   void add(Item item) {
@@ -119,8 +120,8 @@ class Hll : public Summary<HllParameters> {
                         hll::kCouponLog2m);
   }
 
-  // DataSketches takes an item's rank and its register from separate hashes, so the rank is the
-  // same at every size. Its items come here as hashes that fall on the cells of their coupons.
+  // DataSketches takes an item's rank and its register from different bits, so the rank is the same
+  // at every size. Its items come here as hashes that fall on the cells of their coupons.
   bool has_fixed_ranks() const { return scheme() == hll::Scheme::kDataSketches; }
   uint64_t at_size(uint64_t hash, unsigned log2m) const {
     return has_fixed_ranks() ? hash >> hll::kCouponLog2m << log2m | low_bits(hash, log2m) : hash;

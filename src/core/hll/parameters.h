@@ -32,8 +32,8 @@ class HllParameters {
   HllParameters chosen_for(Family family) const;
   // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
-  // A dense sketch takes about twenty columns of the matrix, and as much again that its list has
-  // left free.
+  // A dense sketch takes about twenty columns of the matrix, and as much again in memory that its
+  // list has freed.
   Footprint footprint() const { return {40, std::ldexp(5, static_cast<int>(log2m()))}; }
 
   // A size that has not been chosen counts as the coarsest, so a union takes the other one.
