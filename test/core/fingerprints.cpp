@@ -64,7 +64,8 @@ TEST(Fingerprints, EachStoredCodingAnswersInPlaceAndLoads) {
     Writer stored(arena());
     list.write(stored);
     Reader reader(stored.written());
-    const Fingerprints::View view(reader, 12, repeats, SIZE_MAX);
+    Fingerprints::View view;
+    view.open(reader, 12, repeats, SIZE_MAX);
     EXPECT_EQ(reader.remaining(), 0);
     Fingerprints loaded(arena(), 12, repeats);
     loaded.load(view);

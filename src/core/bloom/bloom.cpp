@@ -23,7 +23,7 @@ Bloom::View::View(const Header<BloomParameters>& header, Reader& reader) : Heade
   const uint64_t form = parameters_.read_form(reader, kIntersectedBits);
   intersected_ = form == kIntersectedBits;
   if (form == kList) {
-    list_ = {reader, parameters_.key_bits(), parameters_.repeats(), parameters_.most_keys()};
+    list_.open(reader, parameters_.key_bits(), parameters_.repeats(), parameters_.most_keys());
   } else {
     bits_ = reader.take(parameters_.bits() / 8);
   }

@@ -22,7 +22,7 @@ Cuckoo::View::View(const Header<CuckooParameters>& header, Reader& reader) : Hea
   const uint64_t form = parameters_.read_form(reader, kBuckets);
   keys_ = reader.varint_in(1, parameters_.most_keys());
   total_ = reader.varint_in(keys_, kMaxTotal);
-  list_ = {reader, parameters_.key_bits(), parameters_.repeats(), keys_};
+  list_.open(reader, parameters_.key_bits(), parameters_.repeats(), keys_);
   if (form == kBuckets) {
     repeats_ = CountedList(reader, parameters_.slot_bits(), keys_);
     table_ = reader.take(parameters_.table_bytes());

@@ -86,7 +86,7 @@ class Cuckoo : public Filter<Cuckoo, CuckooParameters> {
     uint64_t copies;
   };
 
-  void enqueue(const cuckoo::Place& place, uint64_t copies) {
+  [[gnu::always_inline]] void enqueue(cuckoo::Place place, uint64_t copies) {
     if (is_small()) {
       return add_to_list(parameters_.key_of(place), copies);
     }

@@ -20,7 +20,7 @@ uint64_t take_changes(const Change*& next, const Change* end, uint64_t key) {
 
 }  // namespace
 
-Fingerprints::View::View(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size) {
+void Fingerprints::View::open(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size) {
   const Region start = reader.rest();
   keys_ = KeyList(reader, key_bits, max_size);
   if (repeats == kCounted) {

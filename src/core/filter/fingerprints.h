@@ -21,8 +21,8 @@ class Fingerprints {
   // A stored list, which is searched where it lies.
   class View {
    public:
-    View() = default;
-    View(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size);
+    // A view is empty until this is called.
+    void open(Reader& reader, unsigned key_bits, Repeats repeats, size_t max_size);
 
     bool contains(uint64_t key) const { return keys_.index_of(key).has_value(); }
     uint64_t copies(uint64_t key) const;

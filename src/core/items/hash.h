@@ -17,7 +17,9 @@
 
 namespace sketch {
 
-uint64_t hash_bytes(Bytes canonical);
+inline uint64_t hash_bytes(Bytes canonical) {
+  return XXH3_64bits(canonical.data(), canonical.size());
+}
 
 // xxHash reads the number in halves. In a loop of vector code, GCC 16.2 extends the sign into the
 // upper half of a signed number, so the bits are copied to an unsigned one first.
