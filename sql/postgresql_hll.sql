@@ -29,6 +29,7 @@ SELECT hll_add(hll_empty() || hll_hash_integer(1), 1);
 SELECT hll_add(NULL, 'a') || hll_hash_text('a');
 SELECT hll_add(NULL, 'a') || '\x138b7f5fc1'::hll;
 SELECT hll_export(hll_add(NULL, 1));
+SELECT hll_export(hll_empty(18));
 
 -- Undefined, too small, cut short, and out of order.
 SELECT '\x108b7f'::bytea::hll;

@@ -101,7 +101,7 @@ concept SketchParameters = requires(const P parameters, Reader& reader, Writer& 
   parameters.write(writer);
   { parameters.footprint() } -> std::same_as<Footprint>;
   { finer(parameters, parameters) } -> std::same_as<P>;
-  requires std::equality_comparable<P>;
+  requires std::equality_comparable<P> && std::is_default_constructible_v<P>;
 };
 
 // Parameters of which a union takes the coarser, so that it may be less accurate than its parts.

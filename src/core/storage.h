@@ -45,6 +45,8 @@ std::optional<T> decode(Arena* arena, Bytes value) {
 
 template <Sketch T>
 void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kStored) {
+  static_assert(TakesValues<T> || kKindOf<T>.latest_version >= kFamilyVersion,
+                "a type that takes any item must read the version that every family needs");
   if (!sketch) {
     write_kind(writer, kKindOf<T>, kFirstVersion);
     return;

@@ -2,6 +2,7 @@
 // for a writer's free choices: the slots of a dense cuckoo, and which entries a full topk keeps.
 
 #include <numeric>
+#include <set>
 
 #include "checks.h"
 #include "core/base/vectorized.h"
@@ -35,6 +36,16 @@ TEST(Pinned, ALoopOfVectorCodeGivesTheSameHashes) {
   for (size_t i = 0; i < values.size(); ++i) {
     EXPECT_EQ(hashes[i], hash_bytes(object_bytes(values[i]))) << values[i];
   }
+}
+
+template <class... Types>
+struct Letters {
+  static size_t different() { return std::set{kKindOf<Types>.letter...}.size(); }
+  static constexpr size_t kTypes = sizeof...(Types);
+};
+
+TEST(Pinned, EachTypeHasALetterOfItsOwn) {
+  EXPECT_EQ(AllTypes<Letters>::different(), AllTypes<Letters>::kTypes);
 }
 
 template <class T>

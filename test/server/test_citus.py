@@ -71,14 +71,12 @@ def test_shards_with_no_rows_add_nothing(coordinator):
 
 
 def test_colocated_rollups_are_built_on_the_workers(coordinator):
-    calls = ", ".join(
-        aggregate(kind, "url", "'infinity'", "bytes")
-        for kind in ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
-    )
+    kinds = ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
+    calls = ", ".join(aggregate(kind, "url", "'infinity'", "bytes") for kind in kinds)
     select = f"SELECT user_id, {calls} FROM {{}} GROUP BY user_id"
     on_workers = worker_query(coordinator, f"INSERT INTO per_user {select.format('events')}")
     assert "INSERT INTO" in on_workers
-    assert all(f"{kind}_add_agg" in on_workers for kind in TYPES)
+    assert all(f"{kind}_add_agg" in on_workers for kind in kinds)
 
     chosen = """SELECT user_id, pages, views, seen, topk_total(top), (cuckoo_info(live)).copies,
                   quantiles_total(sizes)"""

@@ -107,13 +107,12 @@ Family elements_of(Family array) {
 bool is_valid(Family family) { return NameParser(family).valid(); }
 
 Version version_with(Family family) {
-  constexpr Version kSecondVersion = 2;
   // No reader looks inside a digest, so it needs no later version.
   uint64_t codes = (number_of(family) & kDigestBit) == 0 ? number_of(family) : 0;
   for (; codes != 0; codes >>= kCodeBits) {
     const Family code{codes % (1U << kCodeBits)};
     if (code >= Family::kPaddedText && code <= Family::kForeign) {
-      return kSecondVersion;
+      return kFamilyVersion;
     }
   }
   return kFirstVersion;

@@ -71,7 +71,9 @@ Family compose_family(Bytes codes);
 Family elements_of(Family array);
 // True for the family of some SQL type.
 bool is_valid(Family family);
-// The earliest format version that has all of its codes.
+// The format version that brought the latest codes.
+constexpr Version kFamilyVersion = 2;
+// The earliest format version that has all of a family's codes.
 Version version_with(Family family);
 
 using FamilyName = std::array<char, 160>;

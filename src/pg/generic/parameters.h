@@ -12,6 +12,7 @@
 
 namespace sketch::pg {
 
+// No aggregate may declare more, and each must be of a type that is passed by value.
 constexpr size_t kMostParameters = 4;
 
 class ParameterList {
