@@ -17,7 +17,7 @@ inline bool is_plain(const varlena* value) {
   return !VARATT_IS_EXTERNAL(value) && !VARATT_IS_COMPRESSED(value);
 }
 
-inline Bytes payload_of(const varlena* plain) {
+[[gnu::always_inline]] inline Bytes payload_of(const varlena* plain) {
   return bytes_of(VARDATA_ANY(plain), VARSIZE_ANY_EXHDR(plain));
 }
 

@@ -66,7 +66,7 @@ class ItemReader {
   }
 
   // The values must all be of one family. The hashes may overwrite them.
-  void hash_all(std::span<const Datum> values, uint64_t* hashes) {
+  [[gnu::flatten]] void hash_all(std::span<const Datum> values, uint64_t* hashes) {
     if (path_ == Path::kInteger) {
       std::transform(values.begin(), values.end(), hashes, [unused = unused_bits_](Datum value) {
         return hash_integer(signed_value(value, unused));
