@@ -61,7 +61,7 @@ struct CuckooLayout : FilterLayout {
     return place_at(reduce(hash, buckets), 1 + reduce(hash * buckets, fingerprints()));
   }
   // Refuses a stored key that no item has.
-  Place place_of_key(uint64_t key) const {
+  [[gnu::always_inline]] Place place_of_key(uint64_t key) const {
     const Place place = place_at(key >> fingerprint_bits, low_bits(key, fingerprint_bits));
     require(buckets == 0 ||
                 (place.first <= place.second && place.second < buckets && place.fingerprint != 0),
