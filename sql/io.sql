@@ -21,7 +21,8 @@ SELECT holds_for($$
   $$, '{bloom,cuckoo}');
 SELECT holds_for($$
   SELECT bool_and(s::text::$T = s), count(DISTINCT ($T_info(s)).form) = 2
-  FROM (SELECT $T_add_agg(i) OVER (ORDER BY i) AS s FROM generate_series(1, 1500) i) prefixes
+  FROM (SELECT $T_add_agg(CASE WHEN i <= 200 THEN i % 10 ELSE i END) OVER (ORDER BY i) AS s
+        FROM generate_series(1, 1500) i) prefixes
   $$, '{hll,cms,topk}');
 
 -- Sketches sort and hash.

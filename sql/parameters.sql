@@ -33,7 +33,7 @@ SELECT topk_list(topk_add(topk_empty(1, 1), 1)) AS least,
 SELECT hll_empty(log2m => 9) = hll_empty(9) AS hll,
   bloom_empty(error_rate => 0.1, capacity => 1e3) = bloom_empty(count(*) * 1000, 0.1) AS bloom,
   cms_empty(k => 5) = cms_empty(0.001, 0.01, 5) AS cms,
-  topk_empty(capacity => 200, k => 10) = topk_empty() AS topk;
+  topk_empty(k => 10) = topk_empty() AND topk_empty(capacity => 30, k => 5) = topk_empty(5, 30) AS topk;
 
 -- They may differ between groups, but not within one.
 SELECT * FROM each_type($$ SELECT $T_add_agg(i, 10 + i) FROM generate_series(1, 2) i $$,

@@ -159,8 +159,9 @@ concept MergesViews = Sketch<T> && requires(T sketch, const typename T::View vie
   { sketch.try_merge(view, scratch) } -> std::same_as<bool>;
 };
 
-// A partial aggregate may keep more than a stored value would, since it is cut later anyway.
-enum class Extent { kStored, kPartial };
+// A partial aggregate may keep more than a stored value would, since it is cut later anyway. A
+// value that is being checked keeps everything, since each release may choose anew what to cut.
+enum class Extent { kStored, kPartial, kWhole };
 
 template <class T>
 concept CutsWhenStored = Sketch<T> && requires(const T sketch, Writer& writer) {

@@ -78,7 +78,7 @@ void validate(Arena* arena, Bytes value) {
       sketch->verify();
     }
     Writer writer(arena);
-    encode(writer, sketch);
+    encode(writer, sketch, Extent::kWhole);
     require(text_of(writer.written()) == text_of(value), "Its parts do not agree with each other.");
   } catch (const Error& cause) {
     refuse_value(kKindOf<T>, cause);

@@ -148,7 +148,7 @@ struct Entry<Topk> {
   static inline const TopkParameters kCoarse{5, kMostItems};
   static inline const TopkParameters kFine{10, kMostItems};
   static inline const Pin<Topk> kSmall{TopkParameters(10, 100), 0xc526c92508815910};
-  static inline const Pin<Topk> kDense{TopkParameters(), 0x94ae008cc80a520d};
+  static inline const Pin<Topk> kDense{TopkParameters(10, 200), 0x94ae008cc80a520d};
 
   static void query(const Topk& sketch, const Topk::View& view) {
     insist(view.total() == sketch.total(), "the totals differ");

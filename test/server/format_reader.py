@@ -265,6 +265,8 @@ class Topk(Weighted):
         self.k, _ = stream.varint(), stream.varint()
 
     def read_body(self, stream):
+        if self.version == 3:
+            self.version = stream.varint()
         self.read_total(stream)
         self.rounding = stream.varint() if self.version > 1 else 0
         self.floor = stream.varint()
@@ -328,7 +330,7 @@ def read(data):
     kinds = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk, b"Q": Quantiles}
     sketch = kinds[stream.bytes(1)]()
     sketch.version = stream.field(8)
-    assert sketch.version in (1, 2)
+    assert sketch.version in (1, 2, 3)
     sketch.family = 0
     if not stream.at_end():
         sketch.family = stream.varint()

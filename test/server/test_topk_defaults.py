@@ -35,7 +35,25 @@ def test_on_the_manuals_table(sample, item, way):
     build(sample, f"SELECT {query}", in_parallel=way == "parallel")
     assert_finds_the_top_ten(sample, "events", item)
     largest = "SELECT max(octet_length(s::bytea)) FROM (TABLE built UNION ALL TABLE daily) every"
-    assert sample.value(largest) < 1000
+    # The counts of the users are far closer together than those of the pages.
+    assert sample.value(largest) < {"url": 1100, "user_id": 7000}[item]
+
+
+def test_stored_periods_of_flat_data(db):
+    db.run("""SELECT setseed(0.5); CREATE TABLE items AS
+              SELECT i % 200 AS period, md5(floor(random() ^ 1.3 * 4000)::text) AS item
+              FROM generate_series(1, 100000) i;
+              CREATE TABLE periods AS SELECT topk_add_agg(item) AS s FROM items GROUP BY period""")
+    build(db, "SELECT topk_union_agg(s) AS s FROM periods")
+    assert_finds_the_top_ten(db, "items", "item")
+
+
+def test_only_a_given_capacity_stops_the_growth(db):
+    db.run("CREATE TABLE built AS SELECT topk_add_agg(i) AS s FROM generate_series(1, 900) i")
+    kept = "SELECT (topk_info({})).items FROM built"
+    assert db.value(kept.format("topk_resize(s, 5)")) == 900
+    assert db.value(kept.format("topk_resize(s, 10, 200)")) == 200
+    assert db.value(kept.format("topk_add(topk_resize(s, 10, 200), 0)")) == 200
 
 
 @pytest.mark.parametrize("in_parallel", [False, True])

@@ -8,40 +8,13 @@
 #include "core/format/packed.h"
 
 namespace sketch {
-namespace {
-
-constexpr int64_t kMaxK = 100'000;
-constexpr int64_t kMaxCapacity = 1'000'000;
-// With this capacity, a day's sketch keeps the items that are among a month's top ten, and still
-// takes under 1 kB.
-constexpr int64_t kLeastDefaultCapacity = 200;
-// A partial aggregate with more bytes of labels is cut to its capacity, as a stored value is.
-// Labels can double when they are printed, and no value may pass 256 MB.
-constexpr size_t kMostPartialLabelBytes = kMaxSketchBytes / 4;
-
-}  // namespace
-
-TopkParameters::TopkParameters(int64_t k, std::optional<int64_t> capacity) : k(k) {
-  check_range("k", static_cast<double>(k), 1, kMaxK);
-  const int64_t entries = capacity.value_or(std::max(10 * k, kLeastDefaultCapacity));
-  check_range("capacity", static_cast<double>(entries), static_cast<double>(k), kMaxCapacity);
-  this->capacity = entries;
-}
-
-TopkParameters TopkParameters::read(Reader& reader, Version /*version*/) {
-  const auto k = static_cast<int64_t>(reader.varint_in(1, kMaxK));
-  return TopkParameters(k, reader.varint_in(k, kMaxCapacity));
-}
-
-void TopkParameters::write(Writer& writer) const {
-  writer.varint(k);
-  writer.varint(capacity);
-}
 
 Topk::View::View(const Header<TopkParameters>& header, Reader& reader)
     : Header(header),
-      total_(Total::read(reader, version())),
-      rounding_(version() >= Total::kMultiplierVersion ? reader.varint_in(0, Total::kMaxUnits) : 0),
+      counts_version_(parameters_.grows ? reader.varint_in(kFirstVersion, Total::kMultiplierVersion)
+                                        : version()),
+      total_(Total::read(reader, counts_version_)),
+      rounding_(counts_version_ > kFirstVersion ? reader.varint_in(0, Total::kMaxUnits) : 0),
       floor_(reader.varint_in(0, total_.units)),
       entries_(reader.rest()) {}
 
@@ -211,7 +184,7 @@ void Topk::refuse_share(double share) const {
           .with_detail("It has dropped items that may have occurred %" PRId64 " times in %" PRId64
                        ".",
                        max_error(), total());
-  if (share * kMaxCapacity < 1) {
+  if (share * TopkParameters::kMaxCapacity < 1) {
     throw error.with_hint("No capacity is sure to be enough. Ask for a larger share.");
   }
   throw error.with_hint(
@@ -246,19 +219,16 @@ Vector<Topk::Ranked> Topk::above(Arena* arena, double share) const {
 void Topk::write(Writer& writer, Extent extent) const {
   Vector<Entry> kept(entries_.begin(), entries_.end(), writer.arena());
   uint64_t rise = 0;
-  const bool is_partial = extent == Extent::kPartial && labels_.bytes() <= kMostPartialLabelBytes;
-  const size_t most = is_partial ? parameters_.partial_size() : parameters_.capacity;
-  if (kept.size() > most) {
-    // Of two entries with equal counts, the one with the shorter label is kept, since it takes
-    // fewer bytes.
-    rise = select(kept, most, [](const Entry& a, const Entry& b) {
-             return std::tuple(b.excess, b.observed, +a.label.size, a.key) <
-                    std::tuple(a.excess, a.observed, +b.label.size, b.key);
-           }).excess;
+  if (const size_t most = entries_to_write(kept, extent); kept.size() > most) {
+    rise = select(kept, most, is_kept_before).excess;
     kept.resize(most);
   }
-  total_.write(writer, version_needed());
-  if (version_needed() >= Total::kMultiplierVersion) {
+  const Version version = parameters_.grows ? counts_version() : version_needed();
+  if (parameters_.grows) {
+    writer.varint(version);
+  }
+  total_.write(writer, version);
+  if (version > kFirstVersion) {
     writer.varint(rounding_);
   }
   writer.varint(raised_floor(rise));
@@ -270,6 +240,7 @@ void Topk::write(Writer& writer, Extent extent) const {
 
 void Topk::verify() const {
   require(!entries_.has_repeated_key(), "It lists an item twice.");
+  require(size() <= parameters_.stored_size(), "It lists more items than it may keep.");
   labels_.verify();
 }
 

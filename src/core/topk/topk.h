@@ -6,49 +6,18 @@
 // times, and a listed one at least `observed` and at most `floor + excess` times. Every rise of the
 // floor takes that much from more than `capacity` entries, so it stays below total / capacity.
 //
-// We depart from the papers in two ways. The table grows to several times its capacity before it is
-// pruned, which makes pruning rare. And each entry also keeps the count observed since it was
-// listed, which is exact for an item that was never dropped.
+// We depart from the papers in three ways. The table grows to several times its capacity before it
+// is pruned, which makes pruning rare. Each entry also keeps the count observed since it was
+// listed, which is exact for an item that was never dropped. And a sketch that was given no
+// capacity stores as many entries as a later union may need.
 #pragma once
 
 #include "core/base/table.h"
 #include "core/items/labels.h"
 #include "core/items/weights.h"
-#include "core/sketch.h"
+#include "core/topk/parameters.h"
 
 namespace sketch {
-
-struct TopkParameters {
-  static constexpr Kind kKind{'T', "topk", 2};
-  static constexpr int32_t kDefaultK = 10;
-
-  explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
-
-  static TopkParameters read(Reader& reader, Version version);
-  void verify() const {}
-  void write(Writer& writer) const;
-
-  // The entries in memory before pruning. An item that has 0.05% of the rows gains 4 or more
-  // between two prunings of the least size, so it is seldom dropped even once.
-  size_t working_size() const { return std::max<size_t>(size_t{8} * capacity, 16384); }
-  // The entries that a partial aggregate passes on. Any that it drops had under 0.025% of its rows.
-  size_t partial_size() const { return std::max<size_t>(size_t{8} * capacity, 4096); }
-
-  Footprint footprint() const {
-    constexpr double kEntryWithLabel = 160;
-    const auto entries = static_cast<double>(working_size());
-    return {kEntryWithLabel, kEntryWithLabel * entries, entries};
-  }
-
-  bool operator==(const TopkParameters&) const = default;
-  // A union takes the larger k and the larger capacity, so any two sketches can be combined.
-  friend TopkParameters finer(const TopkParameters& a, const TopkParameters& b) {
-    return TopkParameters(std::max(a.k, b.k), std::max(a.capacity, b.capacity));
-  }
-
-  uint32_t k;
-  uint32_t capacity;
-};
 
 // The facts of an error for a capacity that the sketch has dropped too much to be given.
 struct TopkTooCoarse {
@@ -65,6 +34,7 @@ class Topk : public Summary<TopkParameters> {
    private:
     friend Topk;
 
+    Version counts_version_;
     Total total_;
     uint64_t rounding_;
     uint64_t floor_;
@@ -87,10 +57,7 @@ class Topk : public Summary<TopkParameters> {
   // Nothing has been dropped, so every count is exact.
   bool is_small() const { return floor_ == 0; }
   bool has_multiplier() const { return total_.has_multiplier(); }
-  Version version_needed() const {
-    return has_multiplier() || rounding_ > 0 ? Total::kMultiplierVersion
-                                             : Summary::version_needed();
-  }
+  Version version_needed() const { return std::max(counts_version(), Summary::version_needed()); }
 
   // label() is called only for an item that isn't listed.
   template <class GetLabel>
@@ -163,6 +130,14 @@ class Topk : public Summary<TopkParameters> {
     }
   }
 
+  // The earliest version that can express the counts.
+  Version counts_version() const {
+    return has_multiplier() || rounding_ > 0 ? Total::kMultiplierVersion : kFirstVersion;
+  }
+
+  static bool is_kept_before(const Entry& a, const Entry& b);
+  size_t entries_needed(Vector<Entry> entries) const;
+  size_t entries_to_write(const Vector<Entry>& entries, Extent extent) const;
   static bool is_better(const Entry& a, const Entry& b);
   Ranked ranked(const Entry& entry, bool guaranteed) const;
   [[noreturn]] void refuse_share(double share) const;

@@ -20,8 +20,8 @@ TopkParameters parameters(ParameterList list) {
 // k [, capacity]
 TopkParameters changed_parameters(ParameterList list, const TopkParameters& own) {
   const int32 k = list.get<int32>(0, "k").value_or(0);
-  return TopkParameters(k,
-                        list.get<int32>(1, "capacity").value_or(std::max<int64>(own.capacity, k)));
+  const std::optional<int32> capacity = list.get<int32>(1, "capacity");
+  return {k, capacity.value_or(std::max<int64>(own.capacity, k)), own.grows && !capacity};
 }
 
 std::nullopt_t ranked_rows(Call call, const Vector<Topk::Ranked>& list) {

@@ -1,0 +1,71 @@
+// Which entries a topk keeps when it is written.
+
+#include <tuple>
+
+#include "core/topk/topk.h"
+
+namespace sketch {
+namespace {
+
+// A sketch with more bytes of labels is cut to its capacity. Labels can double when they are
+// printed, and no value may pass 256 MB.
+constexpr size_t kMostUncutLabelBytes = kMaxSketchBytes / 4;
+
+}  // namespace
+
+// Of two entries with equal counts, the one with the shorter label is kept, since it takes fewer
+// bytes.
+bool Topk::is_kept_before(const Entry& a, const Entry& b) {
+  return std::tuple(b.excess, b.observed, +a.label.size, a.key) <
+         std::tuple(a.excess, a.observed, +b.label.size, b.key);
+}
+
+// An item that leads a union of many periods need not lead in any one of them. So an entry is kept
+// unless its count is too small to matter beside the kth. Dropping entries changes nothing that
+// these tests read, so a sketch that is written twice loses nothing more.
+size_t Topk::entries_needed(Vector<Entry> entries) const {
+  constexpr uint64_t kNegligiblePartOfKth = 20;
+  constexpr uint64_t kMostFloorPartOfKth = 4;
+  constexpr size_t kUsualMost = 2048;
+
+  const uint64_t kth = select(entries, parameters_.k - 1, is_better).observed;
+  if (entries.size() > parameters_.stored_size()) {
+    select(entries, parameters_.stored_size(), is_kept_before);
+    entries.resize(parameters_.stored_size());
+  }
+  const uint64_t least_usual_excess =
+      entries.size() > kUsualMost ? select(entries, kUsualMost, is_kept_before).excess + 1 : 0;
+  const auto is_needed = [&](const Entry& entry) {
+    // A row that is updated often is cut each time, and the second test limits what that adds up
+    // to.
+    const bool matters = entry.observed > kth / kNegligiblePartOfKth ||
+                         raised_floor(entry.excess) > kth / kMostFloorPartOfKth;
+    const bool has_room = entry.excess >= least_usual_excess ||
+                          entry.observed > total_.units / TopkParameters::kMostGrownEntries;
+    return matters && has_room;
+  };
+  const auto needed_end = std::partition(entries.begin(), entries.end(), is_needed);
+  if (needed_end == entries.begin()) {
+    return 0;
+  }
+  const Entry last = *std::max_element(entries.begin(), needed_end, is_kept_before);
+  return std::count_if(entries.begin(), entries.end(),
+                       [&](const Entry& each) { return !is_kept_before(last, each); });
+}
+
+size_t Topk::entries_to_write(const Vector<Entry>& entries, Extent extent) const {
+  const size_t capacity = parameters_.capacity;
+  if (extent == Extent::kWhole || entries.size() <= capacity) {
+    return entries.size();
+  }
+  if (labels_.bytes() > kMostUncutLabelBytes) {
+    return capacity;
+  }
+  if (extent == Extent::kPartial) {
+    return parameters_.partial_size();
+  }
+  return parameters_.stored_size() > capacity ? std::max(entries_needed(entries), capacity)
+                                              : capacity;
+}
+
+}  // namespace sketch
