@@ -48,7 +48,7 @@ SELECT ms || quantiles_add(quantiles_empty(50), 1) FROM built;
 
 -- A sketch with no values has no answers, but a bad argument is an error all the same.
 SELECT quantiles_at(q, 0.5), quantiles_at(q, ARRAY[0.5]), quantiles_bounds(q, 0.5), quantiles_rank(q, 1),
-  quantiles_total(q), (SELECT count(*) FROM quantiles_histogram(q)) AS bars
+  quantiles_rank_bounds(q, 1), quantiles_total(q), (SELECT count(*) FROM quantiles_histogram(q)) AS bars
 FROM quantiles_empty() q;
 SELECT call, outcome('SELECT ' || call || ' FROM quantiles_empty() q') FROM unnest(ARRAY[
   'quantiles_at(q, 50)', 'quantiles_at(q, ARRAY[0.5, -0.1])', $$quantiles_bounds(q, 'NaN')$$,

@@ -3,6 +3,7 @@
 
 #include "checks.h"
 #include "exercise.h"
+#include "ranks.h"
 
 namespace sketch::test {
 namespace {
@@ -24,16 +25,23 @@ double any_double(Random& random) {
 }
 
 std::vector<Shape> shapes() {
-  return {{"uniform", [](Random& r) { return 1 + 99 * r.uniform(); }, 0.005},
-          {"two humps", [](Random& r) { return (r.below(3) == 0 ? -900 : 5) * (1 + r.uniform()); },
-           0.001},
-          {"a heavy tail", [](Random& r) { return 1 / (1 - r.uniform()); }, 0.01},
-          {"constant", [](Random& /*r*/) { return 0.1; }, 0},
-          {"whole", [](Random& r) { return std::floor(std::pow(1e5, r.uniform())) - 1; }, 0.01},
-          {"epoch times", [](Random& r) { return 1.7e9 + 60 * r.uniform(); }, 1e-10},
-          {"with outliers",
-           [](Random& r) { return r.below(2000) == 0 ? any_double(r) : 10 + r.uniform(); }, 1e-4},
-          {"any bits", any_double, INFINITY}};
+  return {
+      {"uniform", [](Random& r) { return 1 + 99 * r.uniform(); }, 0.005},
+      {"two humps", [](Random& r) { return (r.below(3) == 0 ? -900 : 5) * (1 + r.uniform()); },
+       0.001},
+      {"a heavy tail", [](Random& r) { return 1 / (1 - r.uniform()); }, 0.01},
+      {"constant", [](Random& /*r*/) { return 0.1; }, 0},
+      {"whole", [](Random& r) { return std::floor(std::pow(1e5, r.uniform())) - 1; }, 0.01},
+      {"epoch times", [](Random& r) { return 1.7e9 + 60 * r.uniform(); }, 1e-10},
+      {"with outliers",
+       [](Random& r) { return r.below(2000) == 0 ? any_double(r) : 10 + r.uniform(); }, 1e-4},
+      {"any bits", any_double, 0.016},
+      {"cents", [](Random& r) { return std::round(std::pow(1e6, r.uniform())) / 100 - 3; }, 0.016},
+      {"whole, of both signs", [](Random& r) { return r.below(3000) * r.below(3) - 1500.0; }, 0.01},
+      {"reals", [](Random& r) -> double { return static_cast<float>(r.below(9999)) / 100; }, 0.01},
+      {"a few tiny values",
+       [](Random& r) { return r.below(9) == 0 ? std::exp(-700 * r.uniform()) : 100 + r.uniform(); },
+       0.016}};
 }
 
 // The values are in order.
@@ -48,12 +56,14 @@ void check_answers(const Quantiles& sketch, const std::vector<double>& values, d
     const double exact = values[std::max<size_t>(place, 1) - 1];
     const auto [lower, estimate, upper] = found.at(fraction);
     ASSERT_TRUE(key_of(lower) <= key_of(exact) && key_of(exact) <= key_of(upper)) << fraction;
+    const auto rank = found.rank(exact);
+    ASSERT_TRUE(rank.lower <= rank_in(values, exact) && rank_in(values, exact) <= rank.upper);
     ASSERT_TRUE(!are_whole || estimate == std::trunc(estimate));
     if (sketch.is_small() || step % 200 == 0 || !std::isfinite(exact)) {
       ASSERT_EQ(key_of(estimate), key_of(exact)) << fraction;
     } else if (std::isfinite(error)) {
-      ASSERT_NEAR(estimate, exact, error * std::abs(exact)) << fraction;
-      ASSERT_GE(found.rank(upper), fraction);
+      ASSERT_NEAR(estimate, exact, error * std::max(std::abs(exact), DBL_MIN)) << fraction;
+      ASSERT_GE(found.rank(upper).lower, fraction);
     }
   }
 }
@@ -70,8 +80,7 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
       for (int i = 0; i < count; ++i) {
         parts[random.below(7)].add_value(values.emplace_back(shape.draw(random)), 1);
       }
-      std::sort(values.begin(), values.end(),
-                [](double a, double b) { return key_of(a) < key_of(b); });
+      std::sort(values.begin(), values.end(), is_before);
       Quantiles in_order = empty;
       for (const double value : values) {
         in_order.add_value(value, 1);
@@ -86,6 +95,8 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
       }
       ASSERT_EQ(stored(streamed), stored(repeated));
       ASSERT_TRUE(merged.is_small() || count > buckets);
+      ASSERT_TRUE(buckets == 1024 ? merged.relative_error() < 0.02
+                                  : std::ssize(merged.buckets()) <= buckets);
       ASSERT_TRUE(exercise<Quantiles>(bytes_of(stored(merged))));
       check_answers(merged, values, buckets == 1024 ? shape.error : INFINITY);
     }

@@ -165,7 +165,7 @@ struct Entry<Quantiles> {
   static inline const QuantilesParameters kCoarse{200};
   static inline const QuantilesParameters kFine{300};
   static inline const Pin<Quantiles> kSmall{QuantilesParameters(), 0x9cf779d023c0b420};
-  static inline const Pin<Quantiles> kDense{QuantilesParameters(), 0xd5aada835d02cec6};
+  static inline const Pin<Quantiles> kDense{QuantilesParameters(), 0xbbb2f594ee53dbef};
 
   static void query(const Quantiles& sketch, const Quantiles::View& view) {
     using quantiles::key_of;
@@ -176,7 +176,10 @@ struct Entry<Quantiles> {
       insist(earlier <= key_of(estimate) && key_of(lower) <= key_of(estimate) &&
                  key_of(estimate) <= key_of(upper),
              "the bounds are out of order");
-      insist(values.rank(estimate) >= 0 && values.rank(estimate) <= 1, "the rank is out of range");
+      const auto rank = values.rank(estimate);
+      const double share = rank.estimate.value_or(rank.lower);
+      insist(rank.lower >= 0 && rank.lower <= share && share <= rank.upper && rank.upper <= 1,
+             "the bounds of a rank are out of order");
       earlier = key_of(estimate);
     }
     int64_t left = view.total();

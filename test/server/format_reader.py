@@ -304,25 +304,59 @@ class Quantiles:
     def read_body(self, stream):
         self.total, flags = stream.varint(), stream.varint()
         specials = [stream.varint() if flags >> i & 1 else 0 for i in range(4)]
-        # Each is the least and greatest that some values can be, and their count.
-        self.ranges = [(v, v, n) for v, n in zip([-math.inf, 0, math.inf], specials, strict=False)]
+        # Each is a value with the rows that are known to have it.
+        self.known = list(zip([-math.inf, 0, math.inf], specials, strict=False))
+        # Each is the least and greatest that a bucket's other rows can be, and their count.
+        self.loose = []
         if flags & 16:
-            least, greatest = self.key(stream.real()), self.key(stream.real())
-            s, z = stream.varint(), stream.varint()
-            span = (greatest >> s) - (least >> s)
-            for stored, count in stream.counted((span >> z).bit_length()).items():
-                low = (least >> s) + (stored << z) << s
-                low, high = map(self.value, (max(low, least), min(low + 2**s - 1, greatest)))
-                whole = (math.ceil(low), math.floor(high))
-                self.ranges.append((*((low, high) if flags & 32 else whole), count))
-        self.ranges.sort()
+            self.read_buckets(stream, is_whole=not flags & 32)
+
+    def read_buckets(self, stream, is_whole):
+        least, greatest = self.key(stream.real()), self.key(stream.real())
+        s, z = stream.varint(), stream.varint()
+        buckets = stream.counted(((greatest >> s) - (least >> s) >> z).bit_length())
+        known = self.read_repeats(stream, self.value(least), self.value(greatest))
+        self.known += known.items()
+        for stored, count in buckets.items():
+            low = (least >> s) + (stored << z) << s
+            low, high = map(self.value, (max(low, least), min(low + 2**s - 1, greatest)))
+            loose = count - sum(rows for value, rows in known.items() if low <= value <= high)
+            self.loose.append((*((math.ceil(low), math.floor(high)) if is_whole else (low, high)), loose))
+
+    def read_repeats(self, stream, least, greatest):
+        if self.version == 1:
+            return {least: 1, greatest: 1}
+        stream.varint()
+        known = {least: stream.varint(), greatest: stream.varint()}
+        if n := stream.varint():
+            first = stream.varint()
+            codes = itertools.accumulate((gap + 1 for gap in stream.packed(n - 1)), initial=first)
+            for code, count in zip(list(codes), stream.packed(n), strict=True):
+                value = round_number(code)
+                known[value] = max(known.get(value, 0), count + 1)
+        return known
 
     def bounds(self, fraction):
         place = max(math.ceil(fraction * self.total), 1)
-        ends = itertools.accumulate(count for *_, count in self.ranges)
-        return next(
-            [*each[:2]] for each, end in zip(self.ranges, ends, strict=True) if end >= place
-        )
+
+        def value_with_loose_at(end):
+            values = sorted(self.known + [(each[end], each[2]) for each in self.loose])
+            ends = itertools.accumulate(count for _, count in values)
+            return next(v for (v, _), last in zip(values, ends, strict=True) if last >= place)
+
+        return [value_with_loose_at(0), value_with_loose_at(1)]
+
+
+def round_number(code):
+    (series, decade), slot = divmod(code // 904, 42), code % 904
+    if slot < 900:
+        size = float(f"{100 + slot}e{decade - 20}")
+    else:
+        powers = (2.0**p for p in range(-59, 76) if p % 4 == slot - 900)
+        size = next(each for each in powers if each >= float(f"100e{decade - 20}"))
+    if series & 2:
+        (size,) = struct.unpack("<f", struct.pack("<f", size))
+    return -size if series & 1 else size
 
 
 def read(data):

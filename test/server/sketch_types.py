@@ -123,6 +123,10 @@ ENTRIES = {
         builders=[("quantiles_weighted_agg({i}, 2)", TWICE)],
         probes=[
             ("floor(1000 * quantiles_rank({s}, {n}))", "floor(1000 * share_through({s}, {n}))"),
+            (
+                "floor(1000 * (quantiles_rank_bounds({s}, {n})).upper_bound)",
+                "floor(1000 * share_through({s}, {n}))",
+            ),
             ("quantiles_at({s}, {n} / 11.0)", VALUE_AT),
             ("(quantiles_at({s}, ARRAY[{n} / 11.0]))[1]", VALUE_AT),
             ("(quantiles_bounds({s}, {n} / 11.0)).estimate", VALUE_AT),

@@ -294,6 +294,14 @@ CREATE FUNCTION quantiles_rank(quantiles, value double precision) RETURNS double
 COMMENT ON FUNCTION quantiles_rank(quantiles, double precision)
   IS 'the share of values at or below one';
 
+CREATE FUNCTION quantiles_rank_bounds(quantiles, value double precision,
+    OUT lower_bound double precision, OUT estimate double precision,
+    OUT upper_bound double precision)
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000 SUPPORT sketch_probe_support
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_rank_bounds';
+COMMENT ON FUNCTION quantiles_rank_bounds(quantiles, double precision)
+  IS 'the share of values at or below one, with bounds';
+
 CREATE FUNCTION quantiles_histogram(quantiles, bars integer DEFAULT 20)
   RETURNS TABLE (low double precision, high double precision, count bigint)
   STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20 SUPPORT sketch_list_support

@@ -21,10 +21,9 @@ class CountedList {
 
   size_t size() const { return keys_.size(); }
 
-  uint64_t count_of(uint64_t key) const {
-    const std::optional<size_t> index = keys_.index_of(key);
-    return index ? counts_[*index] + 1 : 0;
-  }
+  uint64_t count_at(size_t index) const { return index < size() ? counts_[index] + 1 : 0; }
+
+  uint64_t count_of(uint64_t key) const { return count_at(keys_.index_of(key).value_or(size())); }
 
   template <class Visit>
   void for_each(Arena* scratch, Visit visit) const {

@@ -3,56 +3,51 @@
 namespace sketch::quantiles {
 namespace {
 
-// That share of a whole number, rounded down, and never above it.
-uint64_t part_of(uint64_t whole, double share) {
-  const double part = share * static_cast<double>(whole);
-  return part < static_cast<double>(whole) ? static_cast<uint64_t>(part) : whole;
-}
-
 double ratio(uint64_t part, uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+// The manual promises 0.01, and the rest is a margin for what the neighbours can't show. A sketch
+// with few buckets was asked to be coarse, so its ranks may be off by more.
+double rank_tolerance(QuantilesParameters parameters) {
+  return 0.9 * std::max(0.01, 2.0 / parameters.buckets);
 }
 
 }  // namespace
 
 Distribution::Distribution(Arena* arena, const Quantiles& sketch)
-    : stretches_(arena), is_whole_(!sketch.outline().has_fractions) {
-  const Outline& outline = sketch.outline();
+    : outline_(sketch.outline()),
+      stretches_(arena),
+      tolerance_(rank_tolerance(sketch.parameters()) * static_cast<double>(outline_.total)) {
   size_t special = 0;
   const auto append_specials_through = [&](uint64_t key) {
     for (; special < kSpecialKeys.size() && kSpecialKeys[special] <= key; ++special) {
-      append(kSpecialKeys[special], kSpecialKeys[special], outline.specials[special]);
+      append({kSpecialKeys[special], kSpecialKeys[special]}, outline_.specials[special], {});
     }
   };
-  stretches_.reserve(sketch.buckets().size() + 2 + kSpecialKeys.size());
+  stretches_.reserve(sketch.buckets().size() + kSpecialKeys.size());
   for (const Counted& bucket : sketch.buckets().sorted(arena)) {
-    append_specials_through(std::max(bucket.key << outline.dropped_bits, outline.least));
-    append_bucket(outline, bucket);
+    const auto range = outline_.range_of(bucket.key);
+    append_specials_through(range.first);
+    append(range, bucket.count, sketch.round_number_in(bucket.key));
   }
   append_specials_through(kNanKey);
 }
 
-void Distribution::append(uint64_t low, uint64_t high, uint64_t count) {
+void Distribution::append(std::pair<uint64_t, uint64_t> range, uint64_t count,
+                          const Counted& round_number) {
   if (count > 0) {
-    stretches_.push_back({low, high, total(), total() + count});
+    stretches_.push_back({range.first, range.second, total(), total() + count, round_number, {}});
   }
 }
 
-// The least and the greatest value are known exactly, so they stand apart from their buckets.
-void Distribution::append_bucket(const Outline& outline, const Counted& bucket) {
-  auto [low, high] = outline.range_of(bucket.key);
-  const uint64_t at_least = low == outline.least ? 1 : 0;
-  const uint64_t at_greatest = high == outline.greatest && bucket.count > at_least ? 1 : 0;
-  if (is_whole_) {
-    low = key_of(std::ceil(value_of(low)));
-    high = key_of(std::floor(value_of(high)));
-  }
-  append(low, low, at_least);
-  append(low, high, bucket.count - at_least - at_greatest);
-  append(high, high, at_greatest);
+Bucket Distribution::bucket_of(const Stretch& stretch) const {
+  return {outline_,
+          {stretch.low >> outline_.dropped_bits, stretch.through - stretch.before},
+          stretch.round_number};
 }
 
-Distribution::Bounds Distribution::at(double fraction) const {
+Bounds<double> Distribution::at(double fraction) const {
   check_fraction(fraction);
   const double wanted = std::ceil(fraction * static_cast<double>(total()));
   const uint64_t place =
@@ -60,32 +55,71 @@ Distribution::Bounds Distribution::at(double fraction) const {
   const Stretch& found =
       *std::partition_point(stretches_.begin(), stretches_.end(),
                             [&](const Stretch& each) { return each.through < place; });
-  const double share = ratio(2 * (place - found.before) - 1, 2 * (found.through - found.before));
-  const double lower = value_of(found.low);
-  const double upper = value_of(found.high);
-  if (is_whole_ && found.low < found.high) {
-    // Each whole number of the stretch has an equal part of it.
-    return {lower, std::min(std::floor(lower + share * (upper - lower + 1)), upper), upper};
-  }
-  return {lower, value_of(found.low + part_of(found.high - found.low, share)), upper};
+  const Bounds<uint64_t> keys = found.low < found.high
+                                    ? bucket_of(found).at(place - found.before)
+                                    : Bounds<uint64_t>{found.low, found.low, found.low};
+  return {value_of(keys.lower), value_of(keys.estimate), value_of(keys.upper)};
 }
 
-uint64_t Distribution::count_through(uint64_t key) const {
-  const auto found = std::partition_point(stretches_.begin(), stretches_.end(),
-                                          [&](const Stretch& each) { return each.high <= key; });
-  if (found == stretches_.end() || key < found->low) {
-    return found == stretches_.end() ? total() : found->before;
-  }
-  const double low = value_of(found->low);
-  const double share =
-      is_whole_ ? (std::floor(value_of(key)) - low + 1) / (value_of(found->high) - low + 1)
-                : ratio(key - found->low, found->high - found->low);
-  const uint64_t count = found->through - found->before;
-  return found->before + part_of(count, std::max(share, 0.0) + 0.5 / static_cast<double>(count));
+Distribution::Place Distribution::first_ending_above(uint64_t key) const {
+  return std::partition_point(stretches_.begin(), stretches_.end(),
+                              [&](const Stretch& each) { return each.high <= key; });
 }
 
-double Distribution::rank(double value) const {
-  return ratio(count_through(key_of(value)), total());
+// The place is that of the first stretch that ends above the key.
+Bounds<uint64_t> Distribution::count_through(Place place, uint64_t key) const {
+  if (place == stretches_.end()) {
+    return {total(), total(), total()};
+  }
+  const auto [lower, estimate, upper] =
+      key < place->low ? Bounds<uint64_t>{} : bucket_of(*place).count_through(key);
+  return {place->before + lower, place->before + estimate, place->before + upper};
+}
+
+// The bucket with this key, which is a neighbour of that at the place, and may be empty.
+Bucket Distribution::bucket_near(Place place, uint64_t key) const {
+  // The stretch of zeros may lie between them.
+  constexpr ptrdiff_t kFarthest = Neighbourhood::kReach + 1;
+  const Place end = place + std::min(stretches_.end() - place, kFarthest + 1);
+  const Place found = std::find_if(place - std::min(place - stretches_.begin(), kFarthest), end,
+                                   [&](const Stretch& each) {
+                                     return each.low >> outline_.dropped_bits == key &&
+                                            each.low != kZeroKey && is_finite(each.low);
+                                   });
+  return found != end ? bucket_of(*found) : Bucket(outline_, {key, 0}, {});
+}
+
+Profile Distribution::profile_at(Place place) const {
+  Neighbourhood around(bucket_of(*place));
+  for (int offset = -Neighbourhood::kReach; offset <= Neighbourhood::kReach; ++offset) {
+    const uint64_t key = (place->low >> outline_.dropped_bits) + offset;
+    if (offset != 0 && key >= outline_.first_bucket() && key <= outline_.last_bucket()) {
+      around.add(offset, bucket_near(place, key));
+    }
+  }
+  return around.profile(tolerance_);
+}
+
+bool Distribution::is_guess(Place place, const Bounds<uint64_t>& count) const {
+  // A spike with a smaller share of the tolerance misleads nobody.
+  constexpr double kLeastSpike = 0.05;
+  if (static_cast<double>(count.upper - count.lower) <= kLeastSpike * tolerance_) {
+    return false;
+  }
+  if (!place->profile) {
+    place->profile = profile_at(place);
+  }
+  const uint64_t most_wrong = std::max(count.estimate - count.lower, count.upper - count.estimate);
+  return place->profile == Profile::kSpike ||
+         (place->profile == Profile::kUneven && static_cast<double>(most_wrong) > tolerance_);
+}
+
+Distribution::Rank Distribution::rank(double value) const {
+  const auto place = first_ending_above(key_of(value));
+  const Bounds<uint64_t> count = count_through(place, key_of(value));
+  return {ratio(count.lower, total()),
+          is_guess(place, count) ? std::nullopt : std::optional(ratio(count.estimate, total())),
+          ratio(count.upper, total())};
 }
 
 Vector<Distribution::Bar> Distribution::histogram(size_t bars) const {
@@ -104,7 +138,9 @@ Vector<Distribution::Bar> Distribution::histogram(size_t bars) const {
     double low = least;
     for (size_t bar = 1; bar < bars && least < greatest; ++bar) {
       if (const double high = std::lerp(least, greatest, ratio(bar, bars)); high > low) {
-        add_bar(std::exchange(low, high), high, count_through(key_of(high) - 1));
+        const uint64_t key = key_of(high) - 1;
+        add_bar(std::exchange(low, high), high,
+                count_through(first_ending_above(key), key).estimate);
       }
     }
     add_bar(low, greatest, end[-1].through);

@@ -1,6 +1,7 @@
 // The questions that a quantiles sketch answers.
 #pragma once
 
+#include "core/quantiles/neighbourhood.h"
 #include "core/quantiles/quantiles.h"
 
 namespace sketch::quantiles {
@@ -9,12 +10,12 @@ inline void check_fraction(double fraction) {
   check_range("fraction", fraction, 0, 1, "For the 95th percentile, pass 0.95.");
 }
 
-// Within a bucket, values are taken to be spread evenly.
 class Distribution {
  public:
-  struct Bounds {
+  struct Rank {
     double lower;
-    double estimate;
+    // There is none within a spike, where the sketch could only guess.
+    std::optional<double> estimate;
     double upper;
   };
 
@@ -28,28 +29,39 @@ class Distribution {
   Distribution(Arena* arena, const Quantiles& sketch);
 
   // The first value that has at least this fraction at or below it, as percentile_disc() gives.
-  Bounds at(double fraction) const;
+  Bounds<double> at(double fraction) const;
   // The share of the values that are at or below this one.
-  double rank(double value) const;
+  Rank rank(double value) const;
   // Bars of one width over the finite values, and one more for each infinity and for NaN.
   Vector<Bar> histogram(size_t bars) const;
 
  private:
-  // Neighbouring values that lie between two keys, inclusive.
+  // The rows of one bucket or special key, which lie between two keys, inclusive.
   struct Stretch {
     uint64_t low;
     uint64_t high;
     uint64_t before;
     uint64_t through;
+    Counted round_number;
+    // It is found when a rank first needs it.
+    mutable std::optional<Profile> profile;
   };
 
-  void append(uint64_t low, uint64_t high, uint64_t count);
-  void append_bucket(const Outline& outline, const Counted& bucket);
-  uint64_t count_through(uint64_t key) const;
+  using Place = Vector<Stretch>::const_iterator;
+
+  void append(std::pair<uint64_t, uint64_t> range, uint64_t count, const Counted& round_number);
+  Bucket bucket_of(const Stretch& stretch) const;
+  Bucket bucket_near(Place place, uint64_t key) const;
+  Place first_ending_above(uint64_t key) const;
+  Bounds<uint64_t> count_through(Place place, uint64_t key) const;
+  Profile profile_at(Place place) const;
+  bool is_guess(Place place, const Bounds<uint64_t>& count) const;
   uint64_t total() const { return stretches_.empty() ? 0 : stretches_.back().through; }
 
+  Outline outline_;
   Vector<Stretch> stretches_;
-  bool is_whole_;
+  // The most rows by which a rank may be thought to be wrong, and still be given.
+  double tolerance_;
 };
 
 }  // namespace sketch::quantiles

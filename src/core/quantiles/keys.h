@@ -7,6 +7,7 @@
 
 namespace sketch::quantiles {
 
+constexpr int kFractionBits = 52;
 constexpr uint64_t kZeroKey = uint64_t{1} << 63;
 constexpr uint64_t kInfiniteSize = 0x7ff0000000000000;
 constexpr uint64_t kNanKey = kZeroKey + 0x7ff8000000000000;

@@ -1,74 +1,9 @@
 #include "core/quantiles/quantiles.h"
 
-#include <numeric>
-
-#include "core/base/vectorized.h"
-
 namespace sketch {
-namespace {
 
 using quantiles::Outline;
-
-// Two buckets are always enough, because a key can lose every bit but its sign.
-constexpr int64_t kFewestBuckets = 2;
-constexpr int64_t kMostBuckets = 1'000'000;
-
-// The four lowest flags say which of the special keys have a count.
-enum Flag : uint8_t { kHasBuckets = 1 << 4, kHasFractions = 1 << 5, kAllFlags = (1 << 6) - 1 };
-
-// The distance from the first bucket to the last.
-uint64_t span_of(const Outline& outline) {
-  return (outline.greatest >> outline.dropped_bits) - (outline.least >> outline.dropped_bits);
-}
-
-}  // namespace
-
-QuantilesParameters::QuantilesParameters(int64_t buckets) : buckets(buckets) {
-  check_range("buckets", static_cast<double>(buckets), kFewestBuckets, kMostBuckets);
-}
-
-QuantilesParameters QuantilesParameters::read(Reader& reader, Version /*version*/) {
-  return QuantilesParameters(static_cast<int64_t>(reader.varint_in(kFewestBuckets, kMostBuckets)));
-}
-
-void QuantilesParameters::refuse_union_with(QuantilesParameters other) const {
-  refuse_sizes(kKind, phrase("%u buckets", buckets), phrase("%u", other.buckets));
-}
-
-Quantiles::View::View(const Header<QuantilesParameters>& header, Reader& reader) : Header(header) {
-  outline_.total = reader.varint_in(1, INT64_MAX);
-  const uint64_t flags = reader.varint_in(1, kAllFlags);
-  for (size_t i = 0; i < outline_.specials.size(); ++i) {
-    outline_.specials[i] = (flags >> i & 1) != 0 ? reader.varint_in(1, outline_.total) : 0;
-  }
-  if ((flags & kHasBuckets) == 0) {
-    return;
-  }
-  outline_.has_fractions = (flags & kHasFractions) != 0;
-  outline_.least = quantiles::key_of(reader.real());
-  outline_.greatest = quantiles::key_of(reader.real());
-  require(outline_.has_buckets(), "Its least value is above its greatest.");
-  outline_.dropped_bits = reader.varint_in(0, 63);
-  shared_zeros_ = reader.varint_in(0, 63);
-  buckets_ = CountedList(reader, width_of(span_of(outline_) >> shared_zeros_), parameters_.buckets);
-}
-
-template <class Visit>
-void Quantiles::View::for_each(Arena* scratch, Visit visit) const {
-  const uint64_t first = outline_.least >> outline_.dropped_bits;
-  vectorized([&] {
-    buckets_.for_each(scratch, [visit, first, zeros = shared_zeros_](const Counted& each) {
-      visit(Counted{first + (each.key << zeros), each.count});
-    });
-  });
-}
-
-Quantiles::Quantiles(Arena* arena, const View& view) : Quantiles(arena, view.parameters()) {
-  family_ = view.family();
-  outline_ = view.outline_;
-  buckets_.reserve(view.buckets_.size());
-  view.for_each(arena, [&](const Counted& bucket) { buckets_.append(bucket); });
-}
+using quantiles::RoundNumber;
 
 void Quantiles::refuse_total() {
   throw Error(Fault::kOverflow, "quantiles would hold more values than a bigint can count");
@@ -79,7 +14,33 @@ void Quantiles::add_special(uint64_t key, uint64_t weight) {
   outline_.specials[std::find(keys.begin(), keys.end(), key) - keys.begin()] += weight;
 }
 
+void Quantiles::count_round(double value, uint64_t count) {
+  Roundest* best = roundest_.find(quantiles::key_of(value) >> outline_.dropped_bits);
+  if (best != nullptr && best->value == value) {
+    best->count += count;
+  } else if (const std::optional<RoundNumber> number = RoundNumber::of(value);
+             number && (best == nullptr || *number < best->number)) [[unlikely]] {
+    offer(*number, value, count);
+  }
+}
+
+void Quantiles::offer(RoundNumber number, double value, uint64_t count) {
+  const uint64_t bucket = quantiles::key_of(value) >> outline_.dropped_bits;
+  Roundest& best = roundest_.find_or_add(bucket, [&] {
+    return Roundest{bucket, 0, value, number};
+  });
+  best.count += best.number == number ? count : 0;
+  if (number < best.number) {
+    best = {bucket, count, value, number};
+  }
+}
+
 void Quantiles::drop_bits(const Vector<Counted>& sorted, unsigned bits) {
+  const bool was_exact = is_small();
+  outline_.dropped_bits += bits;
+  std::exchange(roundest_, Table<Roundest>(arena())).for_each([&](const Roundest& each) {
+    offer(each.number, each.value, each.count);
+  });
   buckets_.clear();
   Counted* last = nullptr;
   for (const Counted& each : sorted) {
@@ -87,8 +48,10 @@ void Quantiles::drop_bits(const Vector<Counted>& sorted, unsigned bits) {
       last = &buckets_.append({each.key >> bits, 0});
     }
     last->count += each.count;
+    if (was_exact) {
+      count_if_round(quantiles::value_of(each.key), each.count);
+    }
   }
-  outline_.dropped_bits += bits;
 }
 
 void Quantiles::close_window() {
@@ -109,14 +72,19 @@ void Quantiles::tidy() {
   }
 }
 
-// Two neighbouring keys fall into one bucket once the highest bit in which they differ is dropped.
-// Counting those bits tells how many must go.
 void Quantiles::settle() {
   close_window();
   searches_ = 0;
-  if (buckets_.size() <= parameters_.buckets) {
-    return;
+  if (buckets_.size() > parameters_.buckets &&
+      outline_.dropped_bits < parameters_.most_dropped_bits()) {
+    coarsen();
   }
+  settled_size_ = buckets_.size();
+}
+
+// Two neighbouring keys fall into one bucket once the highest bit in which they differ is dropped.
+// Counting those bits tells how many must go.
+void Quantiles::coarsen() {
   const Vector<Counted> sorted = buckets_.sorted(arena());
   std::array<size_t, 65> joined_at{};
   for (size_t i = 1; i < sorted.size(); ++i) {
@@ -126,7 +94,7 @@ void Quantiles::settle() {
   for (size_t left = sorted.size(); left > parameters_.buckets;) {
     left -= joined_at[++bits];
   }
-  drop_bits(sorted, bits);
+  drop_bits(sorted, std::min(bits, parameters_.most_dropped_bits() - outline_.dropped_bits));
 }
 
 unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters parameters) {
@@ -135,8 +103,9 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
   for (size_t i = 0; i < other.specials.size(); ++i) {
     outline_.specials[i] += other.specials[i];
   }
-  outline_.least = std::min(outline_.least, other.least);
-  outline_.greatest = std::max(outline_.greatest, other.greatest);
+  outline_.offer_least(other.least, other.least_count);
+  outline_.offer_greatest(other.greatest, other.greatest_count);
+  outline_.has_uncounted_repeats = outline_.has_uncounted_repeats || other.has_uncounted_repeats;
   outline_.has_fractions = outline_.has_fractions || other.has_fractions;
   if (other.dropped_bits > outline_.dropped_bits) {
     close_window();
@@ -146,12 +115,20 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
 }
 
 void Quantiles::merge(const Quantiles& other) {
-  other.buckets_.for_each(bucket_merger(merge_outline(other.outline_, other.parameters_)));
+  const unsigned bits = merge_outline(other.outline_, other.parameters_);
+  other.buckets_.for_each(bucket_merger(bits));
+  other.roundest_.for_each(
+      [&](const Roundest& each) { offer(each.number, each.value, each.count); });
+  if (other.is_small() && !is_small()) {
+    other.buckets_.for_each(
+        [&](const Counted& each) { count_if_round(quantiles::value_of(each.key), each.count); });
+  }
   tidy_if_due();
 }
 
 bool Quantiles::try_merge(const View& other, Arena* scratch) {
   other.for_each(scratch, bucket_merger(merge_outline(other.outline_, other.parameters())));
+  take_round_numbers(other, scratch);
   tidy_if_due();
   return true;
 }
@@ -167,67 +144,15 @@ void Quantiles::resize(QuantilesParameters parameters) {
   settle();
 }
 
+Counted Quantiles::round_number_in(uint64_t bucket) const {
+  const Roundest* found = roundest_.find(bucket);
+  return found != nullptr ? Counted{quantiles::key_of(found->value), found->count} : Counted{};
+}
+
 double Quantiles::relative_error() const {
-  constexpr int kFractionBits = 52;
   // A bucket is a part of one power of two, or else several whole ones.
-  const double octaves = std::ldexp(1, outline_.dropped_bits - kFractionBits);
+  const double octaves = std::ldexp(1, outline_.dropped_bits - quantiles::kFractionBits);
   return is_small() ? 0 : octaves <= 1 ? octaves : std::exp2(octaves) - 1;
-}
-
-void Quantiles::write(Writer& writer) const {
-  uint64_t flags =
-      (outline_.has_buckets() ? kHasBuckets : 0) | (outline_.has_fractions ? kHasFractions : 0);
-  for (size_t i = 0; i < outline_.specials.size(); ++i) {
-    flags |= (outline_.specials[i] > 0 ? 1U : 0U) << i;
-  }
-  writer.varint(outline_.total);
-  writer.varint(flags);
-  for (const uint64_t count : outline_.specials) {
-    if (count > 0) {
-      writer.varint(count);
-    }
-  }
-  if (!outline_.has_buckets()) {
-    return;
-  }
-  // The keys of round numbers end in many zeros, which need not be stored.
-  Vector<Counted> sorted = buckets_.sorted(writer.arena());
-  uint64_t any_bits = 0;
-  for (Counted& each : sorted) {
-    any_bits |= each.key -= outline_.least >> outline_.dropped_bits;
-  }
-  const unsigned shared_zeros = any_bits == 0 ? 0 : std::countr_zero(any_bits);
-  for (Counted& each : sorted) {
-    each.key >>= shared_zeros;
-  }
-  writer.real(quantiles::value_of(outline_.least));
-  writer.real(quantiles::value_of(outline_.greatest));
-  writer.varint(outline_.dropped_bits);
-  writer.varint(shared_zeros);
-  CountedList::write(writer, sorted, width_of(span_of(outline_) >> shared_zeros));
-}
-
-void Quantiles::verify() const {
-  require(family_ == Family::kFloat, "Its values are not numbers.");
-  uint128 total = std::accumulate(outline_.specials.begin(), outline_.specials.end(), uint128{0});
-  const unsigned bits = outline_.dropped_bits;
-  const uint64_t first = outline_.least >> bits;
-  const uint64_t last = outline_.greatest >> bits;
-  for (const Counted& each : buckets_) {
-    total += each.count;
-    require(each.key >= first && each.key <= last, "A bucket is out of range.");
-    const auto [low, high] = outline_.range_of(each.key);
-    const bool has_whole_number = std::ceil(quantiles::value_of(low)) <= quantiles::value_of(high);
-    require(low != quantiles::kZeroKey && (outline_.has_fractions || has_whole_number),
-            "It lists a value that it should not.");
-  }
-  require(total == outline_.total, "Its total does not agree with its counts.");
-  if (outline_.has_buckets()) {
-    require(quantiles::is_finite(outline_.least) && quantiles::is_finite(outline_.greatest) &&
-                count_of(buckets_, first) > 0 && count_of(buckets_, last) > 0,
-            "Its least or greatest value is not in its buckets.");
-    require(is_small() || 2 * buckets_.size() > parameters_.buckets, "Its buckets are too wide.");
-  }
 }
 
 }  // namespace sketch

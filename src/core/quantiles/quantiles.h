@@ -5,67 +5,19 @@
 // That is the bucket of Tene's HdrHistogram, with the collapse of UDDSketch (Epicoco and others,
 // 2020). It needs no logarithm, and the bits to drop depend only on the set of values. So the bytes
 // are the same on every machine and in any order.
+//
+// Ours also counts the rows of the values that are most likely to repeat: the least, the greatest,
+// and the roundest number in each bucket. When two buckets are joined, the rounder of their numbers
+// is the roundest of both, so those counts don't depend on order either.
 #pragma once
 
-#include <array>
-#include <utility>
-
+#include "core/base/vectorized.h"
 #include "core/format/counted_list.h"
-#include "core/quantiles/keys.h"
-#include "core/union.h"
+#include "core/quantiles/outline.h"
+#include "core/quantiles/parameters.h"
+#include "core/quantiles/round_number.h"
 
 namespace sketch {
-
-struct QuantilesParameters {
-  static constexpr Kind kKind{'Q', "quantiles"};
-  static constexpr int32_t kDefaultBuckets = 1024;
-
-  explicit QuantilesParameters(int64_t buckets = kDefaultBuckets);
-
-  static QuantilesParameters read(Reader& reader, Version version);
-  void verify() const {}
-  void write(Writer& writer) const { writer.varint(buckets); }
-
-  Footprint footprint() const { return {48, 96.0 * buckets}; }
-  bool is_as_fine_as(QuantilesParameters other) const { return buckets >= other.buckets; }
-  [[noreturn]] void refuse_union_with(QuantilesParameters other) const;
-
-  bool operator==(const QuantilesParameters&) const = default;
-  friend QuantilesParameters finer(QuantilesParameters a, QuantilesParameters b) {
-    return a.is_as_fine_as(b) ? a : b;
-  }
-
-  uint32_t buckets;
-};
-
-namespace quantiles {
-
-// These keys are counted apart, so that no bucket blurs them.
-constexpr std::array kSpecialKeys = {kZeroKey - kInfiniteSize, kZeroKey, kZeroKey + kInfiniteSize,
-                                     kNanKey};
-
-// All that a sketch knows beside its buckets.
-struct Outline {
-  bool has_buckets() const { return least <= greatest; }
-
-  // The least and the greatest whole key that a value in this bucket can have.
-  std::pair<uint64_t, uint64_t> range_of(uint64_t bucket) const {
-    const uint64_t low = std::max(bucket << dropped_bits, least);
-    const uint64_t high =
-        std::min(bucket << dropped_bits | low_bits(UINT64_MAX, dropped_bits), greatest);
-    return {low == kZeroKey && low < high ? low + 1 : low, high};
-  }
-
-  uint64_t total = 0;
-  std::array<uint64_t, kSpecialKeys.size()> specials{};
-  // The whole keys of the extremes among the values in buckets.
-  uint64_t least = UINT64_MAX;
-  uint64_t greatest = 0;
-  uint8_t dropped_bits = 0;
-  bool has_fractions = false;
-};
-
-}  // namespace quantiles
 
 class Quantiles : public Summary<QuantilesParameters> {
  public:
@@ -80,19 +32,23 @@ class Quantiles : public Summary<QuantilesParameters> {
     // Calls visit(bucket) in ascending order.
     template <class Visit>
     void for_each(Arena* scratch, Visit visit) const;
+    void read_repeats(Reader& reader);
 
     quantiles::Outline outline_;
     unsigned shared_zeros_ = 0;
     CountedList buckets_;
+    uint64_t first_code_ = 0;
+    Packed code_gaps_;
+    Packed round_counts_;
   };
 
   Quantiles(Arena* arena, QuantilesParameters parameters)
-      : Summary(parameters), buckets_(arena), window_(arena) {}
+      : Summary(parameters), buckets_(arena), roundest_(arena), window_(arena) {}
   Quantiles(Arena* arena, const View& view);
 
   Arena* arena() const { return buckets_.arena(); }
-  // No bit has been dropped, so every value is known.
-  bool is_small() const { return outline_.dropped_bits == 0; }
+  bool is_small() const { return outline_.is_exact(); }
+  Version version_needed() const;
 
   void add_value(double value, uint64_t weight) {
     if (weight == 0) [[unlikely]] {
@@ -104,9 +60,10 @@ class Quantiles : public Summary<QuantilesParameters> {
     if (key == quantiles::kZeroKey || !quantiles::is_finite(key)) [[unlikely]] {
       return add_special(key, weight);
     }
-    outline_.least = std::min(outline_.least, key);
-    outline_.greatest = std::max(outline_.greatest, key);
+    outline_.offer_least(key, weight);
+    outline_.offer_greatest(key, weight);
     outline_.has_fractions = outline_.has_fractions || value != std::trunc(value);
+    count_if_round(value, weight);
     if (!window().count(key >> outline_.dropped_bits, weight)) {
       count_in_table(key >> outline_.dropped_bits, weight);
       tidy_if_due();
@@ -121,6 +78,9 @@ class Quantiles : public Summary<QuantilesParameters> {
   int64_t total() const { return static_cast<int64_t>(outline_.total); }
   const quantiles::Outline& outline() const { return outline_; }
   const Table<Counted>& buckets() const { return buckets_; }
+  // The whole key of a bucket's roundest number, with its count. That is 0 if there is none, and
+  // while the sketch is exact.
+  Counted round_number_in(uint64_t bucket) const;
   // The most by which the two ends of a bucket differ, as a share of the one nearer to zero.
   double relative_error() const;
 
@@ -128,11 +88,25 @@ class Quantiles : public Summary<QuantilesParameters> {
   void verify() const;
 
  private:
+  // The roundest number that has occurred in the bucket with this key.
+  struct Roundest {
+    uint64_t key;
+    uint64_t count;
+    double value;
+    quantiles::RoundNumber number;
+  };
+
   void count_in(uint64_t weight) {
     if (weight > INT64_MAX - outline_.total) [[unlikely]] {
       refuse_total();
     }
     outline_.total += weight;
+  }
+
+  void count_if_round(double value, uint64_t count) {
+    if (quantiles::RoundNumber::may_be(value) && !is_small()) {
+      count_round(value, count);
+    }
   }
 
   struct Window {
@@ -167,26 +141,44 @@ class Quantiles : public Summary<QuantilesParameters> {
 
   // Tidying sorts all the buckets, so it waits until many adds can share that cost.
   void tidy_if_due() {
-    if (buckets_.size() > size_t{2} * parameters_.buckets ||
-        searches_ > size_t{16} * parameters_.buckets) [[unlikely]] {
+    const size_t usual = std::max<size_t>(parameters_.buckets, settled_size_);
+    if (buckets_.size() > 2 * usual || searches_ > 16 * usual) [[unlikely]] {
       tidy();
     }
   }
 
   [[noreturn, gnu::cold]] static void refuse_total();
   void add_special(uint64_t key, uint64_t weight);
-  // Takes in all of another sketch but its buckets, and returns how many more bits those must lose.
+  void count_round(double value, uint64_t count);
+  void offer(quantiles::RoundNumber number, double value, uint64_t count);
+  void take_round_numbers(const View& other, Arena* scratch);
+  Vector<Counted> listed_round_numbers(Arena* scratch) const;
+  void write_repeats(Writer& writer) const;
+  // Takes in the outline of another sketch, and returns how many more bits its buckets must lose.
   unsigned merge_outline(const quantiles::Outline& other, QuantilesParameters parameters);
   void tidy();
   void close_window();
+  void coarsen();
   void drop_bits(const Vector<Counted>& sorted, unsigned bits);
 
   quantiles::Outline outline_;
   Table<Counted> buckets_;
+  Table<Roundest> roundest_;
   // In a busy sketch, counts for the keys around the middle wait here, where they need no search.
   Vector<uint64_t> window_;
   uint64_t window_start_ = 0;
   size_t searches_ = 0;
+  size_t settled_size_ = 0;
 };
+
+template <class Visit>
+void Quantiles::View::for_each(Arena* scratch, Visit visit) const {
+  vectorized([&] {
+    buckets_.for_each(scratch, [visit, first = outline_.first_bucket(),
+                                zeros = shared_zeros_](const Counted& each) {
+      visit(Counted{first + (each.key << zeros), each.count});
+    });
+  });
+}
 
 }  // namespace sketch

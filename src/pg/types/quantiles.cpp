@@ -80,13 +80,23 @@ NullableDatum bounds(Call call, const Stored<Quantiles>& stored, double fraction
   if (values == nullptr) {
     return to_datum(std::nullopt);
   }
-  const Distribution::Bounds found = values->at(fraction);
+  const quantiles::Bounds<double> found = values->at(fraction);
   return site.row(found.lower, found.estimate, found.upper);
 }
 
 std::optional<double> rank(Call call, const Stored<Quantiles>& stored, double value) {
   const Distribution* values = call.site<Distributions>().of(stored);
-  return values != nullptr ? std::optional(values->rank(value)) : std::nullopt;
+  return values != nullptr ? values->rank(value).estimate : std::nullopt;
+}
+
+NullableDatum rank_bounds(Call call, const Stored<Quantiles>& stored, double value) {
+  auto& site = call.site<RowSite>();
+  const Distribution* values = site.of(stored);
+  if (values == nullptr) {
+    return to_datum(std::nullopt);
+  }
+  const Distribution::Rank found = values->rank(value);
+  return site.row(found.lower, found.estimate, found.upper);
 }
 
 std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
@@ -120,6 +130,7 @@ SKETCH_FUNCTION(quantiles_at, at)
 SKETCH_FUNCTION(quantiles_at_each, at_each)
 SKETCH_FUNCTION(quantiles_bounds, bounds)
 SKETCH_FUNCTION(quantiles_rank, rank)
+SKETCH_FUNCTION(quantiles_rank_bounds, rank_bounds)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
 SKETCH_FUNCTION(quantiles_info, info)
 
