@@ -15,3 +15,34 @@ COMMENT ON FUNCTION quantiles_rank_bounds(quantiles, double precision)
   IS 'the share of values at or below one, with bounds';
 
 COMMENT ON FUNCTION hll_log2m(hll) IS 'the base-2 logarithm of the number of registers';
+
+-- Over no rows, these aggregates give an empty sketch of their own hash scheme.
+CREATE FUNCTION hll_datasketches_finish(internal) RETURNS hll
+  IMMUTABLE PARALLEL SAFE COST 20
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_datasketches_finish';
+COMMENT ON FUNCTION hll_datasketches_finish(internal) IS 'aggregate final function';
+
+CREATE OR REPLACE AGGREGATE hll_datasketches_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step,
+  FINALFUNC = hll_datasketches_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);
+
+CREATE OR REPLACE AGGREGATE hll_datasketches_agg(item anycompatible, log2m integer) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step,
+  FINALFUNC = hll_datasketches_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);
+
+CREATE FUNCTION hll_redis_finish(internal) RETURNS hll
+  IMMUTABLE PARALLEL SAFE COST 20
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_redis_finish';
+COMMENT ON FUNCTION hll_redis_finish(internal) IS 'aggregate final function';
+
+CREATE OR REPLACE AGGREGATE hll_redis_agg(item anycompatible) (
+  STYPE = internal, SSPACE = 512, SFUNC = hll_redis_agg_step, FINALFUNC = hll_redis_finish,
+  COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
+  PARALLEL = SAFE
+);

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from database import Database
+from plans import Session
 from psycopg import errors
 from redis_server import redis_server
 
@@ -152,3 +153,73 @@ def test_redis_takes_bytes_and_empty_text(db, redis):
     redis.pfadd("bytes", b"\0\xff", "")
     ours = db.value(r"""SELECT hll_registers(hll_add(hll_redis_agg('\x00ff'::bytea), ''))""")
     assert ours == redis_registers(redis, redis.get("bytes"))
+
+
+AGGREGATES = {
+    "hll_redis_agg(i)": "redis",
+    "hll_datasketches_agg(i)": "datasketches",
+    "hll_datasketches_agg(i, 9)": "datasketches",
+}
+NUMBERS = """CREATE TABLE IF NOT EXISTS numbers AS
+             SELECT i, NULL::int AS nothing FROM generate_series(1, 5000) i; ANALYZE numbers"""
+PARALLEL = """SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
+              SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2"""
+NO_ROWS = "(SELECT {} FROM numbers WHERE i < 0)"
+# Each query gives a sketch of no items, by a plan that has the node.
+NO_ITEMS = [
+    (NO_ROWS, "SketchScan", ""),
+    (NO_ROWS, "Seq Scan", "SET sketch.enable_batch_scan = off"),
+    (NO_ROWS, "Gather", PARALLEL),
+    (NO_ROWS, "Gather", f"{PARALLEL}; SET sketch.enable_batch_scan = off"),
+    ("(SELECT {} FROM (SELECT nothing AS i FROM numbers) n)", "SketchScan", ""),
+    ("(SELECT {} FILTER (WHERE i < 0) FROM numbers GROUP BY i % 2 LIMIT 1)", "SketchScan", ""),
+    ("(SELECT {} FROM numbers WHERE false GROUP BY ROLLUP (i))", "Aggregate", ""),
+    (
+        "(SELECT {} OVER (ROWS 0 PRECEDING EXCLUDE CURRENT ROW) FROM numbers LIMIT 1)",
+        "WindowAgg",
+        "",
+    ),
+    (f"(SELECT hll_union_agg(h) FROM unnest(ARRAY[{NO_ROWS}, NULL, hll_empty()]) h)", "Result", ""),
+    (f"(SELECT hll_union_agg({NO_ROWS}) OVER (ROWS 1 PRECEDING))", "WindowAgg", ""),
+    (f"(SELECT hll_empty() || {NO_ROWS} || {NO_ROWS}::text::hll)", "Result", ""),
+]
+
+
+def empty_exports(db, aggregate):
+    db.run(NUMBERS)
+    for query, node, setup in NO_ITEMS:
+        session = Session(db, setup)
+        with session.connection:
+            yield session.value(f"SELECT hll_export({query.replace('{}', aggregate)})")
+            assert node in {n.get("Custom Plan Provider", n["Node Type"]) for n in session.nodes}
+
+
+def test_a_sketch_of_no_rows_goes_to_redis(db, redis):
+    redis.delete("full")
+    redis.pfadd("full", *range(100))
+    for value in empty_exports(db, "hll_redis_agg(i)"):
+        redis.set("empty", value)
+        assert redis.pfcount("empty") == 0
+        redis.pfmerge("empty", "full")
+        assert redis.pfcount("empty") == redis.pfcount("full")
+
+
+@pytest.mark.parametrize("aggregate", ["hll_datasketches_agg(i)", "hll_datasketches_agg(i, 9)"])
+def test_a_sketch_of_no_rows_goes_to_datasketches(db, peer, aggregate):
+    theirs = peer("build", 14, 8, True, 0, 30_000, "integer")
+    for value in empty_exports(db, aggregate):
+        assert peer("merge", 14, value.hex())[0] == 0
+        assert peer("merge", 14, value.hex(), theirs)[1] == peer("merge", 14, theirs)[1]
+
+
+@pytest.mark.parametrize(("aggregate", "scheme"), AGGREGATES.items())
+def test_a_sketch_of_no_rows_takes_any_size_of_its_scheme(db, aggregate, scheme):
+    db.run(NUMBERS)
+    empty = NO_ROWS.format(aggregate)
+    for log2m in (4, 10, 14, 21):
+        full = f"SELECT hll_add_all({empty}::hll({log2m}), array_agg(i)) AS h FROM numbers"
+        assert db.row(f"""SELECT hll_log2m(h), (hll_info(h)).scheme, h || {empty} = h,
+                            {empty} || h = h FROM ({full}) built""") == (log2m, scheme, True, True)
+    assert db.value(f"SELECT hll_add({empty}, 7) = hll_{scheme}_agg(7)")
+    with pytest.raises(errors.DatatypeMismatch, match="hash schemes"):
+        db.run(f"SELECT {empty} || hll_add_agg(7)")

@@ -282,6 +282,11 @@ CREATE AGGREGATE hll_add_agg(item anycompatible, log2m integer, regwidth integer
 COMMENT ON AGGREGATE hll_add_agg(anycompatible, integer, integer, bigint, integer)
   IS 'a sketch of the rows'' items';
 
+CREATE FUNCTION hll_datasketches_finish(internal) RETURNS hll
+  IMMUTABLE PARALLEL SAFE COST 20
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_datasketches_finish';
+COMMENT ON FUNCTION hll_datasketches_finish(internal) IS 'aggregate final function';
+
 CREATE FUNCTION hll_datasketches_agg_step(internal, item anycompatible) RETURNS internal
   IMMUTABLE PARALLEL SAFE COST 2 SUPPORT sketch_aggregate_support
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_datasketches_agg_step';
@@ -289,7 +294,8 @@ COMMENT ON FUNCTION hll_datasketches_agg_step(internal, anycompatible)
   IS 'aggregate transition function';
 
 CREATE AGGREGATE hll_datasketches_agg(item anycompatible) (
-  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step, FINALFUNC = hll_finish,
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step,
+  FINALFUNC = hll_datasketches_finish,
   COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
   PARALLEL = SAFE
 );
@@ -304,12 +310,18 @@ COMMENT ON FUNCTION hll_datasketches_agg_step(internal, anycompatible, integer)
   IS 'aggregate transition function';
 
 CREATE AGGREGATE hll_datasketches_agg(item anycompatible, log2m integer) (
-  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step, FINALFUNC = hll_finish,
+  STYPE = internal, SSPACE = 512, SFUNC = hll_datasketches_agg_step,
+  FINALFUNC = hll_datasketches_finish,
   COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
   PARALLEL = SAFE
 );
 COMMENT ON AGGREGATE hll_datasketches_agg(anycompatible, integer)
   IS 'a sketch that merges with DataSketches'' HLL';
+
+CREATE FUNCTION hll_redis_finish(internal) RETURNS hll
+  IMMUTABLE PARALLEL SAFE COST 20
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_redis_finish';
+COMMENT ON FUNCTION hll_redis_finish(internal) IS 'aggregate final function';
 
 CREATE FUNCTION hll_redis_agg_step(internal, item anycompatible) RETURNS internal
   IMMUTABLE PARALLEL SAFE COST 2 SUPPORT sketch_aggregate_support
@@ -317,7 +329,7 @@ CREATE FUNCTION hll_redis_agg_step(internal, item anycompatible) RETURNS interna
 COMMENT ON FUNCTION hll_redis_agg_step(internal, anycompatible) IS 'aggregate transition function';
 
 CREATE AGGREGATE hll_redis_agg(item anycompatible) (
-  STYPE = internal, SSPACE = 512, SFUNC = hll_redis_agg_step, FINALFUNC = hll_finish,
+  STYPE = internal, SSPACE = 512, SFUNC = hll_redis_agg_step, FINALFUNC = hll_redis_finish,
   COMBINEFUNC = hll_combine, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize,
   PARALLEL = SAFE
 );

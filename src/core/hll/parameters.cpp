@@ -15,7 +15,9 @@ HllParameters HllParameters::read(Reader& reader, Version version) {
   }
   const auto scheme = static_cast<hll::Scheme>(both >> kLog2mBits);
   require(scheme <= hll::Scheme::kRedis, "Its hash scheme is unknown.");
-  return HllParameters(both % (1 << kLog2mBits), scheme);
+  const unsigned log2m = both % (1 << kLog2mBits);
+  return log2m == 0 && version >= kUnsizedSchemeVersion ? HllParameters(scheme)
+                                                        : HllParameters(log2m, scheme);
 }
 
 HllParameters HllParameters::chosen_for(Family family) const {

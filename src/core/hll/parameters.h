@@ -9,12 +9,14 @@ namespace sketch {
 
 class HllParameters {
  public:
-  static constexpr Kind kKind{'H', "hll", 2};
+  static constexpr Kind kKind{'H', "hll", 3};
 
   static constexpr Version kSchemeVersion = 2;
+  static constexpr Version kUnsizedSchemeVersion = 3;
 
   // Leaves the size to the first item: postgresql-hll's hashes have a default of their own.
   HllParameters() = default;
+  explicit HllParameters(hll::Scheme scheme) : scheme_(scheme) {}
   explicit HllParameters(int64_t log2m, hll::Scheme scheme = hll::Scheme::kOwn);
 
   static HllParameters read(Reader& reader, Version version);
@@ -25,10 +27,13 @@ class HllParameters {
 
   hll::Scheme scheme() const { return scheme_; }
   Version version_needed() const {
-    return scheme_ == hll::Scheme::kOwn ? kFirstVersion : kSchemeVersion;
+    if (scheme_ == hll::Scheme::kOwn) {
+      return kFirstVersion;
+    }
+    return is_chosen() ? kSchemeVersion : kUnsizedSchemeVersion;
   }
   bool is_chosen() const { return log2m_ != 0; }
-  unsigned log2m() const { return is_chosen() ? log2m_ : kDefaultLog2m; }
+  unsigned log2m() const { return is_chosen() ? log2m_ : hll::default_log2m(scheme_); }
   HllParameters chosen_for(Family family) const;
   // This limit is part of the format: a count must not depend on which release built the sketch.
   size_t small_limit() const { return std::max<size_t>((size_t{1} << log2m()) / 8, 16); }
@@ -48,7 +53,6 @@ class HllParameters {
   }
 
  private:
-  static constexpr unsigned kDefaultLog2m = 12;
   static constexpr unsigned kHashvalLog2m = 11;
 
   static constexpr unsigned kLog2mBits = 5;

@@ -32,6 +32,15 @@ HllParameters redis_parameters(ParameterList /*none*/) {
   return HllParameters(hll::kRedisLog2m, hll::Scheme::kRedis);
 }
 
+static_assert(hll::default_log2m(hll::Scheme::kDataSketches) == hll::kDataSketchesLog2m &&
+              hll::default_log2m(hll::Scheme::kRedis) == hll::kRedisLog2m);
+
+// With no rows there is no state, and so no log2m. A sketch without one merges with any size.
+template <hll::Scheme kScheme>
+NullableDatum finish_in_scheme(Call call, State<Hll>* state) {
+  return state != nullptr ? finish(call, state) : store(Hll(call_arena(), HllParameters(kScheme)));
+}
+
 }  // namespace
 
 void add_foreign_item(Hll& sketch, ItemReader& items, Datum value) {
@@ -42,5 +51,7 @@ void add_foreign_item(Hll& sketch, ItemReader& items, Datum value) {
 
 SKETCH_AGGREGATE(hll_datasketches_agg, Gives::kSketch, Adder<Hll, datasketches_parameters>)
 SKETCH_AGGREGATE(hll_redis_agg, Gives::kSketch, Adder<Hll, redis_parameters>)
+SKETCH_FUNCTION(hll_datasketches_finish, finish_in_scheme<hll::Scheme::kDataSketches>)
+SKETCH_FUNCTION(hll_redis_finish, finish_in_scheme<hll::Scheme::kRedis>)
 
 }  // namespace sketch::pg
