@@ -6,6 +6,9 @@ namespace sketch::hll {
 namespace {
 
 constexpr double kTellingConfidence = 0.95;
+// An estimate of 0 reads as "none", so its upper bound must be under this share of the smallest
+// set.
+constexpr double kTinyShare = 0.02;
 
 void check_families(std::span<const Hll> sketches, const Hll* another) {
   Header<HllParameters> all(HllParameters(), Family::kNone, kFirstVersion);
@@ -53,14 +56,21 @@ Overlap::Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of) 
       coupons += listed.emplace(each).coupons();
     }
   }
+  // Equal items have equal coupons, so if no coupon is left, an item can only have been lost by
+  // colliding with an excluded one. There are this many such pairs.
+  size_t excluding_pairs = 0;
   if (none_of != nullptr && none_of->is_small() && (listed || none_of->empty())) {
     coupons += none_of->coupons();
     if (listed) {
+      excluding_pairs = listed->coupons() * none_of->coupons();
       listed->keep_coupons(*none_of, false);
     }
     none_of = nullptr;
   }
   if (listed) {
+    if (listed->coupons() == 0) {
+      coupons = static_cast<size_t>(std::ceil(std::sqrt(2 * excluding_pairs)));
+    }
     all_listed_ =
         estimate_coupons(smallest_.items > 0 && coupons > listed->coupons() ? coupons : 0);
     sets.push_back(&*listed);
@@ -110,11 +120,28 @@ Bounds Overlap::bounds(double confidence) {
                           std::max(std::min(found.upper + doubt, most), best)};
 }
 
-bool Overlap::can_tell() {
+// A cohort is what a set has left after the exclusion, and may be far smaller than any sketch. It
+// does not count where it is the overlap itself.
+double Overlap::smallest_without_excluded() const {
+  double least = smallest_.whole();
+  for_each_one(wanted_, [&](unsigned member) {
+    double items = 0;
+    for (Members region = 1; region < wanted_; ++region) {
+      items += (region >> member & 1) != 0 ? regions_->size_of(region) * scale_ : 0;
+    }
+    least = items > 0 ? std::min(least, items) : least;
+  });
+  return least;
+}
+
+bool Overlap::can_tell(const Bounds& shown) {
   if (!regions_) {
     return true;
   }
   const Bounds usual = bounds(kTellingConfidence);
+  if (shown.estimate == 0) {
+    return std::max(usual.upper, shown.upper) < kTinyShare * smallest_without_excluded();
+  }
   return usual.upper - usual.lower <= smallest_.whole() / 2;
 }
 
@@ -143,7 +170,7 @@ Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confi
     const Bounds own = overlap.bounds(confidence);
     before = {std::min(own.lower, before.estimate), std::min(own.estimate, before.estimate),
               std::min(own.upper, before.upper)};
-    found.push_back({before, overlap.can_tell()});
+    found.push_back({before, overlap.can_tell(before)});
   }
   return found;
 }

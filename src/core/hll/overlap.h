@@ -17,10 +17,14 @@ class Overlap {
 
   double estimate() const;
   Bounds bounds(double confidence);
-  // False if the 95% bounds span more than half of the smallest set in `all_of`.
-  bool can_tell();
+  // Whether the estimate may be shown beside these bounds. It may not if the 95% bounds span more
+  // than half of the smallest set in `all_of`, or if it is 0 and the overlap may not be tiny.
+  bool can_tell(const Bounds& shown);
+  bool can_tell() { return can_tell({0, estimate(), 0}); }
 
  private:
+  double smallest_without_excluded() const;
+
   Estimate smallest_;
   // The answer, where it is that of one sketch or of lists alone.
   Estimate plain_;
