@@ -21,11 +21,16 @@ planner_hook_type earlier_planner_hook = nullptr;
 create_upper_paths_hook_type earlier_upper_paths_hook = nullptr;
 
 PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo parameters) {
-  if (settings::approximate_count_distinct && is_for_the_client(text)) {
-    guarded([&] { server([&](MayRaise raise) { approximate_distinct_counts(raise, query); }); });
-  }
-  return (earlier_planner_hook != nullptr ? earlier_planner_hook : standard_planner)(
-      query, text, options, parameters);
+  const bool is_approximate =
+      settings::approximate_count_distinct && is_for_the_client(text) && guarded([&] {
+        return server([&](MayRaise raise) { return approximate_distinct_counts(raise, query); });
+      });
+  PlannedStmt* planned =
+      (earlier_planner_hook != nullptr ? earlier_planner_hook : standard_planner)(
+          query, text, options, parameters);
+  // Another role may lack the right to call our aggregate.
+  planned->dependsOnRole = planned->dependsOnRole || is_approximate;
+  return planned;
 }
 
 void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* input,

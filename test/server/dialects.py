@@ -25,10 +25,14 @@ COUNTERS = [
     for call in (
         "hll_count({i}){tail}",
         "hll_count({i}, 14){tail}",
+        "hll_count_distinct({i}, 14){tail}",
         "#hll_datasketches_agg({n}){tail}",
         "#hll_redis_agg({n}){tail}",
     )
 ]
+
+# The setting may approximate this one. SQL allows it no OVER clause.
+GROUP_COUNTERS = [*COUNTERS, *[("count(DISTINCT {i}){tail}", "count(DISTINCT {n}){tail}")] * 3]
 
 EXACT_FUNCTIONS = """
     CREATE AGGREGATE gathered(anycompatiblearray)

@@ -1,11 +1,13 @@
 """sketch.approximate_count_distinct changes a client's own reads, and nothing else."""
 
+import manual
 import pytest
+from cluster import Cluster
 from database import Database
 
 EXACT = 5000
 COUNT = "SELECT count(DISTINCT i) FROM t"
-FILL = f"CREATE TABLE t AS SELECT generate_series(1, {EXACT}) AS i"
+FILL = f"CREATE TABLE t AS SELECT generate_series(1, {EXACT}) AS i FROM generate_series(1, 2)"
 
 
 def turn_on(database):
@@ -26,7 +28,7 @@ def estimate(db):
     count = db.value("SELECT hll_count(i, 8) FROM t")
     assert count != EXACT
     db.run("CREATE SCHEMA aside; ALTER EXTENSION sketch SET SCHEMA aside")
-    db.run("CREATE FUNCTION hll_count(anycompatible, int) RETURNS int LANGUAGE sql AS 'SELECT -1'")
+    db.run("CREATE FUNCTION hll_count_distinct(int, int) RETURNS int RETURN -1")
     turn_on(db)
     return count
 
@@ -137,7 +139,7 @@ def test_only_types_that_can_be_items_are_swapped(db, estimate):
     for item in others:
         assert "hll_count" not in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
     for item in ["(i, i::text)", "t", "int4range(0, i)"]:
-        assert "aside.hll_count(" in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
+        assert "aside.hll_count_distinct(" in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
 
 
 def test_the_column_keeps_its_name_and_type(db, estimate):
@@ -156,3 +158,46 @@ def test_nothing_changes_without_the_extension(cluster):
     database.run(FILL)
     turn_on(database)
     assert database.value(COUNT) == EXACT
+
+
+def test_a_cached_plan_follows_the_role(db, estimate):
+    db.run(f"""CREATE ROLE plain_{db.name}; GRANT SELECT ON t TO public; PREPARE q AS {COUNT};
+               REVOKE ALL ON FUNCTION aside.hll_count_distinct FROM public""")
+    assert db.value("EXECUTE q") == estimate
+    db.run(f"SET ROLE plain_{db.name}")
+    assert db.value("EXECUTE q") == EXACT
+
+
+@pytest.mark.parametrize("name", ["postgres_fdw", "reports", ""])
+def test_postgres_fdw_is_given_exact_counts(db, estimate, name):
+    db.run(f"CREATE VIEW counted AS {COUNT}")
+    near = Database(db.cluster, extensions=["postgres_fdw"])
+    near.run(f"""
+        CREATE SERVER far FOREIGN DATA WRAPPER postgres_fdw OPTIONS (host '{db.cluster.host}',
+          port '{db.cluster.port}', dbname '{db.name}', application_name '{name}');
+        CREATE USER MAPPING FOR CURRENT_USER SERVER far;
+        IMPORT FOREIGN SCHEMA public FROM SERVER far INTO public""")
+    with near.connection:
+        for query in [COUNT, "TABLE counted", f"{COUNT} WHERE i > (SELECT 0)"]:
+            statement = f"CREATE TABLE kept AS {query}"
+            remote = near.plan(statement).partition("Remote SQL:")[2]
+            assert "count(DISTINCT" in remote or "counted" in remote
+            near.run(statement)
+            assert near.value("TABLE kept") == EXACT
+            near.run("DROP TABLE kept")
+    assert db.value(COUNT) == estimate
+
+
+def test_the_manuals_role_connects_and_gets_approximate_counts():
+    # A role belongs to a whole server, and the test of the manual's examples makes this one too.
+    with Cluster() as cluster:
+        database = Database(cluster)
+        database.load_sample()
+        setup, *_ = manual.examples("docs/speed.md", "Approximate count(DISTINCT)")
+        setup.check(database)
+        count = "SELECT count(DISTINCT user_id) FROM events"
+        with cluster.connect(database.name, user="dashboard") as dashboard:
+            (first,) = dashboard.execute(count).fetchone()
+            assert dashboard.execute("SELECT session_user::text").fetchone() == ("dashboard",)
+        assert first == database.value("SELECT hll_count(user_id, 14) FROM events")
+        assert first != database.value(count)

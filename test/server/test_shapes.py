@@ -8,7 +8,7 @@ from calls import all_calls
 from database import Database
 from dialects import ITEMS, Exact, Sketched
 from psycopg import errors
-from shapes import Shapes, schema
+from shapes import CountShapes, Shapes, schema
 from sketch_types import ENTRIES, TYPES
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
@@ -64,6 +64,22 @@ def test_every_shape_gives_the_exact_answer(db, item):
     assert (
         "sketch" not in oracle.execute("SELECT string_agg(name, '') FROM pg_settings").fetchone()[0]
     )
+
+
+def test_a_count_in_any_shape_is_approximate_if_shown_and_exact_if_tested(db):
+    for statement in schema("{}"):
+        db.run(statement)
+    oracle = db.connect()
+    db.run("LOAD 'sketch'; SET sketch.approximate_log2m = 4")
+    for seed in range(FIRST_SEED, FIRST_SEED + 3 * QUERIES):
+        shapes = CountShapes(seed)
+        settings = f"{shapes.settings()}; SET LOCAL sketch.approximate_count_distinct = on"
+        shown, tested = shapes.shown_and_tested()
+        assert "hll_count_distinct(" in str(
+            answer(db.connection, [settings, f"EXPLAIN VERBOSE {shown}"])
+        ), shown
+        assert 0 < max(n or 0 for (n,) in answer(db.connection, [settings, shown])) <= 420, shown
+        assert answer(db.connection, [settings, tested]) == answer(oracle, [tested]) != [], tested
 
 
 def test_every_aggregate_and_probe_takes_part(db):

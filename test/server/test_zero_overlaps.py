@@ -35,7 +35,7 @@ def test_no_function_says_none_where_there_may_be_some(db):
 def test_a_zero_has_an_upper_bound_under_two_percent(db, confidence):
     shares = db.column(f"""
         WITH sets AS (SELECT size, n, hll_add_agg(n * 100000 + i, log2m) AS s, log2m
-                      FROM unnest('{{10, 12, 14}}'::int[]) log2m, unnest('{{20, 3000}}'::int[]) size,
+                      FROM unnest(ARRAY[10, 12, 14]) log2m, unnest(ARRAY[20, 3000]) size,
                         generate_series(1, 8) n, generate_series(1, size) i GROUP BY log2m, size, n)
         SELECT upper_bound / least(#a.s, #b.s)
         FROM sets a JOIN sets b ON a.n < b.n AND a.log2m = b.log2m,

@@ -2,32 +2,62 @@
 
 #include "pg/items/families.h"
 #include "pg/planner/aggregates.h"
+#include "pg/planner/replaceable.h"
 #include "pg/planner/settings.h"
+#include "pg/planner/unique.h"
+#include "pg/planner/uses.h"
 
 extern "C" {
-#include <catalog/pg_class.h>
-#include <catalog/pg_inherits.h>
 #include <catalog/pg_type.h>
+#include <mb/pg_wchar.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
+#include <rewrite/rewriteManip.h>
 #include <utils/fmgroids.h>
-#include <utils/lsyscache.h>
 }
 
 namespace sketch::pg {
 namespace {
 
-// The aggregate that counts different items and takes a size, if the user may call it.
+bool is_distinct_count(const Aggref* call) {
+  return call->aggfnoid == F_COUNT_ANY && call->aggdistinct != NIL;
+}
+
+// The aggregate that counts different items and never merges sketches, if the user may call it.
 Oid find_counter(MayRaise) {
-  const OwnAggregate* counter = OwnAggregate::find(
-      [](const OwnAggregate& each) { return each.gives == Gives::kDistinctCount; });
+  const OwnAggregate* counter = OwnAggregate::find([](const OwnAggregate& each) {
+    return each.gives == Gives::kDistinctCount && each.takes == Takes::kItems;
+  });
   const Oid found = oid_of(*counter, static_cast<int>(counter->first_parameter()) + 1);
   return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
 }
 
+// Text is hashed as UTF-8, and most other encodings allow characters that have no such form.
+bool all_text_converts() {
+  return database_text_is_canonical() || GetDatabaseEncoding() == PG_LATIN1;
+}
+
+bool every_value_hashes(MayRaise raise, Oid type) {
+  switch (ItemTypes(CurrentMemoryContext).find(raise, type).representation) {
+    case Representation::kSigned:
+    case Representation::kUnsigned:
+    case Representation::kFloat:
+    case Representation::kNumeric:
+    case Representation::kBytea:
+    case Representation::kFixedBytes:
+    case Representation::kInterval:
+    case Representation::kInet:
+      return true;
+    default:
+      return all_text_converts();
+  }
+}
+
 bool gives_items(MayRaise raise, const Node* expression) {
-  if (!IsA(expression, RowExpr)) {
-    return is_always_an_item(raise, exprType(expression), exprCollation(expression));
+  const Oid type = exprType(expression);
+  if (!IsA(expression, RowExpr) || type != RECORDOID) {
+    return is_always_an_item(raise, type, exprCollation(expression)) &&
+           every_value_hashes(raise, type);
   }
   bool all_do = true;
   for (const Node* column : Each<Node>(as<RowExpr>(expression)->args)) {
@@ -36,54 +66,35 @@ bool gives_items(MayRaise raise, const Node* expression) {
   return all_do;
 }
 
-// Another server can count for itself, but would have to send its rows to a sketch.
-bool reads_another_server(const RangeTblEntry& source) {
-  if (source.rtekind != RTE_RELATION) {
-    return false;
-  }
-  const List* tables = source.inh ? find_all_inheritors(source.relid, NoLock, nullptr)
-                                  : lappend_oid(NIL, source.relid);
-  for (int i = 0; i < list_length(tables); ++i) {
-    if (get_rel_relkind(list_nth_oid(tables, i)) == RELKIND_FOREIGN_TABLE) {
-      return true;
-    }
-  }
-  return false;
+// An aggregate of an outer query's columns, as it would be written in that query.
+Aggref* at_its_own_level(const Node* call) {
+  auto* copy = as<Aggref>(copyObjectImpl(call));
+  IncrementVarSublevelsUp(as(copy), -static_cast<int>(copy->agglevelsup), 0);
+  return copy;
 }
 
-// Collects the calls that can be swapped, and notes anything that rules the whole query out.
-struct Search {
-  static bool visit(Node* node, void* context) {
-    auto& self = *static_cast<Search*>(context);
-    if (node == nullptr) {
-      return false;
+// An estimate is 0 only where the count is, so it is safe to measure by. A count that is written
+// twice must have one value, so its twin's use binds it too.
+List* calls_to_swap(MayRaise raise, Query* query, const List* candidates) {
+  const List* used_exactly = aggregates_used_as(Use::kExact, query);
+  List* exact = NIL;
+  for (const Placed* each : Each<Placed>(candidates)) {
+    if (list_member_ptr(used_exactly, each->node)) {
+      exact = lappend(exact, at_its_own_level(each->node));
     }
-    if (IsA(node, Query)) {
-      return self.visit_query(as<Query>(node));
-    }
-    if (IsA(node, Aggref) && as<Aggref>(node)->aggfnoid == F_COUNT_ANY &&
-        as<Aggref>(node)->aggdistinct != NIL) {
-      self.calls = lappend(self.calls, node);
-    }
-    return expression_tree_walker(node, callback(visit), context);
   }
-
-  // The range table is walked by hand to leave out row security, whose conditions must stay exact.
-  bool visit_query(Query* query) {
-    bool is_ruled_out = query->commandType != CMD_SELECT || query->rowMarks != NIL;
-    for (RangeTblEntry* source : Each<RangeTblEntry>(query->rtable)) {
-      const int calls_before = list_length(calls);
-      is_ruled_out = is_ruled_out || reads_another_server(*source) ||
-                     visit(as(source->subquery), this) || visit(as(source->functions), this) ||
-                     visit(as(source->values_lists), this);
-      // A count within a security barrier may decide which rows are hidden.
-      calls = source->security_barrier ? list_truncate(calls, calls_before) : calls;
-    }
-    return is_ruled_out || query_tree_walker(query, callback(visit), this, QTW_IGNORE_RANGE_TABLE);
-  }
-
   List* calls = NIL;
-};
+  for (const Placed* each : Each<Placed>(candidates)) {
+    auto* call = as<Aggref>(each->node);
+    if (!list_member(exact, at_its_own_level(each->node)) &&
+        gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr)) &&
+        !aggregates_a_key(call, each->scope)) {
+      // Two places may share one call.
+      calls = list_append_unique_ptr(calls, call);
+    }
+  }
+  return calls;
+}
 
 void swap(MayRaise, Aggref& call, Oid counter) {
   as<TargetEntry>(linitial(call.args))->ressortgroupref = 0;
@@ -97,21 +108,14 @@ void swap(MayRaise, Aggref& call, Oid counter) {
 
 }  // namespace
 
-void approximate_distinct_counts(MayRaise raise, Query* query) {
-  Search search;
-  // A volatile function might store the count that it is given.
-  if (!query->canSetTag || search.visit_query(query) || search.calls == NIL ||
-      contain_volatile_functions(as(query))) {
-    return;
+bool approximate_distinct_counts(MayRaise raise, Query* query) {
+  const List* candidates = replaceable_calls(query, is_distinct_count);
+  const Oid counter = candidates != NIL ? find_counter(raise) : InvalidOid;
+  const List* calls = OidIsValid(counter) ? calls_to_swap(raise, query, candidates) : NIL;
+  for (Aggref* call : Each<Aggref>(calls)) {
+    swap(raise, *call, counter);
   }
-  const Oid counter = find_counter(raise);
-  for (Aggref* call : Each<Aggref>(OidIsValid(counter) ? search.calls : NIL)) {
-    // A call that two places share has been swapped by the time it is met again.
-    if (call->aggdistinct != NIL &&
-        gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr))) {
-      swap(raise, *call, counter);
-    }
-  }
+  return calls != NIL;
 }
 
 }  // namespace sketch::pg

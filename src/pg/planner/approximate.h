@@ -1,11 +1,12 @@
-// Answers count(DISTINCT x) with hll_count(x).
+// Answers count(DISTINCT x) with hll_count_distinct(x).
 #pragma once
 
 #include "pg/bridge/nodes.h"
 
 namespace sketch::pg {
 
-// Changes the query in place, if it only reads and the database has the extension.
-void approximate_distinct_counts(MayRaise raise, Query* query);
+// Changes the query in place, if it only reads and the database has the extension. It returns
+// whether it did.
+bool approximate_distinct_counts(MayRaise raise, Query* query);
 
 }  // namespace sketch::pg

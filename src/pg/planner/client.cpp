@@ -3,6 +3,8 @@
 
 #include "pg/planner/client.h"
 
+#include <string_view>
+
 #include "pg/bridge/nodes.h"
 #include "pg/planner/settings.h"
 
@@ -41,9 +43,20 @@ CachedPlanSource* prepared_statement_of(const Node* command) {
   return prepared != nullptr ? prepared->plansource : nullptr;
 }
 
+// postgres_fdw reads every row through a cursor named c1, c2 and so on, and its own server may
+// store them. Unlike its application_name, no option changes that.
+bool is_for_another_server(const DeclareCursorStmt& cursor) {
+  const std::string_view name = cursor.portalname;
+  return name.size() > 1 && name.front() == 'c' &&
+         name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
 const char* text_shown_by(const Node* command, const char* text) {
-  if (command == nullptr || IsA(command, DeclareCursorStmt)) {
+  if (command == nullptr) {
     return text;
+  }
+  if (IsA(command, DeclareCursorStmt)) {
+    return is_for_another_server(*as<DeclareCursorStmt>(command)) ? nullptr : text;
   }
   const CachedPlanSource* prepared =
       IsA(command, ExecuteStmt) ? prepared_statement_of(command) : nullptr;

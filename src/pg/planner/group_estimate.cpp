@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string_view>
 
 #include "pg/generic/parameters.h"
 #include "pg/planner/aggregates.h"
+#include "pg/planner/built_in.h"
 
 extern "C" {
-#include <access/transam.h>
 #include <catalog/pg_statistic.h>
 #include <utils/lsyscache.h>
 #include <utils/selfuncs.h>
@@ -50,23 +49,13 @@ bool is_in_table_order(HeapTuple statistics) {
          std::abs(slot.numbers[0]) >= kLeastCorrelation;
 }
 
-// The server's functions and operators that give different results for nearly all different values.
-bool is_one_to_one(const Node* call) {
-  constexpr std::array<std::string_view, 8> kNames = {"+",     "-",     "*",   "||",
-                                                      "btrim", "lower", "md5", "upper"};
-  const Oid id = IsA(call, OpExpr) ? as<OpExpr>(call)->opno : as<FuncExpr>(call)->funcid;
-  const auto name_of = IsA(call, OpExpr) ? get_opname : get_func_name;
-  return id < FirstNormalObjectId &&
-         std::find(kNames.begin(), kNames.end(), name_of(id)) != kNames.end();
-}
-
 // A key such as lower(email) or id::text has about as many values as the column within it.
 Node* within_one_to_one_calls(Node* key) {
   if (IsA(key, CoerceViaIO) || IsA(key, RelabelType)) {
     return within_one_to_one_calls(
         as(IsA(key, CoerceViaIO) ? as<CoerceViaIO>(key)->arg : as<RelabelType>(key)->arg));
   }
-  if ((!IsA(key, OpExpr) && !IsA(key, FuncExpr)) || !is_one_to_one(key)) {
+  if (!is_one_to_one(key)) {
     return key;
   }
   List* varying = NIL;

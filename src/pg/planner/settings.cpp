@@ -33,7 +33,7 @@ void define() {
                            forget_plans<enable_batch_scan>, nullptr);
   DefineCustomBoolVariable(
       "sketch.approximate_count_distinct",
-      "Answers count(DISTINCT x) with hll_count(x) in a client's read-only queries.", nullptr,
+      "Answers count(DISTINCT x) with an estimate in a client's read-only queries.", nullptr,
       &approximate_count_distinct, approximate_count_distinct, PGC_USERSET, GUC_EXPLAIN, nullptr,
       forget_plans<approximate_count_distinct>, nullptr);
   DefineCustomIntVariable(

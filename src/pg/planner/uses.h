@@ -1,0 +1,22 @@
+// What a query does with the result of each of its aggregates, and so whether an estimate will do.
+#pragma once
+
+#include "pg/planner/scope.h"
+
+namespace sketch::pg {
+
+// Each use asks more of a value than the one before.
+enum class Use {
+  // It is shown or sorted by, after arithmetic that can't fail for a slightly different value.
+  kShown,
+  // The value itself, cast at most, is compared with a constant by < or >, divides another, or has
+  // to fit an integer.
+  kMeasured,
+  // Anything else, such as a test of equality, a comparison with other data or a subtraction.
+  kExact,
+};
+
+// The Aggrefs that have this use or a stricter one, at any level of the query.
+List* aggregates_used_as(Use least, Query* query);
+
+}  // namespace sketch::pg

@@ -1,0 +1,279 @@
+"""An approximated count(DISTINCT) makes sense beside the rest of its query."""
+
+import json
+
+import pytest
+from database import Database
+from plans import Session, outcome_of
+
+ON = "LOAD 'sketch'; SET sketch.approximate_count_distinct = on; SET sketch.approximate_log2m = 6"
+# No group has a repeat of x, but nothing tells the planner so.
+TABLES = """
+    CREATE TABLE t AS SELECT i AS x, i % 20 AS g, nullif(i, i / 3 * 3) AS gaps, i % 900 AS y
+    FROM generate_series(1, 20000) i;
+    CREATE VIEW v AS SELECT g, count(*) AS total, count(DISTINCT x) AS n FROM t GROUP BY g;
+    CREATE VIEW twice AS SELECT g, n::numeric AS n FROM v;
+    CREATE DOMAIN thousand AS bigint CHECK (VALUE = 1000);
+    CREATE FUNCTION is_full(n bigint) RETURNS boolean IMMUTABLE RETURN n = 1000;
+    CREATE TABLE keyed (id int PRIMARY KEY, code text UNIQUE, mail text, a int, b int, y int,
+      UNIQUE (a, b));
+    CREATE UNIQUE INDEX ON keyed (lower(mail)); CREATE INDEX ON keyed (y);
+    INSERT INTO keyed SELECT x, 'c' || x, 'm' || x, x % 4, x / 4, y FROM t;
+    CREATE VIEW renamed AS SELECT y AS other, id::bigint AS number FROM keyed;
+    CREATE TABLE parted (y int, id int PRIMARY KEY) PARTITION BY HASH (id);
+    CREATE TABLE even PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+    CREATE TABLE odd PARTITION OF parted FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+    INSERT INTO parted SELECT y, x FROM t; ANALYZE"""
+N = "count(DISTINCT x)"
+
+
+@pytest.fixture(scope="module")
+def db(cluster):
+    database = Database(cluster)
+    database.run(TABLES)
+    return database
+
+
+@pytest.fixture
+def session(db):
+    session = Session(db, ON)
+    with session.connection:
+        yield session
+
+
+def was_approximated(session, query):
+    return "hll_count_distinct(" in session.plan(query)
+
+
+def check_exact(db, session, query):
+    assert sorted(session.rows(query), key=repr) == sorted(db.rows(query), key=repr)
+    assert not was_approximated(session, query)
+
+
+PARALLEL = """SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
+              SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2"""
+
+
+@pytest.mark.parametrize("setup", ["", PARALLEL])
+@pytest.mark.parametrize(
+    ("item", "tail"),
+    [
+        ("x", ""),
+        ("gaps", ""),
+        ("gaps::text", " FILTER (WHERE x > 5000)"),
+        ("gaps / 4.0", ""),
+        ("(x, gaps)", " FILTER (WHERE y <> 7)"),
+    ],
+)
+@pytest.mark.parametrize("key", ["g", "x / 1000"])
+def test_it_is_never_above_the_count_of_values(db, session, setup, item, tail, key):
+    source = f"FROM t GROUP BY {key}"
+    both = db.rows(f"SELECT {key}, hll_count({item}, 6){tail}, count({item}){tail} {source}")
+    assert {estimate > values for _, estimate, values in both} == {True, False}
+    found = session.compare(f"SELECT {key}, count(DISTINCT {item}){tail} {source}", setup)
+    assert sorted(found) == sorted((group, min(counts)) for group, *counts in both)
+    assert ("Gather" in json.dumps(session.nodes)) == bool(setup)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT (SELECT {}) FROM t GROUP BY g",
+        "SELECT {} FROM t GROUP BY ROLLUP (g)",
+        "SELECT {} FROM t JOIN generate_series(0, 19) g USING (g) GROUP BY g",
+        "SELECT {} FROM t WHERE x < 0",
+    ],
+)
+def test_it_is_capped_in_any_kind_of_query(db, session, query):
+    expected = db.column(query.format("least(hll_count(gaps, 6), count(gaps))"))
+    query = query.format("count(DISTINCT gaps)")
+    assert sorted(session.column(query)) == sorted(expected)
+    assert was_approximated(session, query)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT count(*), count(DISTINCT id) FROM keyed",
+        "SELECT count(DISTINCT code), count(DISTINCT mail) FROM keyed",
+        "SELECT count(DISTINCT lower(mail)) FROM keyed",
+        'SELECT count(DISTINCT id::text COLLATE "C"), count(DISTINCT id::numeric) FROM keyed',
+        "SELECT count(DISTINCT CASE WHEN y > 5 THEN id END) FROM keyed",
+        "SELECT count(DISTINCT (b, a)), count(DISTINCT (y, id)), count(DISTINCT keyed) FROM keyed",
+        "SELECT count(DISTINCT a || '-' || b), count(DISTINCT concat(a, '-', b)) FROM keyed",
+        "SELECT count(DISTINCT b) FROM keyed GROUP BY a",
+        "SELECT count(DISTINCT b) FROM (SELECT * FROM keyed WHERE y >= 0 AND a = 2) s",
+        "SELECT count(DISTINCT number) FROM renamed",
+        "SELECT count(DISTINCT n) FROM (SELECT other, number FROM renamed OFFSET 0) s (y, n)",
+        "WITH c AS MATERIALIZED (TABLE keyed) SELECT (SELECT count(DISTINCT id) FROM c)",
+        "SELECT count(DISTINCT id) FROM keyed JOIN t ON x = id",
+        "SELECT count(DISTINCT id) FROM keyed FULL JOIN parted USING (id)",
+        "SELECT count(DISTINCT n) FROM keyed, LATERAL (SELECT id AS n) s",
+        "SELECT (SELECT count(DISTINCT id)) FROM keyed",
+        "SELECT count(DISTINCT id) FROM parted",
+        "SELECT count(DISTINCT id) FROM (TABLE even UNION ALL TABLE odd) s",
+        "SELECT count(DISTINCT y) FROM (SELECT DISTINCT y FROM t) s",
+        "SELECT count(DISTINCT y) FROM (SELECT y, sum(x) FROM t GROUP BY y) s",
+        "SELECT count(DISTINCT y) FROM (SELECT y FROM t UNION SELECT 0) s",
+    ],
+)
+def test_a_unique_column_is_exact(db, session, query):
+    check_exact(db, session, query)
+
+
+TESTS = [
+    f"count(*) <> {N}",
+    f"{N} = 1000",
+    f"{N} IN (1000, 7)",
+    f"{N} IN (SELECT 1000)",
+    f"1000 = ALL (ARRAY[{N}])",
+    f"{N} IS DISTINCT FROM count(x)",
+    f"NULLIF({N}, 1000) IS NULL",
+    f"CASE {N} WHEN 1000 THEN true END",
+    f"CASE count(*) WHEN {N} THEN true END",
+    f"CASE WHEN {N}::float8 / count(*) = 1 THEN true END",
+    f"({N}, 1) = (1000, 1)",
+    f"coalesce({N} + 1, 0)::text = '1001'",
+    f"(SELECT {N}) = 1000",
+    f"is_full({N})",
+    f"count(*) > {N}",
+    f"{N} < count(x)",
+    f"count(*) - {N} > 0",
+    f"{N} * 1.0 / count(*) < 1",
+    f"{N} >= (SELECT 1000)",
+]
+
+
+@pytest.mark.parametrize("test", TESTS)
+def test_a_tested_count_is_exact(db, session, test):
+    check_exact(db, session, f"SELECT g, {N} FROM t GROUP BY g HAVING {test}")
+    check_exact(db, session, f"SELECT g, {test} FROM t GROUP BY g")
+    above = test.replace(N, "n").replace("count(*)", "total").replace("count(x)", "total")
+    check_exact(db, session, f"SELECT g, n FROM v WHERE {above}")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT g FROM twice WHERE n = 1000",
+        "SELECT v.g FROM v JOIN (VALUES (1000)) w (n) USING (n)",
+        "SELECT g FROM (v FULL JOIN (VALUES (1)) w (g) USING (g)) j WHERE j.n = 1000",
+        "SELECT g FROM v WHERE v = (g, 1000::bigint, 1000::bigint)",
+        "SELECT g FROM v WHERE EXISTS (SELECT FROM t WHERE x = n AND y = 100)",
+        "SELECT g FROM v, LATERAL (SELECT n + 0 AS m) s WHERE m = 1000",
+        "SELECT 1000 IN (SELECT n FROM v)",
+        "SELECT max(n) = min(n) FROM v",
+        "SELECT n = lag(n) OVER (ORDER BY g) FROM v",
+        "SELECT count(*) FILTER (WHERE n = total) FROM v",
+        "SELECT g FROM (SELECT g, n::float8 / total AS share FROM v) s WHERE share < 1",
+        "SELECT n FROM (SELECT 0 AS n UNION ALL SELECT n FROM v) s WHERE n = 1000",
+        "SELECT g, total FROM v EXCEPT SELECT g, n FROM v",
+        "WITH c AS MATERIALIZED (TABLE v) SELECT (SELECT count(*) FROM c WHERE n = 1000)",
+        """WITH RECURSIVE r (n, turn) AS (SELECT n, 0 FROM v UNION ALL
+             SELECT n, turn + 1 FROM r WHERE turn < 2) SELECT * FROM r WHERE n = 1000""",
+        f"SELECT n = 20000 FROM (VALUES ((SELECT {N} FROM t)), (0)) s (n)",
+        "SELECT n = 1000 FROM v GROUP BY n",
+        """WITH RECURSIVE r (n) AS (SELECT n FROM v UNION ALL SELECT n FROM r)
+           CYCLE n SET has_looped USING path SELECT n, has_looped FROM r""",
+    ],
+)
+def test_a_count_that_is_tested_further_up_is_exact(db, session, query):
+    check_exact(db, session, query)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "7 / (count(*) - count(DISTINCT greatest(x, 40)))",
+        "7 / (count(DISTINCT x) / 1000)",
+        "count(*) - count(DISTINCT x)",
+        "sqrt(count(DISTINCT x) + -1000)",
+        "count(DISTINCT x)::thousand",
+        "count(DISTINCT y)::numeric(2)",
+        "(count(DISTINCT y) * 728)::smallint",
+        "count(DISTINCT y)::int * 47721858",
+        "count(DISTINCT y) * 204963823041217240",
+        "(SELECT 1 LIMIT count(DISTINCT x) + -1000)",
+    ],
+)
+def test_a_count_that_could_make_its_query_fail_is_exact(db, session, use):
+    check_exact(db, session, f"SELECT {use} FROM t GROUP BY g")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT g, {N}::int FROM t WHERE g = 3 GROUP BY g HAVING count(*) = 1000 AND {N} > 9",
+        f"SELECT round(100.0 * {N} / count(*), 1), 100 * {N} / count(*), sum(y) / {N} FROM t",
+        f"SELECT to_char({N}, '99G999') || ' users', CASE WHEN {N} > 5 THEN {N} END FROM t",
+        "SELECT g, coalesce(n, 0) FROM v WHERE g = 3 AND total = 1000 AND n >= 5 ORDER BY n DESC",
+        "SELECT json_agg(v), avg(n) FROM v",
+        "SELECT n, n / sum(total) OVER () FROM twice JOIN (SELECT g, total FROM v) s USING (g)",
+        "SELECT n FROM v UNION ALL SELECT 0",
+        "SELECT count(DISTINCT y), count(DISTINCT id) FROM keyed HAVING count(DISTINCT a) = 4",
+        "SELECT count(DISTINCT b) FROM keyed",
+        "SELECT count(DISTINCT b) FROM keyed GROUP BY a / 2",
+        "SELECT count(DISTINCT id % 900) FROM keyed",
+        "SELECT count(DISTINCT CASE WHEN id > 5 THEN y END) FROM keyed",
+        "SELECT count(DISTINCT other) FROM renamed",
+        "SELECT count(DISTINCT y) FROM (SELECT y, x FROM t GROUP BY y, x) s",
+    ],
+)
+def test_other_uses_are_still_approximated(session, query):
+    assert was_approximated(session, query)
+    assert session.rows(query)
+
+
+def test_a_cached_plan_sees_a_new_key(cluster):
+    database = Database(cluster)
+    database.run(f"""CREATE TABLE t AS SELECT generate_series(1, 1000) * 7 AS x; {ON};
+                     PREPARE q AS SELECT {N} FROM t""")
+    assert database.value("EXECUTE q") < 1000
+    database.run("ALTER TABLE t ADD UNIQUE (x)")
+    assert database.value("EXECUTE q") == 1000
+
+
+@pytest.mark.parametrize(
+    ("encoding", "letter", "takes_text"),
+    [
+        ("WIN1252", r"\x81", False),
+        ("EUC_JP", r"\xa9a1", False),
+        ("MULE_INTERNAL", r"\x81e9", False),
+        ("LATIN1", r"\x81", True),
+        ("SQL_ASCII", r"\xff", True),
+    ],
+)
+def test_any_text_of_any_encoding_is_counted(cluster, encoding, letter, takes_text):
+    options = f"TEMPLATE template0 LOCALE 'C' ENCODING {encoding}"
+    with cluster.connect() as connection:
+        connection.execute(f"CREATE DATABASE in_{encoding} {options}")
+    with cluster.connect(f"in_{encoding.lower()}", client_encoding="SQL_ASCII") as connection:
+        connection.execute(f"""CREATE EXTENSION sketch; {ON}; CREATE TABLE t AS
+            SELECT i, convert_from('{letter}', '{encoding}') || i AS s
+            FROM generate_series(1, 5) i""")
+        texts = ["s", "s::name", "s::char(9)", "ARRAY[s]", "(i, s)", "t", "to_jsonb(s)"]
+        for item in [*texts, "i", "(i, i::numeric)"]:
+            query = f"SELECT count(DISTINCT {item}) FROM t"
+            assert connection.execute(query).fetchone() == (5,), item
+            plan = repr(connection.execute(f"EXPLAIN VERBOSE {query}").fetchall())
+            assert ("hll_count" in plan) == (takes_text or item not in texts), item
+
+
+def test_every_type_that_sql_can_count_is_counted(cluster):
+    database = Database(cluster)
+    database.run("""CREATE TYPE pair AS (a int, b bit(3)); CREATE TYPE nothing AS ();
+                    CREATE TYPE mood AS ENUM ('1')""")
+    spellings = ["1", "{1}", "(1,101)", "()", "[1,2)", "{[1,2)}", "empty", "{}", "infinity", "NaN"]
+    spellings += ["2025-01-01", "10:00", "10.0.0.1", "08:00:2b:01:02:03", "0" * 32, "0/1", "(0,1)"]
+    types = database.column("""SELECT oid::regtype::text FROM pg_type
+                               WHERE typtype <> 'p' AND typname !~ '^_?pg_(?!lsn)'""")
+    session = Session(database, ON)
+    counted = 0
+    for name in types:
+        for spelling in spellings:
+            query = f"""SELECT count(DISTINCT x), count(DISTINCT (x, 1))
+                        FROM (VALUES ('{spelling}'::{name}), (NULL)) v (x)"""
+            if isinstance(exact := outcome_of(database, query), list):
+                assert session.outcome(query) == exact, query
+                counted += 1
+    assert counted > 400
