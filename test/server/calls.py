@@ -24,6 +24,7 @@ ARGUMENTS = {
     "bytea": "'a'::bytea",
     "anyelement": "md5('a')::uuid",
     "hll_hashval": "hll_hash_integer(4)",
+    "hll_untyped": "'a'::hll_untyped",
 }
 for _kind, _entry in ENTRIES.items():
     ARGUMENTS |= {_kind: _entry.sample, **_entry.parameters}

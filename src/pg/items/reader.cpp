@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <functional>
 
+#include "pg/items/untyped.h"
+
 extern "C" {
 #include <access/htup_details.h>
+#include <catalog/pg_type.h>
 #include <utils/memutils.h>
 }
 
@@ -19,9 +22,11 @@ Oid element_type_of(Oid array_type) {
 }  // namespace
 
 ItemReader::ItemReader(Arena* arena, Oid type, Oid collation)
-    : collation_(collation),
+    : is_untyped_(server([&](MayRaise raise) { return pg::is_untyped(raise, type); })),
+      collation_(collation),
       types_(context_of(arena)),
-      type_(*server([&](MayRaise raise) { return &types_.find(raise, type); })),
+      type_(*server(
+          [&](MayRaise raise) { return &types_.find(raise, is_untyped_ ? TEXTOID : type); })),
       printer_(types_, type_),
       named_composites_(arena),
       arena_(arena) {

@@ -29,9 +29,13 @@ class ItemReader {
 
   const ItemType& type() const { return type_; }
   Family family() const { return family_; }
+  // True for a literal or a parameter that has no type. It is read as text.
+  bool is_untyped() const { return is_untyped_; }
   // True if all values are of one family, and neither hashing nor labelling one allocates for the
-  // call.
-  bool needs_no_call_memory() const { return type_.length > 0 || is_text(family_); }
+  // call. Untyped items are left out, since each may be a hash or text.
+  bool needs_no_call_memory() const {
+    return type_.length > 0 || (is_text(family_) && !is_untyped_);
+  }
 
   // From now on, reads text as a sketch of this family takes it: with or without its padding.
   void adapt_to(Family held) {
@@ -120,6 +124,7 @@ class ItemReader {
   uint8_t unused_bits_ = 0;
   bool has_plain_text_ = false;
   bool drops_padding_ = false;
+  bool is_untyped_;
   Family family_ = Family::kNone;
   Oid collation_;
   ItemTypes types_;

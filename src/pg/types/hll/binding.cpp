@@ -26,6 +26,7 @@ HllParameters changed_parameters(ParameterList list, const HllParameters& own) {
 }
 
 NullableDatum accept(varlena* value, int32 typmod) {
+  refuse_lookalike(payload_of(value));
   std::optional<Hll> imported = hll::import_foreign(call_arena(), payload_of(value));
   const NullableDatum accepted = imported ? store(imported) : accept_valid<Hll>(value, typmod);
   const std::array size{to_datum(typmod)};

@@ -12,15 +12,22 @@ hll::StorageOptions storage_options(ParameterList list);
 // [log2m [, storage options]]
 HllParameters hll_parameters(ParameterList list);
 
+// Refuses, with a hint, a value that is often taken for a sketch.
+void refuse_lookalike(Bytes value);
+
+// Adds a literal or a parameter that has no type. The sketch must be of our own scheme.
+[[gnu::noinline]] void add_untyped_item(Hll& sketch, ItemReader& items, Datum value);
 // Adds an item as the system of the sketch's scheme would hash it.
 [[gnu::noinline]] void add_foreign_item(Hll& sketch, ItemReader& items, Datum value);
 
 [[gnu::always_inline]] inline void add_item(Hll& sketch, ItemReader& items, Datum value,
                                             uint64_t /*weight*/) {
-  if (sketch.scheme() == hll::Scheme::kOwn) [[likely]] {
-    sketch.add(items.read(value));
-  } else {
+  if (sketch.scheme() != hll::Scheme::kOwn) [[unlikely]] {
     add_foreign_item(sketch, items, value);
+  } else if (items.is_untyped()) [[unlikely]] {
+    add_untyped_item(sketch, items, value);
+  } else {
+    sketch.add(items.read(value));
   }
 }
 
