@@ -2,6 +2,9 @@
 \set ON_ERROR_STOP on
 BEGIN;
 \ir survey.sql
+\ir names.sql
+\ir counts.sql
+\ir definitions.sql
 
 CREATE TEMP TABLE findings (object text, finding text);
 
@@ -16,9 +19,10 @@ SELECT pg_describe_object(classid, objid, objsubid), format('uses %s(), which sk
 FROM dependents JOIN absent ON (refclassid, refobjid) = ('pg_proc'::regclass, oid)
 UNION
 SELECT pg_describe_object('pg_proc'::regclass, p.oid, 0), format('uses %s(), which sketch lacks', a.proname)
-FROM pg_proc p JOIN absent a ON p.prosrc ~* ('\m' || a.proname || '\s*\(')
+FROM pg_proc p JOIN absent a ON p.prosrc ~* ('\m' || a.proname || '"?\s*\(')
 UNION
 SELECT pg_describe_object(classid, objid, objsubid), 'moves by dump; in place, drop it first and create it afterwards'
+  || CASE WHEN (classid, objid) IN (SELECT classid, objid FROM definitions) THEN ', as written below' ELSE '' END
 FROM (
   SELECT classid, objid, objsubid FROM dependents
   WHERE (classid, objid) NOT IN (SELECT classid, objid FROM movable)
@@ -30,36 +34,37 @@ FROM (
   FROM pg_depend JOIN old_columns ON (refclassid, refobjid, refobjsubid) = ('pg_class'::regclass, relation, attnum)
   WHERE deptype = 'n' AND classid = ANY ('{pg_attrdef,pg_policy,pg_proc,pg_publication_rel,pg_rewrite,pg_trigger}'::regclass[])
 ) obstacles
+WHERE pg_describe_object(classid, objid, objsubid) NOT IN (SELECT object FROM taken WHERE is_in_the_way)
 UNION
 SELECT 'extension hll', 'has functions that PUBLIC may not call; set those privileges again afterwards'
 FROM old_members WHERE classid = 'pg_proc'::regclass AND NOT has_function_privilege('public', objid, 'EXECUTE');
 
--- How far a value's count moves, as a share of it. It is NULL for a value that sketch refuses.
-CREATE FUNCTION pg_temp.shift(value text, count float8) RETURNS float8 LANGUAGE plpgsql AS $$
-DECLARE
-  difference float8;
-BEGIN
-  difference := abs(sketch_migration.hll_cardinality(value::sketch_migration.hll) - count);
-  -- postgresql-hll counts NaN once its registers are full.
-  RETURN CASE WHEN difference <= 1 THEN 0 WHEN difference = 'NaN' THEN 1 ELSE difference / count END;
-EXCEPTION WHEN invalid_binary_representation THEN
-  RETURN NULL;
-END $$;
+INSERT INTO findings
+SELECT object, CASE WHEN is_in_the_way THEN 'has a name that sketch takes: rename or drop it first'
+                    ELSE 'has a name that sketch takes in another schema, so the search path may hide it' END
+FROM taken;
 
--- The text of a value, an array or a domain has each sketch in hex. Explicit values start with 12.
-SELECT format($$
-  INSERT INTO findings
-  SELECT %1$L, finding FROM (
-    SELECT count(*) FILTER (WHERE shift IS NULL) AS refused, max(shift) AS most,
-      count(*) FILTER (WHERE shift > 0) AS shifted, count(*) FILTER (WHERE shift > 0 AND hex[1] ^@ '12') AS exact
-    FROM ONLY %2$s, regexp_matches(%3$I::text, 'x([0-9a-f]+)', 'g') hex, concat('\x', hex[1]) value,
-      pg_temp.shift(value, CASE WHEN hex[1] !~ '^(10|..[02468ace][0-3])' THEN %4$s.hll_cardinality(value::%4$s.hll) END) shift
-  ) counts, LATERAL (VALUES
-    (refused, format('%%s undefined or with a log2m below 4: set to NULL first', refused)),
-    (shifted, format('%%s will shift in count, by up to %%s%%%%', shifted, round(100 * most::numeric, 1))),
-    (exact, format('%%s exact now will become estimates', exact))) cases (count, finding)
-  WHERE count > 0 $$, format('values of %s.%I', relation, attname), relation, attname, schema)
-FROM old_columns, old_extension WHERE has_sketches AND relkind = 'r' \gexec
+INSERT INTO findings
+SELECT object, finding FROM (
+  SELECT object, count(is_refused) AS refused, count(change) AS changed, count(*) FILTER (WHERE change ^@ 'an exact') AS exact,
+    count(nullif(shift, 'NaN')) AS shifted, max(nullif(shift, 'NaN')) AS most, count(*) FILTER (WHERE shift = 'NaN') AS uncounted
+  FROM moves GROUP BY object
+) counts, LATERAL (VALUES
+  (refused, format('%s undefined or with a log2m below 4: set to NULL first', refused)),
+  (exact, format('%s exact now will become estimates or change, which stops the migration', exact)),
+  (changed - exact, format('%s will change by more than their error, which stops the migration', changed - exact)),
+  (uncounted, format('%s that postgresql-hll counts as NaN will get a count', uncounted)),
+  (shifted, format('%s will shift in count, by up to %s%%', shifted, round(100 * most::numeric, 1)))) cases (count, finding)
+WHERE count > 0;
 
 SELECT * FROM findings ORDER BY object COLLATE "C", finding COLLATE "C";
+
+SELECT EXISTS (SELECT FROM moves WHERE shift IS NULL) AS has_rows_to_name \gset
+\if :has_rows_to_name
+SELECT object, "row", coalesce(change, 'sketch can''t read it') AS finding FROM moves WHERE shift IS NULL
+ORDER BY object COLLATE "C", ctid;
+\endif
+
+-- The definitions are printed bare, so that they can be copied.
+SELECT definition FROM definitions ORDER BY classid, objid \g (format=unaligned tuples_only=on)
 ROLLBACK;

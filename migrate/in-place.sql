@@ -2,6 +2,7 @@
 \set ON_ERROR_STOP on
 BEGIN;
 \ir survey.sql
+\ir stops.sql
 
 -- The stand-in for a type, with the size that it was declared with.
 CREATE FUNCTION pg_temp.stand_in(type oid, typmod integer) RETURNS text LANGUAGE sql AS $$
@@ -26,6 +27,13 @@ SELECT unnest(format('CREATE DOMAIN %s AS %s', stand_in, definition) || constrai
 FROM (SELECT * FROM domains ORDER BY depth) in_order \gexec
 SET LOCAL search_path = '';
 
+-- These would be dropped with the extension, without a word.
+CREATE TEMP TABLE attached ON COMMIT DROP AS
+SELECT format('ALTER %s %s', type, identity) AS alteration
+FROM pg_depend, old_extension e, pg_identify_object(classid, objid, 0)
+WHERE (refclassid, refobjid, deptype) = ('pg_extension'::regclass, e.oid, 'x');
+SELECT alteration || ' NO DEPENDS ON EXTENSION hll' FROM attached \gexec
+
 -- Every name is written in full, and will mean the new object once that has taken the old one's place.
 CREATE TEMP TABLE afterwards ON COMMIT DROP AS
 SELECT -parents AS turn, restore_command AS command FROM movable WHERE NOT is_inherited
@@ -38,7 +46,9 @@ SELECT 0, command FROM domains, unnest(ARRAY[
   CASE WHEN typacl IS NOT NULL THEN format('REVOKE ALL ON DOMAIN %s FROM PUBLIC', name) END]) command
 UNION ALL
 SELECT 1, format('GRANT USAGE ON DOMAIN %s TO %s', name, coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'))
-FROM domains, aclexplode(typacl);
+FROM domains, aclexplode(typacl)
+UNION ALL
+SELECT 2, alteration || ' DEPENDS ON EXTENSION sketch' FROM attached;
 
 -- A table's own constraint that it also inherits goes after its parent's, and comes back before it.
 SELECT drop_command FROM movable WHERE NOT is_inherited ORDER BY parents \gexec

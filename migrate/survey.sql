@@ -14,18 +14,17 @@ WHERE (refclassid, refobjid, deptype) = ('pg_extension'::regclass, e.oid, 'e');
 
 -- Its types, and the arrays and domains over them. Each has the name of its stand-in.
 CREATE TEMP TABLE old_types ON COMMIT DROP AS
-WITH RECURSIVE found (oid, depth, stand_in, has_sketches) AS (
-  SELECT oid, 0, format('sketch_migration.%I', typname) COLLATE "default", typname = 'hll'
+WITH RECURSIVE found (oid, depth, stand_in) AS (
+  SELECT oid, 0, format('sketch_migration.%I', typname) COLLATE "default"
   FROM pg_type JOIN old_members ON (classid, objid) = ('pg_type'::regclass, oid) WHERE typelem = 0
   UNION ALL
   SELECT t.oid, depth + 1,
-    CASE typtype WHEN 'd' THEN 'sketch_migration.domain_' || t.oid ELSE stand_in || '[]' END, has_sketches
+    CASE typtype WHEN 'd' THEN 'sketch_migration.domain_' || t.oid ELSE stand_in || '[]' END
   FROM found JOIN pg_type t ON found.oid IN (t.typbasetype, t.typelem))
 TABLE found;
 
 CREATE TEMP TABLE old_columns ON COMMIT DROP AS
-SELECT attrelid::regclass AS relation, relkind, attname, attnum, attinhcount > 0 AS is_inherited, atttypid, atttypmod,
-  has_sketches
+SELECT attrelid::regclass AS relation, attname, attnum, attinhcount > 0 AS is_inherited, atttypid, atttypmod
 FROM pg_attribute JOIN old_types t ON t.oid = atttypid JOIN pg_class c ON c.oid = attrelid
 WHERE NOT attisdropped AND relkind IN ('r', 'p') AND relpersistence <> 't';
 
@@ -47,7 +46,7 @@ SELECT DISTINCT classid, objid, commands.* FROM dependents, LATERAL (
   UNION ALL
   SELECT format('ALTER %s DROP CONSTRAINT %I', owner, conname),
     format('ALTER %s ADD CONSTRAINT %I %s', owner, conname, pg_get_constraintdef(oid)),
-    format('CONSTRAINT %I ON %s', conname, regexp_replace(owner, '^TABLE ', '')), 
+    format('CONSTRAINT %I ON %s', conname, regexp_replace(owner, '^TABLE ', '')),
     NOT conislocal OR conparentid <> 0 OR contypid IN (SELECT oid FROM old_types), coninhcount
   FROM pg_constraint, coalesce('TABLE ' || nullif(conrelid, 0)::regclass, 'DOMAIN ' || contypid::regtype) owner
   WHERE (classid, objid) = ('pg_constraint'::regclass, oid)

@@ -1,6 +1,9 @@
 """Against postgresql-hll itself, in a database of its own."""
 
 import itertools
+import math
+import re
+from dataclasses import replace
 
 import manual
 import pytest
@@ -110,7 +113,8 @@ FURNISHINGS = r"""
     CREATE TABLE parent (h hll CONSTRAINT few CHECK (#h < 9));
     CREATE TABLE child (LIKE parent INCLUDING ALL); ALTER TABLE child INHERIT parent;
     CREATE INDEX by_count ON child ((#h)); ALTER TABLE child CLUSTER ON by_count;
-    CREATE TABLE notes AS SELECT 'CREATE EXTENSION IF NOT EXISTS hll WITH' AS note"""
+    CREATE TABLE notes AS SELECT E'\nCREATE EXTENSION IF NOT EXISTS hll WITH' AS note;
+    CREATE INDEX by_note ON notes (note); ALTER INDEX by_note DEPENDS ON EXTENSION hll"""
 OWN_OBJECTS = """
     CREATE AGGREGATE sum(hll) (SFUNC = hll_union_trans, STYPE = internal, FINALFUNC = hll_pack,
       COMBINEFUNC = hll_union_internal, SERIALFUNC = hll_serialize, DESERIALFUNC = hll_deserialize);
@@ -138,9 +142,20 @@ DEFINITIONS = r"""
     ) found (definition) ORDER BY 1"""
 
 
-def run_section(database, title):
+PROCEDURES = {"By dump and restore": "migrated", "In place": "analytics"}
+
+
+def run_section(database, title, **options):
+    """Each keyword names a program of the example, and gives it more options."""
     (example,) = manual.examples("docs/migrating.md", title)
-    return example.run(database)
+    code = example.code
+    for program, more in options.items():
+        code = code.replace(f"{program} ", f"{program} {more} ")
+    return replace(example, code=code).run(database)
+
+
+def check(database):
+    return [" ".join(line.split()) for line in run_section(database, "Check first").splitlines()]
 
 
 def assert_furnished(database, definitions):
@@ -152,12 +167,18 @@ def assert_furnished(database, definitions):
             ORDER BY day"""
     ) == [(1, 14, 1, 1, 0), (1, 14, 1, 1, 0), (0, 14, None, 0, None)]
     assert database.value("SELECT note ~ ' hll ' FROM notes")
+    assert database.rows(
+        """SELECT objid::regclass::text, extname::text
+           FROM pg_depend JOIN pg_extension ON oid = refobjid WHERE deptype = 'x'"""
+    ) == [("by_note", "sketch")]
 
 
 @pytest.fixture
 def analytics(cluster):
     with cluster.connect() as connection:
-        connection.execute("DROP DATABASE IF EXISTS analytics WITH (FORCE)")
+        for name in ("analytics", "migrated"):
+            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        connection.execute("DROP ROLE IF EXISTS analyst")
     database = Database(cluster, "analytics", extensions=["hll"])
     database.run(f"""
         CREATE TABLE visits AS
@@ -192,7 +213,8 @@ def assert_keeps_counting(database):
         database.run("UPDATE daily SET users = hll_add(users, 1::bigint)")
 
 
-def test_the_manuals_dump_and_restore(cluster, analytics):
+@pytest.mark.parametrize("options", ["", "--quote-all-identifiers", "--inserts"])
+def test_the_manuals_dump_and_restore(cluster, analytics, options):
     old = analytics
     old.run(f"""{FURNISHINGS}; {OWN_OBJECTS};
                 CREATE ROLE analyst; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO analyst""")
@@ -211,7 +233,7 @@ def test_the_manuals_dump_and_restore(cluster, analytics):
         FROM daily;
         CREATE MATERIALIZED VIEW rolling AS
         SELECT day, hll_union_agg(users) OVER (ORDER BY day ROWS 1 PRECEDING) FROM daily""")
-    run_section(old, "By dump and restore")
+    run_section(old, "By dump and restore", pg_dump=options)
 
     new = Database.existing(cluster, "migrated")
     assert_furnished(new, old.column(DEFINITIONS))
@@ -247,10 +269,11 @@ def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
         CREATE POLICY unfilled ON daily USING (users IS NULL);
         CREATE FUNCTION tune() RETURNS int LANGUAGE plpgsql
         AS 'BEGIN RETURN hll_set_max_sparse(1); END';
+        CREATE FUNCTION quoted() RETURNS int LANGUAGE sql AS 'SELECT "hll_type"(hll_empty())';
         CREATE TABLE odd AS
         SELECT ARRAY[hll_add_agg(hll_hash_integer(i), 11, 5, 8192), '\x108b7f', hll_empty(3)] AS h
         FROM generate_series(1, 5000) i""")
-    lines = [" ".join(line.split()) for line in run_section(analytics, "Check first").splitlines()]
+    lines = check(analytics)
     for finding in [
         "rule _RETURN on view public.printed | uses hll_print(), which sketch lacks",
         "function public.tune() | uses hll_set_max_sparse(), which sketch lacks",
@@ -259,11 +282,250 @@ def test_the_check_lists_what_will_not_move_and_changes_nothing(analytics):
         "policy unfilled on table public.daily | moves by dump; in place, drop it first",
         "values of public.odd.h | 2 undefined or with a log2m below 4",
         "values of public.odd.h | 1 exact now will become estimates",
-        "values of public.odd.h | 1 will shift in count, by up to 0.7%",
+        "values of public.odd.h | ctid = '(0,1)' | an exact count of 5000 would become",
+        "values of public.odd.h | ctid = '(0,1)' | sketch can't read it",
+        "values of public.daily.users | 2 will shift in count, by up to",
+        "function public.quoted() | uses hll_type(), which sketch lacks",
     ]:
         assert any(line.startswith(finding) for line in lines), lines
     assert not any("furnished" in line and "moves by dump" in line for line in lines), lines
     assert analytics.column("SELECT extname FROM pg_extension ORDER BY 1") == ["hll", "plpgsql"]
+
+
+def built(item, count, parameters=""):
+    return f"(SELECT hll_add_agg({item}{parameters}) FROM generate_series(1, {count}) i)"
+
+
+UNHASHED = built("((2 * i - 1)::bigint << 32)::hll_hashval", 2)
+# Each is a value whose count changes, and the words that say so.
+CHANGES = {
+    "unhashed": (UNHASHED, "an exact count of 2 would become 1"),
+    "long list": (
+        built("hll_hash_integer(i)", 1000, ", 11, 5, 1024"),
+        "an exact count of 1000 would become",
+    ),
+    "full registers": (built("hll_hash_integer(i)", 50000, ", 11, 2"), "a count of NaN would"),
+    "narrow registers": (built("hll_hash_integer(i)", 6000, ", 11, 2"), "an estimate of 8540"),
+}
+# Each puts the value {} into a column h of a table odd.
+PLACES = {
+    "column": "CREATE TABLE odd AS SELECT {} AS h",
+    "array of a domain": """CREATE DOMAIN one AS hll;
+        CREATE TABLE odd AS SELECT ARRAY[[NULL, {}]]::one[] AS h""",
+    "partition": """CREATE TABLE whole (day int, h hll) PARTITION BY LIST (day);
+        CREATE TABLE odd PARTITION OF whole DEFAULT; INSERT INTO whole VALUES (1, {})""",
+    "materialized view": "CREATE MATERIALIZED VIEW odd AS SELECT {} AS h",
+    "composite": r"""CREATE TYPE pair AS (other bytea, sketches hll[]);
+        CREATE TABLE odd AS SELECT ARRAY[ROW('\x10', ARRAY[{}])::pair] AS h""",
+}
+
+
+@pytest.mark.parametrize("procedure", PROCEDURES)
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_changed_count_stops_a_migration_until_it_is_told_to_go_on(analytics, procedure, change):
+    value, words = CHANGES[change]
+    analytics.run(PLACES["column"].format(value))
+    before = analytics.value("SELECT h::text FROM odd")
+    for switch in ("", "--set accept_changed_counts=off"):
+        with pytest.raises(AssertionError, match=f"ERROR:  {words}") as stop:
+            run_section(analytics, procedure, psql=switch)
+        assert "odd" in str(stop.value)
+        assert analytics.value("SELECT h::text FROM odd") == before
+        assert "migrated" not in analytics.column("SELECT datname::text FROM pg_database")
+
+    (advised,) = set(re.findall(r"--set accept\w+=on", str(stop.value)))
+    run_section(analytics, procedure, psql=advised)
+    new = Database.existing(analytics.cluster, PROCEDURES[procedure])
+    assert new.value("SELECT h = %s::text::hll FROM odd", [before])
+    assert_keeps_counting(new)
+
+
+def test_the_manuals_way_to_accept_a_changed_count(analytics):
+    analytics.run(PLACES["column"].format(UNHASHED))
+    run_section(analytics, "Counts that would change")
+    assert analytics.value("SELECT cardinality FROM odd, hll_info(h)") == 1
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_a_changed_count_is_found_wherever_it_is_stored(analytics, place):
+    value, words = CHANGES["unhashed"]
+    analytics.run(PLACES[place].format(value))
+    lines = check(analytics)
+    assert f"values of public.odd.h | ctid = '(0,1)' | {words}" in lines
+    assert not any("can't read" in line for line in lines)
+    for procedure in PROCEDURES:
+        with pytest.raises(AssertionError, match=words):
+            run_section(analytics, procedure)
+
+
+@pytest.mark.parametrize("options", ["", "--quote-all-identifiers --inserts"])
+def test_a_restore_with_only_an_archive_stops_too(cluster, analytics, tmp_path, options):
+    value, words = CHANGES["unhashed"]
+    analytics.run(PLACES["composite"].format(value))
+    analytics.program("pg_dump", "--format=custom", f"--file={tmp_path}/archive", *options.split())
+    (example,) = manual.examples("docs/migrating.md", "By dump and restore")
+    restore = example.code[example.code.index("pg_dump") :].replace(
+        "pg_dump analytics", f"pg_restore --file=- {tmp_path}/archive"
+    )
+    new = Database(cluster, "migrated", extensions=())
+    with pytest.raises(AssertionError, match=words):
+        replace(example, code=restore).run(analytics)
+    assert new.row("SELECT to_regtype('hll'), to_regclass('daily')") == (None, None)
+
+    going_on = restore.replace("psql ", "psql --set accept_changed_counts=on ")
+    replace(example, code=going_on).run(analytics)
+    assert new.value("SELECT #(h[1]).sketches[1] FROM odd") == 1
+
+
+def test_the_check_names_each_exact_count_that_stops_being_so(analytics):
+    analytics.run("""
+        CREATE TABLE lists ("Day" int PRIMARY KEY, h hll);
+        INSERT INTO lists SELECT day, hll_add_agg(hll_hash_integer(1000 * day + i), 11, 5, 1024)
+        FROM generate_series(1, 22) day, generate_series(1, 1000) i
+        WHERE day <= 20 OR i <= 256 GROUP BY day;
+        CREATE MATERIALIZED VIEW first_list AS SELECT h FROM lists WHERE "Day" = 1;
+        CREATE MATERIALIZED VIEW unfilled AS TABLE lists WITH NO DATA""")
+    printed = "\n".join(check(analytics))
+    assert "values of public.lists.h | 20 exact now will become estimates" in printed
+    assert "values of public.first_list.h | 1 exact now will become estimates" in printed
+    named = re.findall(r'\("Day"\) = \((\d+)\) \| an exact count of 1000 would', printed)
+    assert sorted(map(int, named)) == list(range(1, 21))
+
+
+def test_a_count_that_changes_only_in_a_union_is_found(analytics):
+    analytics.run("""CREATE TABLE odd AS SELECT hll_empty() || (i << 32)::hll_hashval AS h
+                     FROM unnest('{1,3}'::bigint[]) i""")
+    words = CHANGES["unhashed"][1]
+    assert f"values of public.odd.h | the union of its exact values | {words}" in check(analytics)
+    for procedure in PROCEDURES:
+        with pytest.raises(AssertionError, match=words):
+            run_section(analytics, procedure)
+
+
+@pytest.mark.parametrize(("log2m", "regwidth"), itertools.product((4, 5, 6, 11, 14), range(1, 6)))
+def test_an_estimate_is_refused_just_where_it_moves_too_far(ours, theirs, log2m, regwidth):
+    with ours.connection.transaction():
+        ours.run("SET LOCAL sketch_migration.keep_counts = on")
+        for item, load in itertools.product(
+            ("hll_hash_integer(i)", "i::hll_hashval"), (0.1, 1, 2.4, 2.7, 5, 20)
+        ):
+            sketch = built(item, int(load * 2**log2m), f", {log2m}, {regwidth}, 0")
+            value, before = theirs.row(f"SELECT h::text, #h FROM (SELECT {sketch}) _ (h)")
+            with ours.connection.transaction(force_rollback=True):
+                ours.run("SET LOCAL sketch_migration.keep_counts = off")
+                after = ours.value("SELECT #%s::text::hll", [value])
+            allowed = 3 * 1.04 * before / 2 ** (log2m / 2) + 0.5
+            if math.isfinite(before) and abs(after - before) <= allowed:
+                assert ours.value("SELECT #%s::text::hll", [value]) == after
+                continue
+            words = f"of {before:.0f}" if math.isfinite(before) else "of NaN"
+            refusal = pytest.raises(errors.InvalidParameterValue, match=f"{words} would become")
+            with refusal, ours.connection.transaction():
+                ours.run("SELECT %s::text::hll", [value])
+
+
+def test_sound_registers_that_it_could_not_count_stop_nothing(analytics):
+    analytics.run(PLACES["column"].format(built("hll_hash_integer(i)", 30000, ", 11, 6")))
+    assert math.isnan(analytics.value("SELECT #h FROM odd"))
+    assert any("1 that postgresql-hll counts as NaN" in line for line in check(analytics))
+    run_section(analytics, "In place")
+    assert analytics.value("SELECT #h FROM odd") == pytest.approx(30000, rel=0.07)
+
+
+def test_the_check_prints_the_definitions_that_a_restore_would_make(cluster, analytics):
+    analytics.run(OWN_OBJECTS)
+    analytics.run(r"""
+        CREATE AGGREGATE "Plain"(hash hll_hashval) (SFUNC = hll_add, STYPE = hll, SSPACE = 99,
+          INITCOND = '\x118b7f', COMBINEFUNC = hll_union, FINALFUNC = hll_cardinality,
+          FINALFUNC_MODIFY = SHAREABLE, PARALLEL = SAFE);
+        CREATE AGGREGATE floored(hll_hashval, int, int, bigint, int) (SFUNC = hll_add_trans4,
+          STYPE = internal, FINALFUNC = hll_floor_card_unpacked)""")
+    own = """SELECT #sum(hll_empty() + h), uniques(h), whole(h, 9), "Plain"(h),
+               floored(h, 11, 5, -1, 1) FROM generate_series(1, 5) i, hll_hash_integer(i) h"""
+    assert analytics.row(own) == (5,) * 5
+    printed = run_section(analytics, "Check first")
+    assert printed.count("as written below") == 6
+    run_section(analytics, "By dump and restore")
+
+    analytics.run("""DROP AGGREGATE sum(hll), uniques(hll_hashval), whole(hll_hashval, int),
+                       "Plain"(hll_hashval), floored(hll_hashval, int, int, bigint, int);
+                     DROP OPERATOR + (hll, hll_hashval)""")
+    run_section(analytics, "In place")
+    analytics.script(printed[printed.index("CREATE ") :])
+    assert analytics.row(own) == (5,) * 5
+
+    def schema(database):
+        return re.findall(r"^CREATE (?:AGG|OPER).*?;$", database.program("pg_dump"), re.M | re.S)
+
+    assert len(schema(analytics)) == 6
+    assert schema(analytics) == schema(Database.existing(cluster, "migrated"))
+
+
+COMPARE = "CREATE FUNCTION compare(hll, hll) RETURNS int RETURN 0"
+TAKEN = {
+    "table public.quantiles": "CREATE TABLE quantiles (p float8)",
+    "table public._bloom": "CREATE TABLE _bloom ()",
+    "view public.topk": "CREATE VIEW topk AS SELECT 1",
+    "sequence public.cuckoo": "CREATE SEQUENCE cuckoo",
+    "type public.cms": "CREATE TYPE cms AS ENUM ()",
+    "composite type public.bloom": "CREATE TYPE bloom AS (a int)",
+    "function public.hll_jaccard(public.hll,public.hll)": """
+        CREATE FUNCTION hll_jaccard(hll, hll) RETURNS float8 RETURN 0""",
+    "function public.hll_bounds(public.hll)": """
+        CREATE FUNCTION hll_bounds(hll) RETURNS int RETURN 0""",
+    "function public.hll_count(anycompatible)": """
+        CREATE AGGREGATE hll_count(anycompatible)
+          (SFUNC = array_append, STYPE = anycompatiblearray)""",
+    "operator public.<(public.hll,public.hll)": """
+        CREATE OPERATOR < (LEFTARG = hll, RIGHTARG = hll, FUNCTION = hll_ne)""",
+    "cast from public.hll to bytea": "CREATE CAST (hll AS bytea) WITHOUT FUNCTION",
+    "operator family public.cms_ops for access method hash": """
+        CREATE OPERATOR FAMILY cms_ops USING hash""",
+    "operator class public.mine for access method btree": f"""{COMPARE};
+        CREATE OPERATOR CLASS mine DEFAULT FOR TYPE hll USING btree
+          AS FUNCTION 1 compare(hll, hll)""",
+}
+
+
+def test_every_kind_of_name_that_is_taken_is_named(analytics):
+    analytics.run("; ".join(TAKEN.values()))
+    analytics.run("""CREATE SCHEMA app; CREATE TYPE app.topk AS ENUM ();
+                     CREATE FUNCTION hll_jaccard(int) RETURNS int RETURN 0""")
+    findings = [line.split(" | ") for line in check(analytics) if "name that sketch takes" in line]
+    assert {name for name, finding in findings if "rename" in finding} == set(TAKEN)
+    assert [name for name, finding in findings if "search path" in finding] == ["type app.topk"]
+    for procedure in PROCEDURES:
+        with pytest.raises(AssertionError, match="needs a name that is taken") as stop:
+            run_section(analytics, procedure)
+        assert all(name in str(stop.value) for name in TAKEN)
+
+
+@pytest.mark.parametrize("procedure", PROCEDURES)
+def test_a_name_that_the_check_lets_pass_stops_nothing(analytics, procedure):
+    analytics.run("""CREATE TABLE quantiles (p float8); ALTER TABLE quantiles RENAME TO percentiles;
+                     CREATE INDEX bloom ON percentiles (p);
+                     CREATE SCHEMA app; CREATE TABLE app.topk ()""")
+    assert not any("rename" in line for line in check(analytics))
+    run_section(analytics, procedure)
+    assert_keeps_counting(Database.existing(analytics.cluster, PROCEDURES[procedure]))
+
+
+@pytest.mark.parametrize("procedure", PROCEDURES)
+def test_an_untyped_hash_never_spoils_a_migrated_column(analytics, procedure):
+    analytics.run("ALTER TABLE daily ALTER users SET DEFAULT hll_empty()")
+    add = "UPDATE daily SET users = hll_add(users, %s) WHERE day = %s"
+    hashed = analytics.value("SELECT hll_hash_bigint(1)::text")
+    run_section(analytics, procedure)
+    new = Database.existing(analytics.cluster, PROCEDURES[procedure])
+    new.run("INSERT INTO daily VALUES ('2024-12-31')")
+    for day in ("2024-12-31", "2025-01-01"):
+        with pytest.raises(errors.DatatypeMismatch, match="hll_hashval"):
+            new.run(add, [hashed, day])
+    new.run(add, [hashed, "2025-01-02"])
+    union = (
+        "SELECT #(hll_union_agg(users) || hll_hash_bigint(1)) FROM daily WHERE day < '2025-01-03'"
+    )
+    assert new.value(union) == USERS_BY_DAY[1] + 1
 
 
 def test_the_manual_names_every_function_that_is_absent(ours, theirs):

@@ -28,6 +28,10 @@ HllParameters changed_parameters(ParameterList list, const HllParameters& own) {
 NullableDatum accept(varlena* value, int32 typmod) {
   refuse_lookalike(payload_of(value));
   std::optional<Hll> imported = hll::import_foreign(call_arena(), payload_of(value));
+  if (imported) {
+    imported->settle();
+    check_count_is_kept(payload_of(value), *imported);
+  }
   const NullableDatum accepted = imported ? store(imported) : accept_valid<Hll>(value, typmod);
   const std::array size{to_datum(typmod)};
   return typmod < 0 ? accepted

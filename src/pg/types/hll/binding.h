@@ -14,6 +14,8 @@ HllParameters hll_parameters(ParameterList list);
 
 // Refuses, with a hint, a value that is often taken for a sketch.
 void refuse_lookalike(Bytes value);
+// During a migration, refuses a value of postgresql-hll whose count has changed on import.
+void check_count_is_kept(Bytes value, const Hll& imported);
 
 // Adds a literal or a parameter that has no type. The sketch must be of our own scheme.
 [[gnu::noinline]] void add_untyped_item(Hll& sketch, ItemReader& items, Datum value);
