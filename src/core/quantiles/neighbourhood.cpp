@@ -47,7 +47,7 @@ bool Neighbourhood::has_spike() const {
 bool Neighbourhood::is_even_within(double rows) const {
   const auto& counts = from_spread_;
   const auto [lowest, highest] = std::minmax_element(counts.begin(), counts.end());
-  if (neighbours_ >= kReach && std::max(rows_ - *lowest, *highest - rows_) <= 0.8 * rows) {
+  if (neighbours_ > 0 && std::max(rows_ - *lowest, *highest - rows_) <= 0.8 * rows) {
     return true;
   }
   double bend = 0;
