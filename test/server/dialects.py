@@ -25,7 +25,6 @@ COUNTERS = [
     for call in (
         "hll_count({i}){tail}",
         "hll_count({i}, 14){tail}",
-        "hll_count_distinct({i}, 14){tail}",
         "#hll_datasketches_agg({n}){tail}",
         "#hll_redis_agg({n}){tail}",
     )

@@ -28,7 +28,7 @@ def estimate(db):
     count = db.value("SELECT hll_count(i, 8) FROM t")
     assert count != EXACT
     db.run("CREATE SCHEMA aside; ALTER EXTENSION sketch SET SCHEMA aside")
-    db.run("CREATE FUNCTION hll_count_distinct(int, int) RETURNS int RETURN -1")
+    db.run("CREATE FUNCTION hll_count(int, int) RETURNS int RETURN -1")
     turn_on(db)
     return count
 
@@ -139,7 +139,7 @@ def test_only_types_that_can_be_items_are_swapped(db, estimate):
     for item in others:
         assert "hll_count" not in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
     for item in ["(i, i::text)", "t", "int4range(0, i)"]:
-        assert "aside.hll_count_distinct(" in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
+        assert "aside.hll_count(" in db.plan(f"SELECT count(DISTINCT {item}) FROM t"), item
 
 
 def test_the_column_keeps_its_name_and_type(db, estimate):
@@ -162,7 +162,7 @@ def test_nothing_changes_without_the_extension(cluster):
 
 def test_a_cached_plan_follows_the_role(db, estimate):
     db.run(f"""CREATE ROLE plain_{db.name}; GRANT SELECT ON t TO public; PREPARE q AS {COUNT};
-               REVOKE ALL ON FUNCTION aside.hll_count_distinct FROM public""")
+               REVOKE ALL ON FUNCTION aside.hll_count(anycompatible, int) FROM public""")
     assert db.value("EXECUTE q") == estimate
     db.run(f"SET ROLE plain_{db.name}")
     assert db.value("EXECUTE q") == EXACT
@@ -201,3 +201,11 @@ def test_the_manuals_role_connects_and_gets_approximate_counts():
             assert dashboard.execute("SELECT session_user::text").fetchone() == ("dashboard",)
         assert first == database.value("SELECT hll_count(user_id, 14) FROM events")
         assert first != database.value(count)
+
+
+def test_counts_within_the_argument_of_a_count_are_not_copied_over_and_over(db, estimate):
+    query = COUNT
+    for _ in range(30):
+        query = f"SELECT count(DISTINCT (SELECT 1 FROM ({query}) q (n) WHERE n > 0))"
+    assert db.plan(query).count("LEAST") == 1
+    assert db.value(query) == 1

@@ -42,7 +42,7 @@ def session(db):
 
 
 def was_approximated(session, query):
-    return "hll_count_distinct(" in session.plan(query)
+    return "hll_count(" in session.plan(query)
 
 
 def check_exact(db, session, query):

@@ -401,42 +401,6 @@ CREATE AGGREGATE hll_count(item anycompatible, log2m integer) (
 COMMENT ON AGGREGATE hll_count(anycompatible, integer)
   IS 'how many different items, or items in a column of hll';
 
-CREATE FUNCTION hll_count_distinct_step(internal, item anycompatible, log2m integer)
-    RETURNS internal
-  IMMUTABLE PARALLEL SAFE COST 2 SUPPORT sketch_aggregate_support
-  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_distinct_step';
-COMMENT ON FUNCTION hll_count_distinct_step(internal, anycompatible, integer)
-  IS 'aggregate transition function';
-
-CREATE FUNCTION hll_count_distinct_combine(internal, internal) RETURNS internal
-  IMMUTABLE PARALLEL SAFE COST 20
-  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_distinct_combine';
-COMMENT ON FUNCTION hll_count_distinct_combine(internal, internal) IS 'aggregate combine function';
-
-CREATE FUNCTION hll_count_distinct_serialize(internal) RETURNS bytea
-  STRICT IMMUTABLE PARALLEL SAFE COST 20
-  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_distinct_serialize';
-COMMENT ON FUNCTION hll_count_distinct_serialize(internal) IS 'aggregate serial function';
-
-CREATE FUNCTION hll_count_distinct_deserialize(bytea, internal) RETURNS internal
-  STRICT IMMUTABLE PARALLEL SAFE COST 20
-  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_distinct_deserialize';
-COMMENT ON FUNCTION hll_count_distinct_deserialize(bytea, internal) IS 'aggregate deserial function';
-
-CREATE FUNCTION hll_count_distinct_finish(internal) RETURNS bigint
-  IMMUTABLE PARALLEL SAFE COST 20
-  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_distinct_finish';
-COMMENT ON FUNCTION hll_count_distinct_finish(internal) IS 'aggregate final function';
-
-CREATE AGGREGATE hll_count_distinct(item anycompatible, log2m integer) (
-  STYPE = internal, SSPACE = 256, SFUNC = hll_count_distinct_step,
-  FINALFUNC = hll_count_distinct_finish, COMBINEFUNC = hll_count_distinct_combine,
-  SERIALFUNC = hll_count_distinct_serialize, DESERIALFUNC = hll_count_distinct_deserialize,
-  PARALLEL = SAFE
-);
-COMMENT ON AGGREGATE hll_count_distinct(anycompatible, integer)
-  IS 'how many different items, and never more than count(item)';
-
 -- A migration from postgresql-hll puts this in the place of its hll_card_unpacked.
 CREATE FUNCTION hll_count_double_finish(internal) RETURNS double precision
   IMMUTABLE PARALLEL SAFE COST 20

@@ -1,5 +1,7 @@
 #include "pg/planner/approximate.h"
 
+#include <cstring>
+
 #include "pg/items/families.h"
 #include "pg/planner/aggregates.h"
 #include "pg/planner/replaceable.h"
@@ -23,11 +25,10 @@ bool is_distinct_count(const Aggref* call) {
   return call->aggfnoid == F_COUNT_ANY && call->aggdistinct != NIL;
 }
 
-// The aggregate that counts different items and never merges sketches, if the user may call it.
+// The aggregate that counts different items and takes a size, if the user may call it.
 Oid find_counter(MayRaise) {
-  const OwnAggregate* counter = OwnAggregate::find([](const OwnAggregate& each) {
-    return each.gives == Gives::kDistinctCount && each.takes == Takes::kItems;
-  });
+  const OwnAggregate* counter = OwnAggregate::find(
+      [](const OwnAggregate& each) { return each.gives == Gives::kDistinctCount; });
   const Oid found = oid_of(*counter, static_cast<int>(counter->first_parameter()) + 1);
   return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
 }
@@ -96,14 +97,30 @@ List* calls_to_swap(MayRaise raise, Query* query, const List* candidates) {
   return calls;
 }
 
-void swap(MayRaise, Aggref& call, Oid counter) {
-  as<TargetEntry>(linitial(call.args))->ressortgroupref = 0;
+Aggref* without_distinct(MayRaise, const Aggref* call) {
+  auto* copy = as<Aggref>(copyObjectImpl(call));
+  as<TargetEntry>(linitial(copy->args))->ressortgroupref = 0;
+  copy->aggdistinct = copy->aggorder = NIL;
+  return copy;
+}
+
+// Turns count(DISTINCT x) into LEAST(hll_count(x, log2m), count(x)). The new node takes over the
+// call's memory, so every place that points to the call sees it.
+void swap(MayRaise raise, Aggref* call, Oid counter) {
+  Aggref* estimate = without_distinct(raise, call);
   Const* log2m = makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
                            Int32GetDatum(settings::approximate_log2m), false, true);
-  call.args = lappend(call.args, makeTargetEntry(as<Expr>(log2m), 2, nullptr, false));
-  call.aggargtypes = lappend_oid(call.aggargtypes, INT4OID);
-  call.aggfnoid = counter;
-  call.aggdistinct = call.aggorder = NIL;
+  estimate->args = lappend(estimate->args, makeTargetEntry(as<Expr>(log2m), 2, nullptr, false));
+  estimate->aggargtypes = lappend_oid(estimate->aggargtypes, INT4OID);
+  estimate->aggfnoid = counter;
+
+  MinMaxExpr* least = makeNode(MinMaxExpr);
+  least->minmaxtype = INT8OID;
+  least->op = IS_LEAST;
+  least->args = lappend(lappend(NIL, estimate), without_distinct(raise, call));
+  least->location = call->location;
+  static_assert(sizeof(MinMaxExpr) <= sizeof(Aggref));
+  std::memcpy(call, least, sizeof(MinMaxExpr));
 }
 
 }  // namespace
@@ -113,7 +130,7 @@ bool approximate_distinct_counts(MayRaise raise, Query* query) {
   const Oid counter = candidates != NIL ? find_counter(raise) : InvalidOid;
   const List* calls = OidIsValid(counter) ? calls_to_swap(raise, query, candidates) : NIL;
   for (Aggref* call : Each<Aggref>(calls)) {
-    swap(raise, *call, counter);
+    swap(raise, call, counter);
   }
   return calls != NIL;
 }

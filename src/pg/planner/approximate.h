@@ -1,4 +1,4 @@
-// Answers count(DISTINCT x) with hll_count_distinct(x).
+// Answers count(DISTINCT x) with hll_count(x), but never with more than count(x).
 #pragma once
 
 #include "pg/bridge/nodes.h"

@@ -35,7 +35,11 @@ struct Search {
       return self.visit_query(as<Query>(node));
     }
     if (IsA(node, Aggref) && self.is_wanted(as<Aggref>(node))) {
-      self.calls = lappend(self.calls, Placed::of(node, self.scope));
+      // A swap may copy the call's arguments, so a call within them is left as it is.
+      const int calls_before = list_length(self.calls);
+      const bool is_ruled_out = expression_tree_walker(node, callback(visit), context);
+      self.calls = lappend(list_truncate(self.calls, calls_before), Placed::of(node, self.scope));
+      return is_ruled_out;
     }
     return expression_tree_walker(node, callback(visit), context);
   }

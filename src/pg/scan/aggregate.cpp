@@ -136,8 +136,9 @@ size_t Aggregate::add(std::span<const Run> runs, size_t most_bytes) {
 void Aggregate::count(const BatchInput& input) const {
   for (const Run& run : input.runs) {
     int64 counted = run.end - run.begin;
-    for (size_t row = run.begin; row < run.end && (filter_ != nullptr || !arguments_.empty());
-         ++row) {
+    const bool may_skip_rows =
+        filter_ != nullptr || (!arguments_.empty() && arguments_[0]->has_null(run.begin, run.end));
+    for (size_t row = run.begin; row < run.end && may_skip_rows; ++row) {
       counted -= !input.passes(row) || (!arguments_.empty() && arguments_[0]->nulls[row]) ? 1 : 0;
     }
     GroupState& state = run.states[state_];

@@ -1,5 +1,4 @@
-// hll_count, which takes a column of items or of hll, and hll_count_distinct, which also counts its
-// items' rows so as never to give more.
+// hll_count: one aggregate for a column of items, and for a column of hll.
 
 #include <cmath>
 
@@ -117,96 +116,6 @@ int64 finish_frame(Call call, Frame* frame) {
   return count_of(sketch);
 }
 
-// The state of hll_count_distinct.
-struct Tally {
-  static Tally* or_new(Call call, Tally* tally) {
-    return tally != nullptr ? tally : create<Tally>(call.aggregate_arena());
-  }
-
-  State<Hll>* items = nullptr;
-  // The rows whose item is not NULL.
-  int64 rows = 0;
-};
-
-struct TallyStep {
-  using Items = Adder<Hll, hll_parameters>;
-
-  // The adder is given one run at a time, with the sketch's state in place of the tally.
-  static size_t add_batch(Call call, const BatchInput& input) {
-    auto& adder = call.site<Items>();
-    const Column& items = *input.arguments[0];
-    bool has_declined = false;
-    const size_t taken = input.take_runs([&](const Run& run) {
-      GroupState& group = run.states[input.state];
-      Tally* tally =
-          Tally::or_new(call, group.is_null ? nullptr : from_datum<Tally*>({group.value, false}));
-      group = {PointerGetDatum(tally), false, true};
-      GroupState sketch{PointerGetDatum(tally->items), tally->items == nullptr, true};
-      const Run own{run.begin, run.end, &sketch};
-      BatchInput alone = input;
-      alone.runs = {&own, 1};
-      alone.state = 0;
-      has_declined = adder.add_batch(call, alone) == 0;
-      if (!has_declined) {
-        tally->items = from_datum<State<Hll>*>({sketch.value, sketch.is_null});
-        tally->rows += values_in(run, items, input);
-      }
-    });
-    return has_declined ? 0 : taken;
-  }
-
-  static int64 values_in(const Run& run, const Column& items, const BatchInput& input) {
-    if (input.filter == nullptr && !items.has_null(run.begin, run.end)) {
-      return run.end - run.begin;
-    }
-    int64 values = 0;
-    for (size_t row = run.begin; row < run.end; ++row) {
-      values += !items.nulls[row] && input.passes(row) ? 1 : 0;
-    }
-    return values;
-  }
-
-  static constexpr Transition kTransition{kKindOf<Hll>, Takes::kItems, Items::kTransition.footprint,
-                                          add_batch};
-
-  [[gnu::always_inline]] static Tally* step(Call call, Tally* tally) {
-    tally = Tally::or_new(call, tally);
-    tally->items = Items::step(call, tally->items);
-    tally->rows += call[1].isnull ? 0 : 1;
-    return tally;
-  }
-};
-
-Tally* combine_tallies(Call call, Tally* left, Tally* right) {
-  if (right != nullptr) {
-    left = Tally::or_new(call, left);
-    left->items = combine(call, left->items, right->items);
-    left->rows += right->rows;
-  }
-  return left;
-}
-
-varlena* serialize_tally(Call call, Tally* tally) {
-  Writer writer(call_arena());
-  writer.varint(tally->rows);
-  if (tally->rows > 0) {
-    writer.bytes(payload_of(serialize(call, tally->items)));
-  }
-  return make_varlena(writer.written());
-}
-
-Tally* deserialize_tally(Call call, Bytes bytes) {
-  Reader reader(bytes);
-  auto* tally = create<Tally>(call_arena());
-  tally->rows = static_cast<int64>(reader.varint());
-  tally->items = tally->rows > 0 ? deserialize<Hll>(call, reader.rest().load()) : nullptr;
-  return tally;
-}
-
-int64 finish_tally(Call call, Tally* tally) {
-  return tally != nullptr ? std::min(finish_count(call, tally->items), tally->rows) : 0;
-}
-
 }  // namespace
 
 SKETCH_AGGREGATE(hll_count, Gives::kDistinctCount, CountStep)
@@ -215,11 +124,5 @@ SKETCH_FUNCTION(hll_count_double_finish, finish_cardinality)
 SKETCH_FUNCTION(hll_count_slide_in, count_in)
 SKETCH_FUNCTION(hll_count_slide_out, count_out)
 SKETCH_FUNCTION(hll_count_finish_slide, finish_frame)
-
-SKETCH_AGGREGATE(hll_count_distinct, Gives::kDistinctCount, TallyStep)
-SKETCH_FUNCTION(hll_count_distinct_combine, combine_tallies)
-SKETCH_FUNCTION(hll_count_distinct_serialize, serialize_tally)
-SKETCH_FUNCTION(hll_count_distinct_deserialize, deserialize_tally)
-SKETCH_FUNCTION(hll_count_distinct_finish, finish_tally)
 
 }  // namespace sketch::pg
