@@ -36,8 +36,8 @@ def ask(db, request):
 
 
 @pytest.mark.parametrize("call", FIRST_ADDS)
-def test_a_whole_number_is_refused_as_a_first_item(ask, call):
-    for number in (HASH, "7", " +7 "):
+def test_a_long_whole_number_is_refused_as_a_first_item(ask, call):
+    for number in (HASH, "1000000000000", " +1000000000000 "):
         for source in ("", "FROM many"):
             with pytest.raises(errors.DatatypeMismatch, match=r"\$1::hll_hashval"):
                 ask(f"SELECT {call} {source}", number)
@@ -45,7 +45,7 @@ def test_a_whole_number_is_refused_as_a_first_item(ask, call):
 
 @pytest.mark.parametrize("call", FIRST_ADDS)
 def test_any_other_first_item_is_text(db, ask, call):
-    for item in ("alice", "", "-", "7.5", "7 up", "9" * 20):
+    for item in ("alice", "", "-", "42", "-" + "9" * 12, "7.5", "7 up", "9" * 20):
         as_text = db.value(f"SELECT {call.format('%s::text')}", [item])
         assert ask(f"SELECT {call} FROM many LIMIT 1", item) == as_text
 

@@ -27,7 +27,9 @@ std::optional<int64_t> whole_number_in(Datum value) {
 void add_untyped_item(Hll& sketch, ItemReader& items, Datum value) {
   const bool may_be_hash = sketch.empty() || sketch.family() == Family::kHashval;
   const std::optional<int64_t> number = may_be_hash ? whole_number_in(value) : std::nullopt;
-  if (!number) {
+  // Only one hash in ten million is nearer to zero than this, but most ids are.
+  constexpr int64_t kLeastLikelyHash = 1'000'000'000'000;
+  if (!number || (sketch.empty() && *number > -kLeastLikelyHash && *number < kLeastLikelyHash)) {
     return sketch.add(items.read(value));
   }
   // A wrong guess would give the sketch a family that the rest of its column can't merge with.
