@@ -112,7 +112,8 @@ class Hll:
     cells = ()
 
     def read_parameters(self, stream):
-        self.p, self.scheme = stream.field(5) or 12, stream.field(3)
+        p, self.scheme = stream.field(5), stream.field(3)
+        self.p = p or (14 if self.scheme == 2 else 12)
 
     def read_body(self, stream):
         self.form = stream.varint()
@@ -321,7 +322,9 @@ class Quantiles:
             low = (least >> s) + (stored << z) << s
             low, high = map(self.value, (max(low, least), min(low + 2**s - 1, greatest)))
             loose = count - sum(rows for value, rows in known.items() if low <= value <= high)
-            self.loose.append((*((math.ceil(low), math.floor(high)) if is_whole else (low, high)), loose))
+            self.loose.append(
+                (*((math.ceil(low), math.floor(high)) if is_whole else (low, high)), loose)
+            )
 
     def read_repeats(self, stream, least, greatest):
         if self.version == 1:

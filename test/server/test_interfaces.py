@@ -57,7 +57,8 @@ def test_a_null_state_finishes_as_no_rows_do(db):
             assert db.value(f"SELECT {call}") == 0, symbol
         else:
             kind = symbol.split("_")[1]
-            assert db.value(f"SELECT form FROM {kind}_info({call})") == "blank", symbol
+            form = "empty" if symbol.split("_")[2] in ("datasketches", "redis") else "blank"
+            assert db.value(f"SELECT form FROM {kind}_info({call})") == form, symbol
 
 
 def test_null_states_stay_null_when_combined_or_slid_out(db):
