@@ -43,6 +43,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "overlap": rows_overlap.overlaps,
     "topk-scan": rows_topk.scans,
     "topk-merge": rows_topk.merges,
+    "topk-periods": rows_topk.periods,
     "quantiles": rows_quantiles.latencies,
     "build": rows_build.scans,
     "size": rows_build.sizes,

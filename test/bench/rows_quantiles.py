@@ -88,7 +88,33 @@ def building(workload: Workload, ours: Parts, peers: list[Parts]) -> list[Row]:
     }
     return [
         ratio_row("building, over `count(col)`", plain, 1.3, others),
-        ratio_row("the same with the batched scan", batched, 0.6, {}),
+        ratio_row("the same with the batched scan", batched, 0.4, {}),
+    ]
+
+
+def whole_latencies(workload: Workload, count: int) -> list[Row]:
+    """Whole numbers are often round, so they cost most to count."""
+    timeout = "CASE WHEN random() < 0.01 THEN 30000"
+    ours, *peers = all_parts(
+        workload.server, "whole", f"{timeout} ELSE ceil(100 * {LATENCY}) END", count
+    )
+    seconds, *theirs = race([each.merge for each in (ours, *peers)], 3 * workload.repeats)
+    _, batched = building(workload, ours, [])
+    found = ours.database.value(
+        f"""SELECT quantiles_rank(q, 30000) - quantiles_rank(q, 29999)
+            FROM (SELECT quantiles_union_agg(s) AS q FROM {ours.table}) merged"""
+    )
+    exact = ours.database.value(f"SELECT avg((v = 30000)::int)::float8 FROM {ours.values}")
+    return [
+        Row(
+            "bytes each, for whole numbers with a timeout",
+            f"{ours.mean_bytes():.0f}",
+            None,
+            of_peer([f"{each.mean_bytes():.0f}" for each in peers]),
+        ),
+        Row("merging those", duration(seconds), None, of_peer([duration(each) for each in theirs])),
+        Row("building those with the batched scan", batched.figure),
+        Row("the share of them that timed out", f"{found:.4%}", None, {"exact": f"{exact:.4%}"}),
     ]
 
 
@@ -107,7 +133,8 @@ def latencies(workload: Workload) -> Section:
         f"""{count:,} stored sketches, each of {VALUES_IN_A_PART:,} log-normal latencies with a σ
             of 1.5. The
         other shapes of data have a tenth as many sketches. The error is the worst from p1 to p99.9,
-        after merging them all. t-digest has a compression of 100.""",
+        after merging them all. The whole numbers are those latencies times 100, and 1% of them
+        are a timeout in mid-range. t-digest has a compression of 100.""",
         [
             Row(
                 "bytes each",
@@ -122,6 +149,7 @@ def latencies(workload: Workload) -> Section:
                 of_peer([duration(each) for each in theirs]),
             ),
             *building(workload, ours, peers),
+            *whole_latencies(workload, count),
             error_row("the error", [ours, *peers], 0.2),
             *(
                 error_row(

@@ -3,10 +3,11 @@
 from frequent_items import CITUS_TOPN, FREQUENT_STRINGS, OURS, SHARD_ROWS, TOP, rollup, summaries
 from report import Row, Section, Target, at_least, at_most, duration, ratio_row
 from timing import EXACT_SETTINGS, Query, over_count, race, ratios, scan
-from workload import EVENTS, Workload
+from workload import EVENTS, URL, Workload, series
 
 PEER_SIZES = f"""topn keeps {CITUS_TOPN.size:,} counters, its default, and DataSketches a table of
     2^{FREQUENT_STRINGS.size} slots."""
+FLAT = "md5(floor(random() ^ 1.3 * 4000)::text)"
 SPEEDUPS = {FREQUENT_STRINGS: 2, CITUS_TOPN: 16}
 
 
@@ -84,5 +85,40 @@ def merges(workload: Workload) -> Section:
                 fast_enough if times else None,
                 {peer.title: duration(peer_seconds) for peer, peer_seconds in times.items()},
             ),
+        ],
+    )
+
+
+def periods(workload: Workload) -> Section:
+    database = workload.server.ours
+    count = workload.scaled(200, at_least=20)
+
+    def row(name: str, item: str, rows: int, arguments: str) -> Row:
+        table = database.table(
+            f"periods_of_{name}",
+            f"SELECT i / {rows} AS period, {item} AS item FROM {series(count * rows)}",
+        )
+        length, found, worst = database.row(f"""
+            WITH stored AS (SELECT topk_add_agg(item{arguments}) AS s FROM {table} GROUP BY period),
+              exact AS (SELECT item, count(*), rank() OVER (ORDER BY count(*) DESC) FROM {table} GROUP BY 1)
+            SELECT (SELECT avg(octet_length(s::bytea))::float8 FROM stored),
+              count(*) FILTER (WHERE exact.rank <= 10), max(1 - estimate / count::float8)
+            FROM topk_items((SELECT topk_union_agg(s) FROM stored)) JOIN exact USING (item)""")
+        size = "a capacity of 200" if arguments else "the default size"
+        return Row(
+            f"{name} items, {rows:,} rows each, {size}",
+            f"{found} of 10, off by up to {worst:.1%}; {length:,.0f} bytes",
+            None if arguments else Target("all, within 5%", found == 10 and worst <= 0.05),
+        )
+
+    return Section(
+        "The top ten of stored periods",
+        f"""{count} sketches are stored and merged. Each row gives the true top items that are found,
+        the worst error in their counts, and a sketch's mean size. The skewed items are the main
+        table's URLs, and the flat ones `{FLAT}`.""",
+        [
+            row(name, item, rows, arguments)
+            for name, item, rows in [("skewed", URL, 10_000), ("flat", FLAT, 500)]
+            for arguments in ("", ", 10, 200")
         ],
     )
