@@ -90,7 +90,9 @@ def test_old_and_new_values_merge_to_the_same_bytes_in_any_order(db, name):
 
 def test_tiny_values_do_not_blur_the_rest(db):
     build(db, "CASE WHEN i % 50 = 0 THEN exp(-i * 0.007::float8) ELSE 100 + i / 1e4 END", 100_000)
-    median, error = db.row("SELECT quantiles_at(q, 0.5), (quantiles_info(q)).relative_error FROM built")
+    median, error = db.row(
+        "SELECT quantiles_at(q, 0.5), (quantiles_info(q)).relative_error FROM built"
+    )
     exact = db.value("SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY v) FROM data")
     assert median == pytest.approx(exact, rel=0.001)
     assert error < 0.02
