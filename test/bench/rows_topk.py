@@ -100,7 +100,8 @@ def periods(workload: Workload) -> Section:
         )
         length, found, worst = database.row(f"""
             WITH stored AS (SELECT topk_add_agg(item{arguments}) AS s FROM {table} GROUP BY period),
-              exact AS (SELECT item, count(*), rank() OVER (ORDER BY count(*) DESC) FROM {table} GROUP BY 1)
+              exact AS (SELECT item, count(*), rank() OVER (ORDER BY count(*) DESC)
+                        FROM {table} GROUP BY 1)
             SELECT (SELECT avg(octet_length(s::bytea))::float8 FROM stored),
               count(*) FILTER (WHERE exact.rank <= 10), max(1 - estimate / count::float8)
             FROM topk_items((SELECT topk_union_agg(s) FROM stored)) JOIN exact USING (item)""")
@@ -113,9 +114,9 @@ def periods(workload: Workload) -> Section:
 
     return Section(
         "The top ten of stored periods",
-        f"""{count} sketches are stored and merged. Each row gives the true top items that are found,
-        the worst error in their counts, and a sketch's mean size. The skewed items are the main
-        table's URLs, and the flat ones `{FLAT}`.""",
+        f"""{count} sketches are stored and merged. Each row gives the true top items that are
+        found, the worst error in their counts, and a sketch's mean size. The skewed items are the
+        main table's URLs, and the flat ones `{FLAT}`.""",
         [
             row(name, item, rows, arguments)
             for name, item, rows in [("skewed", URL, 10_000), ("flat", FLAT, 500)]

@@ -105,7 +105,7 @@ void for_many_shapes(Check check) {
   }
 }
 
-Draw with_share(double share, Draw added, Draw rest) {
+Draw with_share(double share, const Draw& added, const Draw& rest) {
   return [=](Random& r) { return r.uniform() < share ? added(r) : rest(r); };
 }
 

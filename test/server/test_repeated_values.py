@@ -52,8 +52,8 @@ def test_a_percentile_that_falls_on_a_known_value_is_that_value(db, case):
     build(db, *KNOWN[case][:2])
     fractions = "ARRAY(SELECT generate_series(0, 2000) / 2000::float8)"
     found = db.column(f"""SELECT estimate = exact FROM built, unnest(quantiles_at(q, {fractions}),
-        (SELECT percentile_disc({fractions}) WITHIN GROUP (ORDER BY v) FROM data)) u (estimate, exact)
-        WHERE exact = (SELECT mode() WITHIN GROUP (ORDER BY v) FROM data)""")
+        (SELECT percentile_disc({fractions}) WITHIN GROUP (ORDER BY v) FROM data))
+        u (estimate, exact) WHERE exact = (SELECT mode() WITHIN GROUP (ORDER BY v) FROM data)""")
     assert len(found) >= 20
     assert all(found)
 

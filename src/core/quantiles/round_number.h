@@ -6,7 +6,6 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <compare>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -67,7 +66,8 @@ class RoundNumber {
   uint32_t code() const { return order_ % kCodeLimit; }
   double value() const;
 
-  auto operator<=>(const RoundNumber&) const = default;
+  bool operator==(const RoundNumber&) const = default;
+  bool operator<(RoundNumber other) const { return order_ < other.order_; }
 
  private:
   static constexpr uint32_t kCodeLimit = 1 << 18;
