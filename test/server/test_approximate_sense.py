@@ -141,6 +141,7 @@ TESTS = [
     f"count(*) - {N} > 0",
     f"{N} * 1.0 / count(*) < 1",
     f"{N} >= (SELECT 1000)",
+    f"{N} BETWEEN 1000 AND 1000",
 ]
 
 
@@ -173,6 +174,13 @@ def test_a_tested_count_is_exact(db, session, test):
              SELECT n, turn + 1 FROM r WHERE turn < 2) SELECT * FROM r WHERE n = 1000""",
         f"SELECT n = 20000 FROM (VALUES ((SELECT {N} FROM t)), (0)) s (n)",
         "SELECT n = 1000 FROM v GROUP BY n",
+        "SELECT count(*) FROM v GROUP BY n",
+        "SELECT DISTINCT n FROM v",
+        "SELECT count(*) OVER (PARTITION BY n) FROM v",
+        "SELECT n / total FROM v",
+        "SELECT floor(n::float8 / total) FROM v",
+        "SELECT total + -1 * n FROM v",
+        "SELECT n + -total FROM v",
         """WITH RECURSIVE r (n) AS (SELECT n FROM v UNION ALL SELECT n FROM r)
            CYCLE n SET has_looped USING path SELECT n, has_looped FROM r""",
     ],
@@ -194,6 +202,11 @@ def test_a_count_that_is_tested_further_up_is_exact(db, session, query):
         "count(DISTINCT y)::int * 47721858",
         "count(DISTINCT y) * 204963823041217240",
         "(SELECT 1 LIMIT count(DISTINCT x) + -1000)",
+        "count(DISTINCT y) + 9223372036854775762",
+        "(SELECT g FROM v WHERE n < 1000)",
+        "(SELECT n FROM v UNION SELECT 1000)",
+        "CASE WHEN count(DISTINCT x) >= 1000 THEN 1 ELSE 1 / (count(*) - 1000) END",
+        "CASE WHEN count(DISTINCT x) >= 1000 THEN 1 ELSE sqrt(999 - count(*)) END",
     ],
 )
 def test_a_count_that_could_make_its_query_fail_is_exact(db, session, use):
@@ -210,6 +223,11 @@ def test_a_count_that_could_make_its_query_fail_is_exact(db, session, use):
         "SELECT json_agg(v), avg(n) FROM v",
         "SELECT n, n / sum(total) OVER () FROM twice JOIN (SELECT g, total FROM v) s USING (g)",
         "SELECT n FROM v UNION ALL SELECT 0",
+        "SELECT 100.0 * n / sum(n) OVER (), n::float8 / lag(n) OVER (ORDER BY g) FROM v",
+        "SELECT total / NULLIF(n, 0), total / greatest(n, 1), format('%s users', n) FROM v",
+        "SELECT n::numeric(18, 2), n::varchar(20), (avg(n) OVER ())::int FROM v",
+        f"SELECT sum(y) / count(*), sum(y) / NULLIF({N}, 0) FROM t GROUP BY g HAVING {N} > 9",
+        f"SELECT {N} FROM t WHERE g IN (SELECT g FROM t GROUP BY g ORDER BY {N} DESC LIMIT 3)",
         "SELECT count(DISTINCT y), count(DISTINCT id) FROM keyed HAVING count(DISTINCT a) = 4",
         "SELECT count(DISTINCT b) FROM keyed",
         "SELECT count(DISTINCT b) FROM keyed GROUP BY a / 2",
@@ -222,6 +240,12 @@ def test_a_count_that_could_make_its_query_fail_is_exact(db, session, use):
 def test_other_uses_are_still_approximated(session, query):
     assert was_approximated(session, query)
     assert session.rows(query)
+
+
+def test_no_estimate_decides_how_many_rows_a_divisor_counts(db, session):
+    for group in range(4):
+        query = f"SELECT 100 / count(*) FROM v WHERE n >= 1000 AND g = {group}"
+        check_exact(db, session, query)
 
 
 def test_a_cached_plan_sees_a_new_key(cluster):

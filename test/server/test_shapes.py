@@ -75,9 +75,9 @@ def test_a_count_in_any_shape_is_approximate_if_shown_and_exact_if_tested(db):
         shapes = CountShapes(seed)
         settings = f"{shapes.settings()}; SET LOCAL sketch.approximate_count_distinct = on"
         shown, tested = shapes.shown_and_tested()
-        assert "hll_count(" in str(answer(db.connection, [settings, f"EXPLAIN VERBOSE {shown}"])), (
-            shown
-        )
+        plan = str(answer(db.connection, [settings, f"EXPLAIN VERBOSE {shown}"]))
+        # Grouping by the count tests it for equality.
+        assert ("hll_count(" in plan) == ("GROUP BY n" not in shown), shown
         assert 0 < max(n or 0 for (n,) in answer(db.connection, [settings, shown])) <= 420, shown
         assert answer(db.connection, [settings, tested]) == answer(oracle, [tested]) != [], tested
 

@@ -11,7 +11,10 @@ namespace {
 List* with_column(List* found, const List* columns, int column, const Scope* scope) {
   int number = 0;
   for (const Node* each : Each<Node>(columns)) {
-    if (++number == column || column == kWholeRow) {
+    // A column that is only sorted by is no part of the row.
+    const bool is_hidden =
+        each != nullptr && IsA(each, TargetEntry) && as<TargetEntry>(each)->resjunk;
+    if (++number == column || (column == kWholeRow && !is_hidden)) {
       found = lappend(found, Placed::of(each, scope));
     }
   }

@@ -1,92 +1,23 @@
 // A use passes down from each expression to its operands, and from each column to the expressions
-// that give it. Only the nodes that are named here let an estimate through, so a node of any other
-// kind, or of a later server, keeps its operands exact.
+// that give it.
 
 #include "pg/planner/uses.h"
 
-#include <algorithm>
 #include <array>
 
-#include "pg/planner/built_in.h"
+#include "pg/planner/operands.h"
 
 extern "C" {
-#include <catalog/pg_type.h>
 #include <miscadmin.h>
 }
 
 namespace sketch::pg {
 namespace {
 
-bool depends_on_rows(const Node* expression) {
-  return any_node(expression, [](const Node* node) {
-    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
-  });
-}
-
-// The use of one operand of an operator whose result is only shown.
-Use use_of_operand(const Node* call, const Node* other, bool is_second) {
-  if (calls_built_in(call, {"<", "<=", ">", ">="})) {
-    // count(*) > count(DISTINCT x) asks whether the two are equal.
-    return depends_on_rows(other) ? Use::kExact : Use::kMeasured;
-  }
-  if (calls_built_in(call, {"/"})) {
-    return is_second ? Use::kMeasured : Use::kShown;
-  }
-  const Oid type = exprType(call);
-  if (type == INT8OID && calls_built_in(call, {"*"})) {
-    // The product of two values that fit an integer can't overflow.
-    return exprType(other) == INT8OID ? Use::kExact : Use::kMeasured;
-  }
-  const bool is_wide = type == INT8OID || type == NUMERICOID || type == FLOAT8OID ||
-                       type == FLOAT4OID || type == TEXTOID;
-  return is_wide && calls_built_in(call, {"+", "*", "||"}) ? Use::kShown : Use::kExact;
-}
-
-bool only_shows_its_operands(const Node* node) {
-  if (IsA(node, Aggref) && as<Aggref>(node)->aggdistinct != NIL) {
-    return false;
-  }
-  return IsA(node, BoolExpr) || IsA(node, BooleanTest) || IsA(node, MinMaxExpr) ||
-         IsA(node, RowExpr) || IsA(node, ArrayExpr) ||
-         (IsA(node, CoerceViaIO) && exprType(node) == TEXTOID) ||
-         calls_built_in(node, {"abs", "ceil", "floor", "round", "trunc", "concat", "to_char"}) ||
-         calls_built_in(node, {"avg", "count", "max", "min", "sum", "array_agg", "string_agg"}) ||
-         calls_built_in(node, {"first_value", "last_value", "lag", "lead"}) ||
-         calls_built_in(node, {"json_agg", "json_build_object", "row_to_json", "to_json"}) ||
-         calls_built_in(node, {"jsonb_agg", "jsonb_build_object", "to_jsonb"});
-}
-
-// The use of the operands of a node that treats them all alike.
-Use use_within(const Node* node, Use use) {
-  switch (nodeTag(node)) {
-    case T_List:
-    case T_TargetEntry:
-    case T_FromExpr:
-    case T_JoinExpr:
-    case T_RelabelType:
-    case T_CollateExpr:
-    case T_CoalesceExpr:
-    case T_CaseExpr:
-    case T_NullTest:
-      return use;
-    default:
-      break;
-  }
-  // A cast with a precision, as to numeric(4), has a second argument and may overflow.
-  if (IsA(node, FuncExpr) && list_length(as<FuncExpr>(node)->args) == 1) {
-    if (calls_built_in(node, {"float4", "float8", "numeric"})) {
-      return use;
-    }
-    if (calls_built_in(node, {"int4", "int8"})) {
-      return std::max(use, Use::kMeasured);
-    }
-  }
-  return use == Use::kShown && only_shows_its_operands(node) ? use : Use::kExact;
-}
-
 class UseFinder {
  public:
-  explicit UseFinder(Use least) : least_(least) {}
+  UseFinder(Use least, bool allows_thresholds)
+      : least_(least), allows_thresholds_(allows_thresholds) {}
 
   List* found() const { return found_; }
 
@@ -110,12 +41,15 @@ class UseFinder {
                list_length(as<OpExpr>(node)->args) == 2) {
       Node* first = as(linitial(as<OpExpr>(node)->args));
       Node* second = as(lsecond(as<OpExpr>(node)->args));
-      visit(first, scope, use_of_operand(node, second, false));
-      visit(second, scope, use_of_operand(node, first, true));
+      const bool is_barred =
+          is_inequality(node) && (!allows_thresholds_ || must_give_one_row(scope));
+      visit(first, scope, is_barred ? Use::kExact : use_of_operand(node, second, false));
+      visit(second, scope, is_barred ? Use::kExact : use_of_operand(node, first, true));
     } else if (IsA(node, CaseExpr) && as<CaseExpr>(node)->arg != nullptr) {
       visit_simple_case(*as<CaseExpr>(node), scope, use);
     } else {
-      if (IsA(node, SetOperationStmt) && as<SetOperationStmt>(node)->op != SETOP_UNION) {
+      if (IsA(node, SetOperationStmt) &&
+          (as<SetOperationStmt>(node)->op != SETOP_UNION || must_give_one_row(scope))) {
         follow(outputs_of(scope, kWholeRow), Use::kExact);
       }
       Within within{this, scope, use_within(node, use)};
@@ -166,7 +100,23 @@ class UseFinder {
     for (const WindowClause* window : Each<WindowClause>(query->windowClause)) {
       visit(window->startOffset, within.scope, Use::kExact);
       visit(window->endOffset, within.scope, Use::kExact);
+      visit_keys(window->partitionClause, within.scope);
     }
+    visit_keys(query->groupClause, within.scope);
+    visit_keys(query->distinctClause, within.scope);
+  }
+
+  // Rows are grouped by testing their keys for equality.
+  void visit_keys(const List* keys, const Scope* scope) {
+    for (SortGroupClause* key : Each<SortGroupClause>(keys)) {
+      visit(get_sortgroupclause_expr(key, scope->query->targetList), scope, Use::kExact);
+    }
+  }
+
+  // A second row is an error in a scalar subquery, so no estimate may decide which rows it has.
+  bool must_give_one_row(const Scope* scope) const {
+    return scope != nullptr &&
+           (list_member_ptr(scalar_subqueries_, scope->query) || must_give_one_row(scope->outer));
   }
 
   // CASE x WHEN y tests whether x = y.
@@ -180,6 +130,9 @@ class UseFinder {
   }
 
   void visit_subquery(const SubLink& link, const Scope* scope, Use use) {
+    if (link.subLinkType == EXPR_SUBLINK || link.subLinkType == ROWCOMPARE_SUBLINK) {
+      scalar_subqueries_ = lappend(scalar_subqueries_, link.subselect);
+    }
     visit(link.subselect, scope, Use::kShown);
     visit(link.testexpr, scope, Use::kExact);
     if (link.subLinkType != EXISTS_SUBLINK) {
@@ -189,6 +142,8 @@ class UseFinder {
   }
 
   Use least_;
+  bool allows_thresholds_;
+  List* scalar_subqueries_ = NIL;
   std::array<List*, 3> seen_{};
   List* found_ = NIL;
 };
@@ -196,7 +151,7 @@ class UseFinder {
 }  // namespace
 
 List* aggregates_used_as(Use least, Query* query) {
-  UseFinder finder(least);
+  UseFinder finder(least, !may_fail_on_other_rows(query));
   finder.visit(as(query), nullptr, Use::kShown);
   return finder.found();
 }

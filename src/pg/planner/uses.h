@@ -9,8 +9,8 @@ namespace sketch::pg {
 enum class Use {
   // It is shown or sorted by, after arithmetic that can't fail for a slightly different value.
   kShown,
-  // The value itself, cast at most, is compared with a constant by < or >, divides another, or has
-  // to fit an integer.
+  // The value, or a sum of such values, is compared with a constant by < or >, divides another, or
+  // has to fit an integer.
   kMeasured,
   // Anything else, such as a test of equality, a comparison with other data or a subtraction.
   kExact,

@@ -1,0 +1,190 @@
+#include "pg/planner/operands.h"
+
+#include <algorithm>
+
+#include "pg/planner/built_in.h"
+
+extern "C" {
+#include <catalog/pg_type.h>
+#include <utils/lsyscache.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+bool depends_on_rows(const Node* expression) {
+  return any_node(expression, [](const Node* node) {
+    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
+  });
+}
+
+const Node* without_casts(const Node* node) {
+  while (IsA(node, FuncExpr) && calls_built_in(node, {"float4", "float8", "int8", "numeric"})) {
+    node = as(linitial(as<FuncExpr>(node)->args));
+  }
+  return node;
+}
+
+// The text of a constant, which is empty for any other node.
+std::string_view text_of_constant(const Node* node) {
+  if (!IsA(node, Const) || as<Const>(node)->constisnull) {
+    return {};
+  }
+  Oid output = InvalidOid;
+  bool is_varlena = false;
+  getTypeOutputInfo(exprType(node), &output, &is_varlena);
+  return OidOutputFunctionCall(output, as<Const>(node)->constvalue);
+}
+
+// Adding such an operand, or multiplying by it, may be a subtraction in other words.
+bool may_be_negative(const Node* expression) {
+  const Node* node = without_casts(expression);
+  return calls_built_in(node, {"-"}) || text_of_constant(node).starts_with('-') ||
+         (calls_built_in(node, {"*"}) && (may_be_negative(as(linitial(as<OpExpr>(node)->args))) ||
+                                          may_be_negative(as(llast(as<OpExpr>(node)->args)))));
+}
+
+// NULLIF(x, 0) only guards a division, and an estimate is 0 only where the count is.
+bool is_guard_against_zero(const Node* node) {
+  if (!IsA(node, NullIfExpr)) {
+    return false;
+  }
+  const std::string_view text =
+      text_of_constant(without_casts(as(lsecond(as<NullIfExpr>(node)->args))));
+  return text == "0" || text == "0.0";
+}
+
+// x BETWEEN a AND a tests for equality.
+bool has_two_bounds_alike(const Node* node) {
+  List* compared = NIL;
+  for (const Node* part : Each<Node>(is_andclause(node) ? as<BoolExpr>(node)->args : NIL)) {
+    if (is_inequality(part)) {
+      if (list_member(compared, as<OpExpr>(part)->args)) {
+        return true;
+      }
+      compared = lappend(compared, as<OpExpr>(part)->args);
+    }
+  }
+  return false;
+}
+
+// The result is near the exact one, and is 0 only where that is.
+bool picks_or_sums_its_operands(const Node* node) {
+  return IsA(node, MinMaxExpr) || is_guard_against_zero(node) ||
+         calls_built_in(node, {"avg", "max", "min", "sum"}) ||
+         calls_built_in(node, {"first_value", "last_value", "lag", "lead"});
+}
+
+bool only_shows_its_operands(const Node* node) {
+  return (IsA(node, BoolExpr) && !has_two_bounds_alike(node)) || IsA(node, BooleanTest) ||
+         IsA(node, RowExpr) || IsA(node, ArrayExpr) ||
+         (IsA(node, CoerceViaIO) && (exprType(node) == TEXTOID || exprType(node) == VARCHAROID)) ||
+         calls_built_in(node, {"abs", "round", "concat", "format", "to_char", "varchar"}) ||
+         calls_built_in(node, {"count", "array_agg", "string_agg"}) ||
+         calls_built_in(node, {"json_agg", "json_build_object", "row_to_json", "to_json"}) ||
+         calls_built_in(node, {"jsonb_agg", "jsonb_build_object", "to_jsonb"});
+}
+
+// A cast to numeric(p, s) overflows unless it leaves as many digits as an integer has.
+bool is_cast_with_room(const Node* node) {
+  constexpr int kDigitsOfInteger = 10;
+  if (!calls_built_in(node, {"numeric"})) {
+    return false;
+  }
+  const int32 sizes = exprTypmod(node) - VARHDRSZ;
+  return (sizes >> 16) - (sizes & 0xffff) >= kDigitsOfInteger;
+}
+
+// Looks for an operation that fails for some values of its operands.
+struct FailureSearch {
+  static bool visit(Node* node, void* context) {
+    if (node == nullptr) {
+      return false;
+    }
+    if (IsA(node, Query)) {
+      FailureSearch inner{as<Query>(node)};
+      return query_tree_walker(inner.query, callback(visit), &inner, 0);
+    }
+    const auto& self = *static_cast<FailureSearch*>(context);
+    if (IsA(node, OpExpr) && calls_built_in(node, {"/", "%"}) &&
+        !self.is_never_zero(without_casts(as(llast(as<OpExpr>(node)->args))))) {
+      return true;
+    }
+    return calls_built_in(node,
+                          {"^", "div", "ln", "log", "log10", "mod", "pow", "power", "sqrt"}) ||
+           expression_tree_walker(node, callback(visit), context);
+  }
+
+  bool is_never_zero(const Node* divisor) const {
+    const bool counts_a_group = IsA(divisor, Aggref) && as<Aggref>(divisor)->aggstar &&
+                                as<Aggref>(divisor)->aggfilter == nullptr &&
+                                query->groupClause != NIL && query->groupingSets == NIL;
+    return counts_a_group || is_guard_against_zero(divisor) ||
+           text_of_constant(divisor).find_first_of("123456789") != std::string_view::npos;
+  }
+
+  Query* query;
+};
+
+}  // namespace
+
+bool is_inequality(const Node* call) { return calls_built_in(call, {"<", "<=", ">", ">="}); }
+
+Use use_of_operand(const Node* call, const Node* other, bool is_second) {
+  const Oid type = exprType(call);
+  if (is_inequality(call)) {
+    // count(*) > count(DISTINCT x) asks whether the two are equal.
+    return depends_on_rows(other) ? Use::kExact : Use::kMeasured;
+  }
+  if (calls_built_in(call, {"/"})) {
+    // So does count(DISTINCT x) / count(*), which is 0 or 1 unless it is scaled first.
+    const bool is_all_or_nothing = (type == INT8OID || type == INT4OID) && depends_on_rows(other) &&
+                                   !calls_built_in(as(linitial(as<OpExpr>(call)->args)), {"*"});
+    return is_second ? Use::kMeasured : is_all_or_nothing ? Use::kExact : Use::kShown;
+  }
+  if (may_be_negative(other)) {
+    return Use::kExact;
+  }
+  if (type == INT8OID && calls_built_in(call, {"*"})) {
+    // The product of two values that fit an integer can't overflow.
+    return exprType(other) == INT8OID ? Use::kExact : Use::kMeasured;
+  }
+  // A constant is a bigint only if it is large.
+  const bool is_wide = (type == INT8OID && !(IsA(other, Const) && exprType(other) == INT8OID)) ||
+                       type == NUMERICOID || type == FLOAT8OID || type == FLOAT4OID ||
+                       type == TEXTOID;
+  return is_wide && calls_built_in(call, {"+", "*", "||"}) ? Use::kShown : Use::kExact;
+}
+
+Use use_within(const Node* node, Use use) {
+  switch (nodeTag(node)) {
+    case T_List:
+    case T_TargetEntry:
+    case T_FromExpr:
+    case T_JoinExpr:
+    case T_RelabelType:
+    case T_CollateExpr:
+    case T_CoalesceExpr:
+    case T_CaseExpr:
+    case T_NullTest:
+      return use;
+    default:
+      break;
+  }
+  if (IsA(node, Aggref) && as<Aggref>(node)->aggdistinct != NIL) {
+    return Use::kExact;
+  }
+  const bool has_one_operand = IsA(node, FuncExpr) && list_length(as<FuncExpr>(node)->args) == 1;
+  if (picks_or_sums_its_operands(node) ||
+      (has_one_operand && calls_built_in(node, {"float4", "float8", "numeric"}))) {
+    return use;
+  }
+  if ((has_one_operand && calls_built_in(node, {"int4", "int8"})) || is_cast_with_room(node)) {
+    return std::max(use, Use::kMeasured);
+  }
+  return use == Use::kShown && only_shows_its_operands(node) ? use : Use::kExact;
+}
+
+bool may_fail_on_other_rows(Query* query) { return FailureSearch::visit(as(query), nullptr); }
+
+}  // namespace sketch::pg

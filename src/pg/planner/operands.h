@@ -1,0 +1,22 @@
+// How each kind of expression uses its operands. Only the kinds that are named here let an estimate
+// through, so any other, or one of a later server, keeps its operands exact.
+#pragma once
+
+#include "pg/planner/uses.h"
+
+namespace sketch::pg {
+
+// True for <, <=, > and >=.
+bool is_inequality(const Node* call);
+
+// The use of one operand of an operator whose result is only shown.
+Use use_of_operand(const Node* call, const Node* other, bool is_second);
+
+// The use of the operands of a node that treats them all alike.
+Use use_within(const Node* node, Use use);
+
+// A threshold on an estimate lets slightly different rows through. This is true if the query has
+// arithmetic that fails for some values, and so might rely on the threshold to keep them out.
+bool may_fail_on_other_rows(Query* query);
+
+}  // namespace sketch::pg
