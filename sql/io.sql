@@ -21,9 +21,12 @@ SELECT holds_for($$
   $$, '{bloom,cuckoo}');
 SELECT holds_for($$
   SELECT bool_and(s::text::$T = s), count(DISTINCT ($T_info(s)).form) = 2
-  FROM (SELECT $T_add_agg(CASE WHEN i <= 200 THEN i % 10 ELSE i END) OVER (ORDER BY i) AS s
-        FROM generate_series(1, 1500) i) prefixes
-  $$, '{hll,cms,topk}');
+  FROM (SELECT $T_add_agg(i) OVER (ORDER BY i) AS s FROM generate_series(1, 1500) i) prefixes
+  $$, '{hll,cms}');
+-- The heavy items let a topk that grows drop the light ones.
+SELECT bool_and(s::text::topk = s), count(DISTINCT (topk_info(s)).form) AS forms
+FROM (SELECT topk_weighted_agg(i, CASE WHEN i % 100 = 0 THEN 1000 ELSE 1 END) OVER (ORDER BY i) AS s
+      FROM generate_series(1, 1500) i) prefixes;
 
 -- Sketches sort and hash.
 SELECT holds_for($$

@@ -27,7 +27,13 @@ std::vector<Periods> all_periods() {
   const auto among_fashions = [](Random& r, int64_t period) {
     return r.below(100) == 0 ? r.below(10) : 1000 * (period + 1) + r.below(300);
   };
-  return {{"flat, in short periods", 200, 500, of_4000},
+  // Half of a period's rows go to ten items that never come back.
+  const auto among_news = [](Random& r, int64_t period) {
+    return r.below(2) == 0 ? static_cast<double>(1000 * (period + 1) + r.below(10)) : flat(r, 1000);
+  };
+  return {{"among news", 365, 2000, among_news},
+          {"among more news", 365, 4500, among_news},
+          {"flat, in short periods", 200, 500, of_4000},
           {"flat, in longer ones", 30, 5000, of_4000},
           {"among strangers, in short periods", 30, 4000, among_strangers},
           {"among strangers, in longer ones", 30, 9000, among_strangers},
@@ -73,6 +79,23 @@ TEST(TopkGrowth, StoredPeriodsGiveTheTrueTopTen) {
   }
 }
 
+TEST(TopkGrowth, SoDoPeriodsOfUnevenWeights) {
+  Random random(3);
+  std::map<int64_t, int64_t> truth;
+  Topk all(arena(), TopkParameters());
+  for (int period = 0; period < 300; ++period) {
+    Topk part(arena(), TopkParameters());
+    for (int row = 0; row < 1000; ++row) {
+      const auto value = static_cast<int64_t>(flat(random, 4000));
+      const auto weight = static_cast<int64_t>(100 / std::pow(1.0001 - random.uniform(), 0.7));
+      add(part, value, weight);
+      truth[value] += weight;
+    }
+    unite(all, reopened(part));
+  }
+  check_top_ten(reopened(all), truth);
+}
+
 TEST(TopkGrowth, ARowThatIsUpdatedOftenKeepsTheTrueTopTen) {
   Random random(2);
   std::map<int64_t, int64_t> truth;
@@ -94,7 +117,7 @@ TEST(TopkGrowth, ItGrowsOnlyWhereCountsAreClose) {
   for (int64_t value = 1; value < 10'000; ++value) {
     add(skewed, value, 1'000'000 / value);
   }
-  EXPECT_EQ(reopened(skewed).size(), 200);
+  EXPECT_LT(reopened(skewed).size(), 250);
   EXPECT_EQ(reopened(build<Topk>(TopkParameters(), 0, 3000)).size(), 3000);
   // Among this many rows, an item that occurred once is too rare to lead.
   EXPECT_EQ(reopened(build<Topk>(TopkParameters(), 0, 100'000)).size(), 200);

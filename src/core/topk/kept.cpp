@@ -21,14 +21,21 @@ bool Topk::is_kept_before(const Entry& a, const Entry& b) {
 }
 
 // An item that leads a union of many periods need not lead in any one of them. So an entry is kept
-// unless its count is too small to matter beside the kth. Dropping entries changes nothing that
-// these tests read, so a sketch that is written twice loses nothing more.
+// unless its count is too small to matter beside the kth. Dropping entries makes none of these
+// tests stricter, so a sketch that is written twice loses nothing more.
 size_t Topk::entries_needed(Vector<Entry> entries) const {
   constexpr uint64_t kNegligiblePartOfKth = 20;
   constexpr uint64_t kMostFloorPartOfKth = 4;
   constexpr size_t kUsualMost = 2048;
 
-  const uint64_t kth = select(entries, parameters_.k - 1, is_better).observed;
+  // The leaders of one period may be gone by the next, and a union's kth item may then have as
+  // little as 0.1% of the rows. Chance can halve its count here, and take off a typical row's
+  // weight too.
+  const uint64_t typical = select(entries, entries.size() / 4, is_better).observed;
+  const uint64_t half_of_rare = total_.units / 2000;
+  const uint64_t kth =
+      std::min(select(entries, parameters_.k - 1, is_better).observed,
+               (half_of_rare - std::min(typical, half_of_rare)) * kNegligiblePartOfKth);
   if (entries.size() > parameters_.stored_size()) {
     select(entries, parameters_.stored_size(), is_kept_before);
     entries.resize(parameters_.stored_size());
