@@ -106,7 +106,7 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
 TEST(Quantiles, DifferentSizesMergeWithTheBytesOfADirectBuild) {
   for (const int64_t count : {10, 150, 9000}) {
     const auto coarse = build<Quantiles>(QuantilesParameters(100), 0, count / 3);
-    const auto fine = build<Quantiles>(QuantilesParameters(700), count / 3, count);
+    const auto fine = build<Quantiles>(QuantilesParameters(1100), count / 3, count);
     const std::string direct = stored(build<Quantiles>(QuantilesParameters(100), 0, count));
     EXPECT_EQ(stored(united(coarse, fine)), direct);
     EXPECT_EQ(stored(united(fine, coarse)), direct);

@@ -11,7 +11,6 @@ namespace sketch::test {
 namespace {
 
 using quantiles::Distribution;
-using quantiles::RoundNumber;
 using Draw = std::function<double(Random&)>;
 
 constexpr int kSeeds = 6;
@@ -43,6 +42,10 @@ std::vector<Draw> smooth_shapes(Random& seed) {
       [=](Random& r) { return std::pow(r.uniform(), 3 * b); },
       [=](Random& r) { return (r.below(3) == 0 ? 50 : 1) * a * std::exp(b / 9 * normal(r)); },
       [=](Random& r) { return r.below(5) == 0 ? latency(r) : a * (1 + 0.08 * normal(r)); },
+      [=](Random& r) {
+        return std::round(r.below(5) == 0 ? 100 * latency(r) : 300 * b * (1 + 0.04 * normal(r))) /
+               100;
+      },
   };
 }
 
@@ -109,12 +112,16 @@ Draw with_share(double share, const Draw& added, const Draw& rest) {
   return [=](Random& r) { return r.uniform() < share ? added(r) : rest(r); };
 }
 
+// Version 1 doesn't know where in a bucket the values of rounded data lie.
+bool has_repeats(Random& random, const Draw& shape) {
+  const std::vector<double> values = Sample(random, 1000, shape).values;
+  return std::adjacent_find(values.begin(), values.end()) != values.end();
+}
+
 TEST(Ranks, SmoothDataAlwaysHasThem) {
   for_many_shapes([](Random& random, int rows, const Draw& shape) {
-    const Sample fresh(random, rows, shape);
-    EXPECT_EQ(fresh.check_ranks(), 0);
-    // Version 1 doesn't know the values of data that was rounded coarsely, so it sees spikes there.
-    if (std::adjacent_find(fresh.values.begin(), fresh.values.end()) == fresh.values.end()) {
+    EXPECT_EQ(Sample(random, rows, shape).check_ranks(), 0);
+    if (!has_repeats(random, shape)) {
       EXPECT_EQ(Sample(random, rows, shape, 1 + static_cast<int>(random.below(3))).check_ranks(),
                 0);
     }
@@ -125,13 +132,14 @@ TEST(Ranks, TheyAreRightOrMissingBesideAnySpikes) {
   int missing = 0;
   for_many_shapes([&](Random& random, int rows, Draw shape) {
     const Draw smooth = shape;
+    const int old_parts = has_repeats(random, smooth) ? 0 : static_cast<int>(random.below(4));
     for (int64_t spikes = 1 + random.below(4); spikes > 0; --spikes) {
       const double middle = smooth(random);
       const double width = random.below(2) == 0 ? 0 : std::pow(1e-4, random.uniform()) / 10;
       const auto spike = [=](Random& r) { return middle * (1 + width * normal(r)); };
       shape = with_share(std::pow(0.003, random.uniform()), spike, shape);
     }
-    missing += Sample(random, rows, shape, static_cast<int>(random.below(4))).check_ranks();
+    missing += Sample(random, rows, shape, old_parts).check_ranks();
   });
   EXPECT_GT(missing, 100);
 }
@@ -169,7 +177,7 @@ TEST(Ranks, ARepeatedRoundNumberIsKnown) {
                    value);
   }
   const auto whole = [](Random& r) { return static_cast<double>(r.below(50'000)); };
-  for (const double value : {7.0, 250.0, 1000.0, 1024.0, 7500.0, 30000.0}) {
+  for (const double value : {7.0, 250.0, 999.0, 1000.0, 1024.0, 1440.0, 30000.0, 43200.0}) {
     check_is_known(Sample(random, 50'000,
                           with_share(
                               0.2, [=](Random&) { return value; }, whole)),
@@ -188,16 +196,16 @@ TEST(Ranks, ASmallSpikeAloneInATailHasNone) {
 
 TEST(RoundNumbers, EveryShortDecimalIsOneAndGivesItsValueBack) {
   const auto check = [](double value) {
-    const std::optional<RoundNumber> number = RoundNumber::of(value);
-    ASSERT_TRUE(RoundNumber::may_be(value) && number) << value;
-    ASSERT_EQ(RoundNumber::with_code(number->code()).value(), value);
+    const std::optional<uint32_t> code = quantiles::round_code_of(value, 3);
+    ASSERT_TRUE(quantiles::may_be_round(value) && code) << value;
+    ASSERT_EQ(quantiles::round_number_with(*code), value);
   };
   for (int exponent = -19; exponent <= 19; ++exponent) {
     for (int digits = 100; digits < 1000; ++digits) {
       const std::string text = std::to_string(digits) + "e" + std::to_string(exponent);
       check(std::stod(text));
       check(-std::stof(text));
-      ASSERT_FALSE(RoundNumber::of(std::stod(text) * (1 + 1e-9)));
+      ASSERT_FALSE(quantiles::round_code_of(std::stod(text) * (1 + 1e-9), 3));
     }
   }
   for (int octave = quantiles::kLowestOctave; octave <= quantiles::kHighestOctave; ++octave) {

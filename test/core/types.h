@@ -165,7 +165,7 @@ struct Entry<Quantiles> {
   static inline const QuantilesParameters kCoarse{200};
   static inline const QuantilesParameters kFine{300};
   static inline const Pin<Quantiles> kSmall{QuantilesParameters(), 0x9cf779d023c0b420};
-  static inline const Pin<Quantiles> kDense{QuantilesParameters(), 0xbbb2f594ee53dbef};
+  static inline const Pin<Quantiles> kDense{QuantilesParameters(), 0x2cc76c36525b8c7d};
 
   static void query(const Quantiles& sketch, const Quantiles::View& view) {
     using quantiles::key_of;

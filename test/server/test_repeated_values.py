@@ -10,6 +10,8 @@ KNOWN = {
     "a timeout": ("CASE WHEN i % 100 = 0 THEN 30000 ELSE i / 50.1 END", 100_000, 29999),
     "a limit": ("CASE WHEN i % 5 = 0 THEN 1000 ELSE i END", 50_000, 1000),
     "a price": ("CASE WHEN i % 2 = 0 THEN 9.99 ELSE 10 + i / 7.0 END", 100_000, 9.99),
+    "a price among others": ("CASE WHEN i % 2 = 0 THEN 9.99 ELSE i / 100.0 END", 100_000, 9.99),
+    "a day among whole seconds": ("CASE WHEN i % 9 = 0 THEN 86400 ELSE i END", 100_000, 86400),
 }
 EPOCH_TIMES = """1704067200 + CASE WHEN i % 50 = 0 THEN -i * 1000.3 ELSE i * 0.864 END"""
 RANK = "SELECT quantiles_rank(q, %(v)s), b.* FROM built, quantiles_rank_bounds(q, %(v)s) b"

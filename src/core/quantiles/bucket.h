@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "core/base/table.h"
@@ -19,7 +20,8 @@ struct Bounds {
 // them evenly over the values that are not known.
 class Bucket {
  public:
-  Bucket(const Outline& outline, const Counted& bucket, const Counted& round_number);
+  // It finds its own among the known values, which are in order and must outlive it.
+  Bucket(const Outline& outline, const Counted& bucket, std::span<const Counted> known);
 
   // The counts of the known values fit the bucket's.
   bool adds_up() const;
@@ -31,40 +33,31 @@ class Bucket {
 
   uint64_t count() const { return count_; }
   // The rows that an estimate spreads.
-  uint64_t spread() const { return count_ - through(high_, &Known::stands_apart).rows; }
+  uint64_t spread() const { return count_ - all_.apart_rows; }
   // The room that rows are spread over, in a unit that all buckets of the sketch share.
   double width() const;
   // The same for the values that the spread rows can have.
   double spread_width() const;
 
  private:
-  struct Known {
-    uint64_t key;
-    uint64_t count;
-    // No loose row has this value.
-    bool is_fully_counted;
-    // An estimate spreads no row to this value.
-    bool stands_apart;
-    bool is_there = true;
-  };
-
-  struct Sum {
+  // A sum over the known values up to some key.
+  struct Tally {
     uint64_t rows = 0;
     double values = 0;
+    // The same for those that stand apart.
+    uint64_t apart_rows = 0;
+    double apart_values = 0;
   };
 
-  std::span<const Known> known() const { return std::span(known_).first(known_size_); }
-  void add_known(const Outline& outline, const Counted& value);
-  // Sums the known values that are at or below the key, and have this property.
-  Sum through(uint64_t key, bool Known::*property) const;
+  bool stands_apart(const Counted& known) const;
+  void add_to(Tally& tally, const Counted& known) const;
   // How many possible values lie above one key, up to another.
   double distance(uint64_t from, uint64_t to) const;
-  // How many possible values without that property are at or below the key, and how many above.
-  std::pair<double, double> room_around(uint64_t key, bool Known::*property) const;
-  Bounds<uint64_t> loose_through(uint64_t key) const;
-  uint64_t spread_through(uint64_t key) const;
+  uint64_t loose() const { return count_ - all_.rows; }
+  Bounds<uint64_t> loose_through(uint64_t key, const Tally& through) const;
   uint64_t key_with_loose_at(uint64_t loose_key, uint64_t place) const;
   uint64_t likely_key(uint64_t place) const;
+  std::optional<uint64_t> prevailing_key(uint64_t place) const;
 
   uint64_t low_;
   uint64_t high_;
@@ -72,9 +65,10 @@ class Bucket {
   bool is_whole_;
   // Each power of two in the bucket then gets as many spread rows, unless they are whole.
   bool spans_octaves_;
-  // In ascending order.
-  std::array<Known, 3> known_{};
-  size_t known_size_ = 0;
+  // No loose row has a known value.
+  bool is_fully_counted_;
+  std::span<const Counted> known_;
+  Tally all_;
 };
 
 }  // namespace sketch::quantiles

@@ -17,34 +17,33 @@ double rank_tolerance(QuantilesParameters parameters) {
 
 Distribution::Distribution(Arena* arena, const Quantiles& sketch)
     : outline_(sketch.outline()),
+      known_(sketch.known_values(arena)),
       stretches_(arena),
       tolerance_(rank_tolerance(sketch.parameters()) * static_cast<double>(outline_.total)) {
   size_t special = 0;
   const auto append_specials_through = [&](uint64_t key) {
     for (; special < kSpecialKeys.size() && kSpecialKeys[special] <= key; ++special) {
-      append({kSpecialKeys[special], kSpecialKeys[special]}, outline_.specials[special], {});
+      append({kSpecialKeys[special], kSpecialKeys[special]}, outline_.specials[special]);
     }
   };
   stretches_.reserve(sketch.buckets().size() + kSpecialKeys.size());
   for (const Counted& bucket : sketch.buckets().sorted(arena)) {
     const auto range = outline_.range_of(bucket.key);
     append_specials_through(range.first);
-    append(range, bucket.count, sketch.round_number_in(bucket.key));
+    append(range, bucket.count);
   }
   append_specials_through(kNanKey);
 }
 
-void Distribution::append(std::pair<uint64_t, uint64_t> range, uint64_t count,
-                          const Counted& round_number) {
+void Distribution::append(std::pair<uint64_t, uint64_t> range, uint64_t count) {
   if (count > 0) {
-    stretches_.push_back({range.first, range.second, total(), total() + count, round_number, {}});
+    stretches_.push_back({range.first, range.second, total(), total() + count, {}});
   }
 }
 
 Bucket Distribution::bucket_of(const Stretch& stretch) const {
-  return {outline_,
-          {stretch.low >> outline_.dropped_bits, stretch.through - stretch.before},
-          stretch.round_number};
+  return {
+      outline_, {stretch.low >> outline_.dropped_bits, stretch.through - stretch.before}, known_};
 }
 
 Bounds<double> Distribution::at(double fraction) const {

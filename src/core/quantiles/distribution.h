@@ -42,14 +42,13 @@ class Distribution {
     uint64_t high;
     uint64_t before;
     uint64_t through;
-    Counted round_number;
     // It is found when a rank first needs it.
     mutable std::optional<Profile> profile;
   };
 
   using Place = Vector<Stretch>::const_iterator;
 
-  void append(std::pair<uint64_t, uint64_t> range, uint64_t count, const Counted& round_number);
+  void append(std::pair<uint64_t, uint64_t> range, uint64_t count);
   Bucket bucket_of(const Stretch& stretch) const;
   Bucket bucket_near(Place place, uint64_t key) const;
   Place first_ending_above(uint64_t key) const;
@@ -59,6 +58,7 @@ class Distribution {
   uint64_t total() const { return stretches_.empty() ? 0 : stretches_.back().through; }
 
   Outline outline_;
+  Vector<Counted> known_;
   Vector<Stretch> stretches_;
   // The most rows by which a rank may be thought to be wrong, and still be given.
   double tolerance_;

@@ -29,7 +29,11 @@ struct QuantilesParameters {
   unsigned most_dropped_bits() const { return buckets >= kDefaultBuckets ? 46 : 63; }
   size_t most_used() const { return std::max<size_t>(buckets, 2 << (63 - most_dropped_bits())); }
 
-  Footprint footprint() const { return {48, 128.0 * buckets}; }
+  // A smaller sketch counts fewer round numbers, so that they take about as many bytes as its
+  // buckets.
+  int round_digits() const { return buckets >= kDefaultBuckets ? 3 : buckets >= 100 ? 2 : 1; }
+
+  Footprint footprint() const { return {48, 192.0 * buckets}; }
   bool is_as_fine_as(QuantilesParameters other) const { return buckets >= other.buckets; }
   [[noreturn]] void refuse_union_with(QuantilesParameters other) const {
     refuse_sizes(kKind, phrase("%u buckets", buckets), phrase("%u", other.buckets));

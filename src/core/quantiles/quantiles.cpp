@@ -3,7 +3,6 @@
 namespace sketch {
 
 using quantiles::Outline;
-using quantiles::RoundNumber;
 
 void Quantiles::refuse_total() {
   throw Error(Fault::kOverflow, "quantiles would hold more values than a bigint can count");
@@ -15,32 +14,27 @@ void Quantiles::add_special(uint64_t key, uint64_t weight) {
 }
 
 void Quantiles::count_round(double value, uint64_t count) {
-  Roundest* best = roundest_.find(quantiles::key_of(value) >> outline_.dropped_bits);
-  if (best != nullptr && best->value == value) {
-    best->count += count;
-  } else if (const std::optional<RoundNumber> number = RoundNumber::of(value);
-             number && (best == nullptr || *number < best->number)) [[unlikely]] {
-    offer(*number, value, count);
+  const uint64_t key = quantiles::key_of(value);
+  if (Counted* known = round_numbers_.find(key)) {
+    known->count += count;
+  } else if (quantiles::round_code_of(value, parameters_.round_digits())) {
+    round_numbers_[key].count = count;
   }
 }
 
-void Quantiles::offer(RoundNumber number, double value, uint64_t count) {
-  const uint64_t bucket = quantiles::key_of(value) >> outline_.dropped_bits;
-  Roundest& best = roundest_.find_or_add(bucket, [&] {
-    return Roundest{bucket, 0, value, number};
-  });
-  best.count += best.number == number ? count : 0;
-  if (number < best.number) {
-    best = {bucket, count, value, number};
+void Quantiles::take_parameters(QuantilesParameters parameters) {
+  const int digits = parameters.round_digits();
+  if (digits < parameters_.round_digits()) {
+    round_numbers_.retain([&](const Counted& each) {
+      return quantiles::round_code_of(quantiles::value_of(each.key), digits).has_value();
+    });
   }
+  parameters_ = parameters;
 }
 
 void Quantiles::drop_bits(const Vector<Counted>& sorted, unsigned bits) {
   const bool was_exact = is_small();
   outline_.dropped_bits += bits;
-  std::exchange(roundest_, Table<Roundest>(arena())).for_each([&](const Roundest& each) {
-    offer(each.number, each.value, each.count);
-  });
   buckets_.clear();
   Counted* last = nullptr;
   for (const Counted& each : sorted) {
@@ -99,7 +93,7 @@ void Quantiles::coarsen() {
 
 unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters parameters) {
   count_in(other.total);
-  parameters_.buckets = std::min(parameters_.buckets, parameters.buckets);
+  take_parameters(parameters.buckets < parameters_.buckets ? parameters : parameters_);
   for (size_t i = 0; i < other.specials.size(); ++i) {
     outline_.specials[i] += other.specials[i];
   }
@@ -115,14 +109,10 @@ unsigned Quantiles::merge_outline(const Outline& other, QuantilesParameters para
 }
 
 void Quantiles::merge(const Quantiles& other) {
-  const unsigned bits = merge_outline(other.outline_, other.parameters_);
-  other.buckets_.for_each(bucket_merger(bits));
-  other.roundest_.for_each(
-      [&](const Roundest& each) { offer(each.number, each.value, each.count); });
-  if (other.is_small() && !is_small()) {
-    other.buckets_.for_each(
-        [&](const Counted& each) { count_if_round(quantiles::value_of(each.key), each.count); });
-  }
+  other.buckets_.for_each(bucket_merger(merge_outline(other.outline_, other.parameters_)));
+  (other.is_small() ? other.buckets_ : other.round_numbers_).for_each([&](const Counted& each) {
+    count_if_round(quantiles::value_of(each.key), each.count);
+  });
   tidy_if_due();
 }
 
@@ -140,13 +130,27 @@ void Quantiles::resize(QuantilesParameters parameters) {
         .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
         .with_hint("Build it again from its values.");
   }
-  parameters_ = parameters;
+  take_parameters(parameters);
   settle();
 }
 
-Counted Quantiles::round_number_in(uint64_t bucket) const {
-  const Roundest* found = roundest_.find(bucket);
-  return found != nullptr ? Counted{quantiles::key_of(found->value), found->count} : Counted{};
+Vector<Counted> Quantiles::known_values(Arena* scratch) const {
+  Vector<Counted> known = round_numbers_.sorted(scratch);
+  // An extreme may be a round number too, and both counts are then of the same rows.
+  const auto add = [&](uint64_t key, uint64_t count) {
+    const auto place = std::partition_point(known.begin(), known.end(),
+                                            [&](const Counted& each) { return each.key < key; });
+    if (place != known.end() && place->key == key) {
+      place->count = std::max(place->count, count);
+    } else {
+      known.insert(place, {key, count});
+    }
+  };
+  if (outline_.has_buckets()) {
+    add(outline_.least, outline_.least_count);
+    add(outline_.greatest, outline_.greatest_count);
+  }
+  return known;
 }
 
 double Quantiles::relative_error() const {

@@ -7,8 +7,7 @@
 // are the same on every machine and in any order.
 //
 // Ours also counts the rows of the values that are most likely to repeat: the least, the greatest,
-// and the roundest number in each bucket. When two buckets are joined, the rounder of their numbers
-// is the roundest of both, so those counts don't depend on order either.
+// and every round number. Those counts are exact, so they don't depend on order either.
 #pragma once
 
 #include "core/base/vectorized.h"
@@ -43,7 +42,7 @@ class Quantiles : public Summary<QuantilesParameters> {
   };
 
   Quantiles(Arena* arena, QuantilesParameters parameters)
-      : Summary(parameters), buckets_(arena), roundest_(arena), window_(arena) {}
+      : Summary(parameters), buckets_(arena), round_numbers_(arena), window_(arena) {}
   Quantiles(Arena* arena, const View& view);
 
   Arena* arena() const { return buckets_.arena(); }
@@ -78,9 +77,8 @@ class Quantiles : public Summary<QuantilesParameters> {
   int64_t total() const { return static_cast<int64_t>(outline_.total); }
   const quantiles::Outline& outline() const { return outline_; }
   const Table<Counted>& buckets() const { return buckets_; }
-  // The whole key of a bucket's roundest number, with its count. That is 0 if there is none, and
-  // while the sketch is exact.
-  Counted round_number_in(uint64_t bucket) const;
+  // The whole keys of the extremes and round numbers, in order, with their counts.
+  Vector<Counted> known_values(Arena* scratch) const;
   // The most by which the two ends of a bucket differ, as a share of the one nearer to zero.
   double relative_error() const;
 
@@ -88,14 +86,6 @@ class Quantiles : public Summary<QuantilesParameters> {
   void verify() const;
 
  private:
-  // The roundest number that has occurred in the bucket with this key.
-  struct Roundest {
-    uint64_t key;
-    uint64_t count;
-    double value;
-    quantiles::RoundNumber number;
-  };
-
   void count_in(uint64_t weight) {
     if (weight > INT64_MAX - outline_.total) [[unlikely]] {
       refuse_total();
@@ -104,7 +94,7 @@ class Quantiles : public Summary<QuantilesParameters> {
   }
 
   void count_if_round(double value, uint64_t count) {
-    if (quantiles::RoundNumber::may_be(value) && !is_small()) {
+    if (quantiles::may_be_round(value) && !is_small()) {
       count_round(value, count);
     }
   }
@@ -150,7 +140,7 @@ class Quantiles : public Summary<QuantilesParameters> {
   [[noreturn, gnu::cold]] static void refuse_total();
   void add_special(uint64_t key, uint64_t weight);
   void count_round(double value, uint64_t count);
-  void offer(quantiles::RoundNumber number, double value, uint64_t count);
+  void take_parameters(QuantilesParameters parameters);
   void take_round_numbers(const View& other, Arena* scratch);
   Vector<Counted> listed_round_numbers(Arena* scratch) const;
   void write_repeats(Writer& writer) const;
@@ -163,7 +153,8 @@ class Quantiles : public Summary<QuantilesParameters> {
 
   quantiles::Outline outline_;
   Table<Counted> buckets_;
-  Table<Roundest> roundest_;
+  // They go by their whole keys. An exact sketch needs none, since its buckets are its values.
+  Table<Counted> round_numbers_;
   // In a busy sketch, counts for the keys around the middle wait here, where they need no search.
   Vector<uint64_t> window_;
   uint64_t window_start_ = 0;

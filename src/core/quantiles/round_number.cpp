@@ -16,28 +16,11 @@ constexpr uint32_t kNegative = 1;
 constexpr uint32_t kReal = 2;
 constexpr uint32_t kSeries = 4;
 
-constexpr auto kGrades = [] {
-  std::array<uint8_t, kSlots> grades{};
-  for (uint32_t slot = 0; slot < kSlots; ++slot) {
-    constexpr std::array<uint32_t, 5> kUnits = {100, 50, 10, 5, 1};
-    uint8_t unit = 0;
-    while (slot % kUnits[unit] != 0) {
-      ++unit;
-    }
-    grades[slot] = slot >= kDecimalSlots ? 1 : 2 * unit;
-  }
-  return grades;
-}();
-
 double as_real(double value) { return static_cast<float>(value); }
 
 }  // namespace
 
-RoundNumber::RoundNumber(uint32_t code) : order_(kGrades[code % kSlots] * kCodeLimit + code) {
-  static_assert(kSeries * kDecades * kSlots <= kCodeLimit);
-}
-
-std::optional<RoundNumber> RoundNumber::of(double value) {
+std::optional<uint32_t> round_code_of(double value, int most_digits) {
   const double size = std::abs(value);
   const auto bits = std::bit_cast<uint64_t>(size);
   const int octave = static_cast<int>(bits >> 52) - kOctaveBias;
@@ -46,7 +29,7 @@ std::optional<RoundNumber> RoundNumber::of(double value) {
   }
   const auto coded = [&](uint32_t series, int exponent, uint32_t slot) {
     series += value < 0 ? kNegative : 0;
-    return RoundNumber((series * kDecades + exponent - kLowestExponent) * kSlots + slot);
+    return (series * kDecades + exponent - kLowestExponent) * kSlots + slot;
   };
   if (bits << 12 == 0) {
     return coded(0, third_digit_of(octave), kDecimalSlots + (octave & 3));
@@ -57,21 +40,18 @@ std::optional<RoundNumber> RoundNumber::of(double value) {
   // NOLINTNEXTLINE(bugprone-incorrect-roundings): the result is checked just below.
   const auto digits = static_cast<uint32_t>(scaled * std::array{1.0, 0.1}[extra_digits] + 0.5);
   const double nearest = decimal(digits, exponent);
-  if (nearest != size && as_real(nearest) != size) {
+  const auto unit = static_cast<uint32_t>(kPowersOfTen[3 - most_digits]);
+  if ((nearest != size && as_real(nearest) != size) || digits % unit != 0) {
     return std::nullopt;
   }
   return coded(nearest == size ? 0 : kReal, exponent, digits - 100);
 }
 
-RoundNumber RoundNumber::with_code(uint64_t code) {
+double round_number_with(uint64_t code) {
   require(code < uint64_t{kSeries} * kDecades * kSlots, "A round number is out of range.");
-  return RoundNumber(code);
-}
-
-double RoundNumber::value() const {
-  const uint32_t slot = code() % kSlots;
-  const int exponent = static_cast<int>(code() / kSlots % kDecades) + kLowestExponent;
-  const uint32_t series = code() / kSlots / kDecades;
+  const uint32_t slot = code % kSlots;
+  const int exponent = static_cast<int>(code / kSlots % kDecades) + kLowestExponent;
+  const uint32_t series = code / kSlots / kDecades;
   double size = decimal(100 + slot % kDecimalSlots, exponent);
   if (slot >= kDecimalSlots) {
     const int first = std::ilogb(std::nextafter(decimal(100, exponent), 0)) + 1;

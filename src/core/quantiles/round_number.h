@@ -44,38 +44,22 @@ inline constexpr auto kThreeDigitScales = [] {
   return scales;
 }();
 
-// The rounder of two numbers is the lesser.
-class RoundNumber {
- public:
-  // Every row asks, so this turns down nearly all other values with one multiplication.
-  static bool may_be(double value) {
-    // Adding this and taking it off rounds to a whole number.
-    constexpr double kRounder = 0x1.8p52;
-    // A decimal that was once a `real` is off by up to this much.
-    constexpr double kSlack = 0x1p-13;
-    const auto bits = std::bit_cast<uint64_t>(value);
-    const double digits = value * kThreeDigitScales[bits << 1 >> 53];
-    return std::abs(digits + kRounder - kRounder - digits) < kSlack || bits << 12 == 0;
-  }
+// Every row asks, so this turns down nearly all other values with one multiplication.
+inline bool may_be_round(double value) {
+  // Adding this and taking it off rounds to a whole number.
+  constexpr double kRounder = 0x1.8p52;
+  // A decimal that was once a `real` is off by up to this much.
+  constexpr double kSlack = 0x1p-13;
+  const auto bits = std::bit_cast<uint64_t>(value);
+  const double digits = value * kThreeDigitScales[bits << 1 >> 53];
+  return std::abs(digits + kRounder - kRounder - digits) < kSlack || bits << 12 == 0;
+}
 
-  static std::optional<RoundNumber> of(double value);
-  // Throws if no round number has this code.
-  static RoundNumber with_code(uint64_t code);
+// There is a code for a power of two, and for a decimal of at most this many digits. Numbers that
+// are near each other have codes that are near each other. See docs/format.md.
+std::optional<uint32_t> round_code_of(double value, int most_digits);
 
-  // Numbers that are near each other have codes that are near each other. See docs/format.md.
-  uint32_t code() const { return order_ % kCodeLimit; }
-  double value() const;
-
-  bool operator==(const RoundNumber&) const = default;
-  bool operator<(RoundNumber other) const { return order_ < other.order_; }
-
- private:
-  static constexpr uint32_t kCodeLimit = 1 << 18;
-
-  explicit RoundNumber(uint32_t code);
-
-  // The code, and above it a grade that is lower for a rounder number.
-  uint32_t order_;
-};
+// Throws if the code is out of range.
+double round_number_with(uint64_t code);
 
 }  // namespace sketch::quantiles

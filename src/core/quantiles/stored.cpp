@@ -12,7 +12,6 @@ using quantiles::key_of;
 using quantiles::kFractionBits;
 using quantiles::kZeroKey;
 using quantiles::Outline;
-using quantiles::RoundNumber;
 using quantiles::value_of;
 
 // The four lowest flags say which of the special keys have a count.
@@ -66,7 +65,7 @@ void Quantiles::View::read_repeats(Reader& reader) {
   outline_.has_uncounted_repeats = reader.varint_in(0, 1) != 0;
   outline_.least_count = reader.varint_in(1, outline_.total);
   outline_.greatest_count = reader.varint_in(1, outline_.total);
-  if (const size_t listed = reader.varint_in(0, buckets_.size()); listed > 0) {
+  if (const size_t listed = reader.varint_in(0, UINT32_MAX); listed > 0) {
     first_code_ = reader.varint();
     code_gaps_ = Packed(reader, listed - 1);
     round_counts_ = Packed(reader, listed);
@@ -99,8 +98,7 @@ void Quantiles::take_round_numbers(const View& other, Arena* scratch) {
   Packed::Cursor gaps(other.code_gaps_);
   uint64_t code = other.first_code_;
   for (const uint64_t count : other.round_counts_.unpack(scratch)) {
-    const RoundNumber number = RoundNumber::with_code(code);
-    offer(number, number.value(), count + 1);
+    count_round(quantiles::round_number_with(code), count + 1);
     code += gaps.next() + 1;
   }
 }
@@ -108,9 +106,10 @@ void Quantiles::take_round_numbers(const View& other, Arena* scratch) {
 // The codes and counts that are stored, in order.
 Vector<Counted> Quantiles::listed_round_numbers(Arena* scratch) const {
   Vector<Counted> listed(scratch);
-  roundest_.for_each([&](const Roundest& each) {
-    if (!is_implied(outline_, each.key)) {
-      listed.push_back({each.number.code(), each.count});
+  round_numbers_.for_each([&](const Counted& each) {
+    if (!is_implied(outline_, each.key >> outline_.dropped_bits)) {
+      const auto code = quantiles::round_code_of(value_of(each.key), parameters_.round_digits());
+      listed.push_back({code.value(), each.count});
     }
   });
   sort(listed, [](const Counted& a, const Counted& b) { return a.key < b.key; });
@@ -118,11 +117,13 @@ Vector<Counted> Quantiles::listed_round_numbers(Arena* scratch) const {
 }
 
 Version Quantiles::version_needed() const {
-  const auto is_unlisted = [&](const Roundest& each) { return is_implied(outline_, each.key); };
+  const auto is_unlisted = [&](const Counted& each) {
+    return is_implied(outline_, each.key >> outline_.dropped_bits);
+  };
   const bool fits_the_first =
       is_small() || (outline_.has_uncounted_repeats && outline_.least_count == 1 &&
                      outline_.greatest_count == 1 && buckets_.size() <= parameters_.buckets &&
-                     std::all_of(roundest_.begin(), roundest_.end(), is_unlisted));
+                     std::all_of(round_numbers_.begin(), round_numbers_.end(), is_unlisted));
   return fits_the_first ? kFirstVersion : QuantilesParameters::kRepeatsVersion;
 }
 
@@ -190,28 +191,24 @@ void Quantiles::verify() const {
   if (!outline_.has_buckets()) {
     return;
   }
-  const auto can_be_held = [&](uint64_t key) {
-    const double value = value_of(key);
-    return quantiles::is_finite(key) && value != 0 && key >= outline_.least &&
-           key <= outline_.greatest && buckets_.find(key >> outline_.dropped_bits) != nullptr &&
-           (outline_.has_fractions || value == std::trunc(value));
-  };
-  require(can_be_held(outline_.least) && can_be_held(outline_.greatest),
-          "Its least or greatest value is not in its buckets.");
   require(is_small() || 2 * buckets_.size() > parameters_.buckets, "Its buckets are too wide.");
-  for (const Roundest& each : roundest_) {
-    require(can_be_held(key_of(each.value)) && RoundNumber::of(each.value) == each.number &&
-                each.count <= outline_.total,
-            "A round number is not in its buckets.");
+  const Vector<Counted> known = known_values(arena());
+  for (const Counted& each : known) {
+    const double value = value_of(each.key);
+    require(quantiles::is_finite(each.key) && value != 0 && each.key >= outline_.least &&
+                each.key <= outline_.greatest && each.count > 0 &&
+                buckets_.find(each.key >> outline_.dropped_bits) != nullptr &&
+                (outline_.has_fractions || value == std::trunc(value)),
+            "An extreme or a round number is not in its buckets.");
   }
-  for (const Counted& each : buckets_) {
+  buckets_.for_each([&](const Counted& each) {
     require(each.key >= outline_.first_bucket() && each.key <= outline_.last_bucket(),
             "A bucket is out of range.");
     const auto [low, high] = outline_.range_of(each.key);
     require(low <= high, "It lists a value that it should not.");
-    require(quantiles::Bucket(outline_, each, round_number_in(each.key)).adds_up(),
+    require(quantiles::Bucket(outline_, each, known).adds_up(),
             "A bucket's count does not agree with those of its values.");
-  }
+  });
 }
 
 }  // namespace sketch
