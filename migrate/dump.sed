@@ -1,5 +1,5 @@
-# Turns a plain dump that uses postgresql-hll into one that uses sketch. Run it with sed -E -f.
-# Any name may be in double quotes.
+# Turns a plain dump that uses postgresql-hll into one that uses sketch. Run it with sed -E -f,
+# and with LC_ALL=C so that it can read any encoding. Any name may be in double quotes.
 
 # These come first, because a dump may forbid psql's own commands after its opening lines.
 1i\
@@ -9,17 +9,30 @@
 \\set accept_changed_counts off\
 \\endif
 
-# The rows of tables pass unchanged, whether they come by COPY or by INSERT.
+# A line that begins within quotes is the user's text, and passes unchanged. The hold space has the
+# quote that is open, if any.
+x
+/./{
+  x
+  p
+  H
+  g
+  b scan
+}
+x
+
+# So do comments, and the rows of a COPY.
 /^COPY .* FROM stdin;$/,/^\\\.$/b
-/^-- Data for Name: /,/^-- (Name: .*; Type: |PostgreSQL database dump complete$)/b
+/^--/b
 
 # With this on, sketch refuses a value whose count would change by more than its error.
 s/^(SELECT pg_catalog\.set_config\('search_path', '', false\));$/\1,\
   pg_catalog.set_config('sketch_migration.keep_counts', (NOT :'accept_changed_counts'::boolean)::text, false);/
 
 s/^(CREATE EXTENSION IF NOT EXISTS) "?hll"? /\1 sketch /
-s/^(ALTER .* DEPENDS ON EXTENSION) "?hll"?;$/\1 sketch;/
-/^COMMENT ON EXTENSION "?hll"? /d
+s/^(ALTER ([^'"]|"[^"]*")* DEPENDS ON EXTENSION) "?hll"?;$/\1 sketch;/
+# The old comment may have several lines, so it is put where it does nothing.
+s/^COMMENT ON EXTENSION "?hll"? IS /SET sketch_migration.old_comment = /
 
 # A privilege on a function that sketch lacks has nothing to apply to.
 s/^(GRANT|REVOKE) .* ON FUNCTION .*\."?hll(_[a-z0-9_]+)?"?\(.*;$/DO $hll$ BEGIN & EXCEPTION WHEN undefined_function THEN NULL; END $hll$;/
@@ -35,3 +48,20 @@ s/^(GRANT|REVOKE) .* ON FUNCTION .*\."?hll(_[a-z0-9_]+)?"?\(.*;$/DO $hll$ BEGIN 
   s/\."?hll_(floor|ceil)_card_unpacked"?(,?)$/.hll_count_finish\2/
   s/\."?hll_add"?(,?)$/.hll_add_hashval\1/
 }
+
+# The line is printed, and then cut down to the quote that it leaves open.
+p
+s/^    AS (\$[_X]*\$)/\1\
+/
+:scan
+# A function's body ends with the dollar quote that began it.
+/^\$[_X]*\$\n/{
+  /\$;$/s/^(\$[_X]*\$)\n.*\1;$//
+  s/\n.*//
+  h
+  d
+}
+s/'[^']*'|"[^"]*"//g
+s/^[^'"]*(.?).*/\1/
+h
+d
