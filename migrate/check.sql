@@ -35,6 +35,7 @@ FROM (
   WHERE deptype = 'n' AND classid = ANY ('{pg_attrdef,pg_policy,pg_proc,pg_publication_rel,pg_rewrite,pg_trigger}'::regclass[])
 ) obstacles
 WHERE pg_describe_object(classid, objid, objsubid) NOT IN (SELECT object FROM taken WHERE is_in_the_way)
+  AND (classid, objid) NOT IN (SELECT 'pg_attrdef'::regclass, oid FROM generated)
 UNION
 SELECT 'extension hll', 'has functions that PUBLIC may not call; set those privileges again afterwards'
 FROM old_members WHERE classid = 'pg_proc'::regclass AND NOT has_function_privilege('public', objid, 'EXECUTE');
@@ -44,11 +45,52 @@ SELECT object, CASE WHEN is_in_the_way THEN 'has a name that sketch takes: renam
                     ELSE 'has a name that sketch takes in another schema, so the search path may hide it' END
 FROM taken;
 
+-- Where sketch takes an item of any type, a call that needs a cast to reach the user's overload fits both.
+INSERT INTO findings
+WITH shapes AS MATERIALIZED (
+  SELECT *, (classid, objid) IN (TABLE old_members) AS is_old,
+    CASE classid WHEN 'pg_proc'::regclass THEN split_part(name, '(', 1) ELSE '' END AS function,
+    cardinality(string_to_array(name, ',')) AS arguments
+  FROM names),
+generic AS MATERIALIZED (
+  SELECT *, regexp_replace(name, '\many(compatible\w*|element|array)\M|"any"', '%', 'g') AS pattern FROM shapes
+  WHERE is_new AND name ~ '\many' AND name NOT IN (SELECT name FROM shapes WHERE is_old))
+SELECT DISTINCT pg_describe_object(own.classid, own.objid, 0),
+  'clashes with an overload of sketch, so a call may be "not unique" or reach that one: rename it'
+FROM shapes own JOIN generic USING (function, arguments)
+WHERE NOT own.is_new AND NOT own.is_old AND own.name LIKE pattern AND own.name <> generic.name;
+
+INSERT INTO findings
+WITH RECURSIVE holders (type) AS (
+  SELECT oid FROM old_types
+  UNION
+  SELECT outer_type FROM holders JOIN (
+    SELECT oid, greatest(typbasetype, typelem) FROM pg_type
+    UNION ALL SELECT reltype, atttypid FROM pg_class JOIN pg_attribute ON attrelid = oid
+  ) nestings (outer_type, type) USING (type))
+SELECT pg_describe_object('pg_class'::regclass, oid, attnum), 'holds an hll within a row, so it moves only by dump'
+FROM pg_class JOIN pg_attribute ON attrelid = oid
+WHERE relkind IN ('r', 'p') AND atttypid IN (TABLE holders EXCEPT SELECT oid FROM old_types)
+UNION ALL
+SELECT object, 'has a log2m below 4, which sketch refuses: change it first'
+FROM written WHERE definition ~ '\.hll(_empty)?\([0-3][,)]'
+UNION ALL
+-- Any of them may use postgresql-hll, through a function whose body the catalogs can't see into.
+SELECT pg_describe_object('pg_class'::regclass, oid, 0), 'is computed again by a restore, so any hll counts in it may change'
+FROM pg_class WHERE relkind = 'm' AND relispopulated
+UNION ALL
+SELECT object, 'is computed again, so its counts may change; in place, drop it first and add it afterwards' FROM generated
+UNION ALL
+SELECT DISTINCT object, 'has unions whose counts will change, which stops the migration' FROM moves WHERE is_union
+UNION ALL
+SELECT DISTINCT object, format('unions of about %s items may fall by up to 3%%, since postgresql-hll overcounts there', 2.5 * registers)
+FROM unions WHERE registers >= 2 ^ 14 AND before > 2.5 * registers;
+
 INSERT INTO findings
 SELECT object, finding FROM (
   SELECT object, count(is_refused) AS refused, count(change) AS changed, count(*) FILTER (WHERE change ^@ 'an exact') AS exact,
     count(nullif(shift, 'NaN')) AS shifted, max(nullif(shift, 'NaN')) AS most, count(*) FILTER (WHERE shift = 'NaN') AS uncounted
-  FROM moves GROUP BY object
+  FROM moves WHERE is_union IS NULL GROUP BY object
 ) counts, LATERAL (VALUES
   (refused, format('%s undefined or with a log2m below 4: set to NULL first', refused)),
   (exact, format('%s exact now will become estimates or change, which stops the migration', exact)),

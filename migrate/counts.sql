@@ -38,7 +38,7 @@ END $$;
 
 -- Each column that holds sketches, with a FROM clause that gives them as found.sketch.
 CREATE TEMP TABLE sources ON COMMIT DROP AS
-SELECT format('values of %s.%I', oid::regclass, attname) AS object,
+SELECT row_number() OVER () AS id, oid AS relation, attname, format('values of %s.%I', oid::regclass, attname) AS object,
   format('ONLY %s stored, LATERAL (%s) found (sketch)', oid::regclass, sketches) AS source,
   coalesce((
     SELECT format('%L || ROW(%s)', format('(%s) = ', string_agg(quote_ident(part.attname), ',' ORDER BY place)),
@@ -50,7 +50,31 @@ FROM pg_class c JOIN pg_attribute ON attrelid = c.oid, pg_temp.sketches_in(attty
 WHERE relkind IN ('r', 'm') AND relispopulated AND relpersistence <> 't' AND attnum > 0 AND NOT attisdropped
   AND sketches IS NOT NULL;
 
-CREATE TEMP TABLE moves (object text, "row" text, shift float8, change text, is_refused boolean) ON COMMIT DROP;
+-- The text of each definition that uses postgresql-hll, since it may have a size or a value in it.
+SET LOCAL standard_conforming_strings = on;
+CREATE TEMP TABLE written ON COMMIT DROP AS
+SELECT pg_describe_object(classid, objid, objsubid) AS object, CASE classid::regclass::text
+  WHEN 'pg_attrdef' THEN (SELECT pg_get_expr(adbin, adrelid) FROM pg_attrdef WHERE oid = objid)
+  WHEN 'pg_class' THEN coalesce(pg_get_indexdef(objid),
+    (SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE (attrelid, attnum) = (objid, objsubid)))
+  WHEN 'pg_constraint' THEN pg_get_constraintdef(objid)
+  WHEN 'pg_policy' THEN (
+    SELECT concat_ws(' ', pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid)) FROM pg_policy WHERE oid = objid)
+  WHEN 'pg_proc' THEN concat_ws(' ', pg_get_function_arguments(objid), pg_get_function_sqlbody(objid),
+    (SELECT format($$'%s'::%s$$, replace(agginitval, $$'$$, $$''$$), aggtranstype::regtype) FROM pg_aggregate WHERE aggfnoid = objid))
+  WHEN 'pg_rewrite' THEN pg_get_ruledef(objid)
+  WHEN 'pg_trigger' THEN pg_get_triggerdef(objid)
+  WHEN 'pg_type' THEN (
+    SELECT concat_ws(' ', format_type(typbasetype, typtypmod), pg_get_expr(typdefaultbin, 0)) FROM pg_type WHERE oid = objid)
+  END AS definition
+FROM (SELECT DISTINCT classid, objid, objsubid FROM dependents) objects;
+
+INSERT INTO sources (object, source, row_name)
+SELECT object, format('(%s) found (sketch)', pg_temp.sketches_in(oid, format('%L::%s', constant[1], oid::regtype))), $$'a constant'$$
+FROM written, regexp_matches(definition, $$'([^']*\\x1[^']*)'::((?:[\w.]|"[^"]*")+(?:\[\])?)$$, 'g') constant
+JOIN old_types ON oid::regtype::text = constant[2];
+
+CREATE TEMP TABLE moves (object text, "row" text, shift float8, change text, is_refused boolean, is_union boolean) ON COMMIT DROP;
 
 -- postgresql-hll can't count an undefined value, or one with a log2m below 4.
 SELECT format($$
@@ -60,13 +84,4 @@ SELECT format($$
   WHERE NOT outcome IS NULL $$, object, row_name, source, schema)
 FROM sources, old_extension \gexec
 
--- Numbers that were never hashed can be told apart within each row, and still not between rows.
--- The first byte of an exact value is 12, and only values with the same next two bytes merge.
-SELECT format($$
-  INSERT INTO pg_temp.moves SELECT %1$L, 'the union of its exact values', outcome.*
-  FROM (
-    SELECT %3$s.hll_union_agg(found.sketch) FROM %2$s WHERE substr(found.sketch::text, 3, 2) = '12'
-    GROUP BY substr(found.sketch::text, 5, 4)
-  ) unions (sketch), pg_temp.outcome(CASE substr(sketch::text, 3, 2) WHEN '12' THEN sketch::text END, 0)
-  WHERE change IS NOT NULL $$, object, source, schema)
-FROM sources, old_extension WHERE object NOT IN (SELECT object FROM moves WHERE change IS NOT NULL) \gexec
+\ir unions.sql

@@ -4,6 +4,15 @@ BEGIN;
 \ir survey.sql
 \ir stops.sql
 
+-- PostgreSQL 14 would drop these with the extension, without a word.
+DO $$
+BEGIN
+  IF EXISTS (TABLE generated) THEN
+    RAISE dependent_objects_still_exist USING HINT = 'Drop each such column first, and add it again afterwards.',
+      MESSAGE = 'postgresql-hll is used by ' || (SELECT string_agg(object, ', ' ORDER BY object) FROM generated);
+  END IF;
+END $$;
+
 -- The stand-in for a type, with the size that it was declared with.
 CREATE FUNCTION pg_temp.stand_in(type oid, typmod integer) RETURNS text LANGUAGE sql AS $$
   SELECT regexp_replace(stand_in, '(\[\])?$', coalesce(substring(format_type(type, typmod), '\([-0-9,]+\)'), '') || '\1')
@@ -36,10 +45,24 @@ SELECT alteration || ' NO DEPENDS ON EXTENSION hll' FROM attached \gexec
 
 -- Every name is written in full, and will mean the new object once that has taken the old one's place.
 CREATE TEMP TABLE afterwards ON COMMIT DROP AS
-SELECT -parents AS turn, restore_command AS command FROM movable WHERE NOT is_inherited
+-- A partition's index is made before its parent's, which then adopts it. So it keeps its name.
+SELECT -parents AS turn, restore_command AS command FROM movable WHERE NOT is_inherited OR classid = 'pg_class'::regclass
 UNION ALL
 SELECT 2, format('COMMENT ON %s IS %L', comment_target, description)
-FROM movable JOIN pg_description ON (classoid, objoid) = (classid, objid) WHERE NOT is_inherited
+FROM movable JOIN pg_description ON (classoid, objoid) = (classid, objid) WHERE comment_target IS NOT NULL
+UNION ALL
+SELECT 2, format('ALTER INDEX %s ALTER %s SET STATISTICS %s', oid::regclass, attnum, attstattarget)
+FROM pg_index JOIN pg_class ON oid = indexrelid JOIN pg_attribute ON attrelid = oid
+WHERE attstattarget >= 0 AND (('pg_class'::regclass, oid) IN (SELECT classid, objid FROM movable)
+                              OR indrelid IN (SELECT relation FROM old_columns) AND NOT relispartition)
+UNION ALL
+SELECT 2, format('ALTER TABLE ONLY %s ALTER %I SET %s', relation, a.attname, setting)
+FROM old_columns c JOIN pg_attribute a ON (attrelid, a.attnum) = (relation, c.attnum) JOIN pg_type t ON t.oid = a.atttypid,
+  unnest(ARRAY[
+    'COMPRESSION ' || CASE attcompression WHEN 'p' THEN 'pglz' WHEN 'l' THEN 'lz4' END,
+    'STORAGE ' || CASE nullif(attstorage, typstorage)
+                  WHEN 'p' THEN 'plain' WHEN 'm' THEN 'main' WHEN 'e' THEN 'external' WHEN 'x' THEN 'extended' END]) setting
+WHERE setting IS NOT NULL
 UNION ALL
 SELECT 0, command FROM domains, unnest(ARRAY[
   format('ALTER DOMAIN %s OWNER TO %s', name, typowner), format('COMMENT ON DOMAIN %s IS %L', name, description),

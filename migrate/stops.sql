@@ -25,9 +25,9 @@ DO $$
 DECLARE
   first record;
 BEGIN
-  SELECT *, count(*) OVER () INTO first FROM moves WHERE change IS NOT NULL;
+  SELECT *, count(*) OVER () INTO first FROM moves WHERE change IS NOT NULL ORDER BY ctid;
   IF FOUND THEN
-    RAISE invalid_parameter_value USING MESSAGE = format('%s, among the %s', first.change, first.object),
+    RAISE invalid_parameter_value USING MESSAGE = format('%s, in %s', first.change, first.object),
       DETAIL = format('That is at %s. Counts that would change by more than their error: %s.', first.row, first.count),
       HINT = 'migrate/check.sql lists every such value. To go on, run psql with --set accept_changed_counts=on.';
   END IF;

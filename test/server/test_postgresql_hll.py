@@ -392,14 +392,86 @@ def test_the_check_names_each_exact_count_that_stops_being_so(analytics):
     assert sorted(map(int, named)) == list(range(1, 21))
 
 
-def test_a_count_that_changes_only_in_a_union_is_found(analytics):
-    analytics.run("""CREATE TABLE odd AS SELECT hll_empty() || (i << 32)::hll_hashval AS h
-                     FROM unnest('{1,3}'::bigint[]) i""")
-    words = CHANGES["unhashed"][1]
-    assert f"values of public.odd.h | the union of its exact values | {words}" in check(analytics)
+def spread(item, count, rows, parameters=""):
+    return f"""SELECT i % {rows} AS g, hll_add_agg({item}{parameters}) AS h
+               FROM generate_series(1, {count}) i GROUP BY 1"""
+
+
+ALIKE = "((2 * i - 1)::bigint << 32)::hll_hashval"
+SOUND = spread("hll_hash_bigint(i)", 60000, 400)
+ODD = "CREATE TABLE odd AS "
+# Each makes a table odd whose rows keep their counts, and has the words for what its unions do.
+UNIONS = {
+    "exact": (ODD + spread(ALIKE, 2, 2), "an exact count of 2 would become 1"),
+    "past exact": (ODD + spread(ALIKE, 161, 161), "not hashed"),
+    "small numbers": (ODD + spread("i::hll_hashval", 5000, 50), "of 3790 would become 8236"),
+    "alike among sound": (f"{ODD}{SOUND} UNION ALL {spread(ALIKE, 9, 9)}", "not hashed"),
+    "pairs among sound": (
+        f"""{ODD}{SOUND} UNION ALL SELECT i, hll_empty() || (
+              hashint8extended(i / 2, 0) # (i::bigint % 2 << 62))::hll_hashval
+            FROM generate_series(0, 199) i""",
+        "not hashed",
+    ),
+    "small among sound": (
+        f"{ODD}{SOUND} UNION ALL {spread('i::hll_hashval', 300, 9)}",
+        "not hashed",
+    ),
+    "long lists": (
+        ODD + spread("hll_hash_integer(i)", 10000, 100, ", 11, 5, 1024"),
+        "exact counts above 256 would become estimates",
+    ),
+    "overcount": (
+        ODD + spread("hll_hash_integer(i)", 335000, 10, ", 17, 5"),
+        "an estimate of 341963 would become 334548",
+    ),
+    "partitions": (
+        f"""CREATE TABLE odd (g int, h hll) PARTITION BY LIST (g);
+            CREATE TABLE one PARTITION OF odd FOR VALUES IN (1);
+            CREATE TABLE rest PARTITION OF odd DEFAULT PARTITION BY LIST (g);
+            CREATE TABLE other PARTITION OF rest DEFAULT; INSERT INTO odd {spread(ALIKE, 2, 2)}""",
+        "an exact count of 2 would become 1",
+    ),
+    "children": (
+        f"""{ODD}{SOUND} UNION ALL {spread(ALIKE, 2, 2)};
+            CREATE TABLE heir () INHERITS (odd); CREATE TABLE last () INHERITS (heir);
+            INSERT INTO last SELECT 0, hll_empty() || (5::bigint << 32)::hll_hashval;
+            CREATE TABLE other () INHERITS (odd);
+            INSERT INTO other SELECT 0, hll_empty() || (7::bigint << 32)::hll_hashval""",
+        "not hashed",
+    ),
+}
+
+
+@pytest.mark.parametrize("union", UNIONS)
+def test_a_count_that_changes_only_in_a_union_is_found(analytics, union):
+    table, words = UNIONS[union]
+    analytics.run(table)
+    lines = check(analytics)
+    assert any(re.match(rf"values of public.odd.h \| .*union.*{words}", x) for x in lines), lines
     for procedure in PROCEDURES:
         with pytest.raises(AssertionError, match=words):
             run_section(analytics, procedure)
+
+
+def test_a_changed_row_does_not_hide_a_changed_union(analytics):
+    analytics.run(f"{ODD}{spread('i::hll_hashval', 5000, 50)} UNION ALL SELECT 0, {UNHASHED}")
+    printed = "\n".join(check(analytics))
+    assert "an exact count of 2 would become 1" in printed
+    assert "the union of its values | an estimate of 379" in printed
+
+
+def test_hashes_that_collide_by_chance_between_rows_stop_nothing(analytics):
+    analytics.run(f"""{ODD}{spread("hll_hash_bigint(i)", 300000, 6000)};
+        INSERT INTO odd {spread("hll_hash_bigint(i)", 9000, 90, ", 14")};
+        INSERT INTO odd {spread("hll_hash_bigint(i)", 200, 2, ", 11, 5, 1024")}""")
+    run_section(analytics, "In place")
+    assert analytics.value("SELECT sum(#h) FROM odd") == 309200
+
+
+def test_the_check_warns_of_an_overcount_that_only_some_unions_have(analytics):
+    analytics.run(ODD + spread("hll_hash_integer(i)", 200000, 5, ", 14"))
+    (warning,) = (line for line in check(analytics) if "overcounts" in line)
+    assert warning.startswith("values of public.odd.h | unions of about 40960 items")
 
 
 @pytest.mark.parametrize(("log2m", "regwidth"), itertools.product((4, 5, 6, 11, 14), range(1, 6)))
@@ -535,3 +607,131 @@ def test_the_manual_names_every_function_that_is_absent(ours, theirs):
     page = manual.read("docs/migrating.md")
     assert absent
     assert {name for name in absent if f"`{name}`" not in page} == set()
+
+
+LOOKALIKE = """--
+-- Name: hll; Type: EXTENSION; Schema: -; Owner: -
+--
+CREATE EXTENSION IF NOT EXISTS hll WITH SCHEMA public;
+COMMENT ON EXTENSION hll IS 'it "is';
+SELECT pg_catalog.set_config('search_path', '', false);
+ALTER INDEX i DEPENDS ON EXTENSION hll;
+GRANT ALL ON FUNCTION public.hll_in() TO x; $$;
+GRANT ALL ON FUNCTION public.hll_in() TO x;
+    SFUNC = public.hll_add,
+    AS $_$
+COPY t FROM stdin;
+"""
+
+
+@pytest.mark.parametrize("options", ["", "--inserts", "--quote-all-identifiers --column-inserts"])
+def test_a_dump_keeps_text_that_looks_like_its_commands(analytics, options):
+    text = f"$text${LOOKALIKE}$text$"
+    analytics.run(f"""
+        CREATE TABLE "it's" (note text DEFAULT {text}, "a\nCOMMENT ON EXTENSION hll IS " int);
+        INSERT INTO "it's" VALUES (DEFAULT), ('"'), (DEFAULT);
+        COMMENT ON TABLE "it's" IS {text}; COMMENT ON EXTENSION hll IS {text};
+        CREATE FUNCTION a() RETURNS text LANGUAGE sql AS $body$ SELECT {text} -- it's $body$;
+        CREATE VIEW shown AS SELECT {text} AS note; {OWN_OBJECTS}""")
+    run_section(analytics, "By dump and restore", pg_dump=options)
+    new = Database.existing(analytics.cluster, "migrated")
+    new.run("""INSERT INTO "it's" DEFAULT VALUES""")
+    assert new.column("""SELECT note FROM "it's" WHERE note <> '"' """) == [LOOKALIKE] * 3
+    others = """SELECT a(), note, obj_description('"it''s"'::regclass) FROM shown"""
+    assert new.row(others) == (LOOKALIKE,) * 3
+    assert new.value("SELECT uniques(hll_hash_integer(1))") == 1
+
+
+def test_the_check_reports_overloads_that_calls_may_no_longer_find(analytics):
+    analytics.run("""
+        CREATE FUNCTION hll_add(h hll, v bigint) RETURNS hll RETURN h || hll_hash_bigint(v);
+        CREATE FUNCTION hll_add(h hll, v varchar) RETURNS hll RETURN h || hll_hash_text(v);
+        CREATE FUNCTION hll_count(bigint, int DEFAULT 0) RETURNS int RETURN 0;
+        CREATE FUNCTION hll_add(hll, int, int) RETURNS int RETURN 0;
+        CREATE FUNCTION hll_add(text, text) RETURNS int RETURN 0""")
+    assert [line.split(" | ")[0] for line in check(analytics) if "not unique" in line] == [
+        "function public.hll_add(public.hll,bigint)",
+        "function public.hll_add(public.hll,character varying)",
+        "function public.hll_count(bigint,integer)",
+    ]
+
+
+def test_the_check_explains_what_holds_no_changed_value(analytics):
+    analytics.run(f"""
+        CREATE TABLE tiny (h hll(3), d hll DEFAULT hll_empty(2)); CREATE DOMAIN wee AS hll(0)[];
+        CREATE TABLE nested (one daily, many daily[]);
+        CREATE MATERIALIZED VIEW totals AS SELECT #{CHANGES["long list"][0]};
+        CREATE TABLE derived (h hll, c float8 GENERATED ALWAYS AS (#h) STORED)""")
+    lines = check(analytics)
+    for finding in [
+        "column h of table public.tiny | has a log2m below 4",
+        "default value for column d of table public.tiny | has a log2m below 4",
+        "type public.wee | has a log2m below 4",
+        "column one of table public.nested | holds an hll within a row, so it moves only by dump",
+        "column many of table public.nested | holds an hll within a row",
+        "materialized view public.totals | is computed again",
+        "generated column c of table public.derived | is computed again",
+    ]:
+        assert any(line.startswith(finding) for line in lines), (finding, lines)
+    assert not any(line.startswith("default value for column c") for line in lines)
+
+
+def test_a_generated_column_is_never_dropped_with_the_extension(analytics):
+    analytics.run("""CREATE TABLE derived (
+        i int, c float8 GENERATED ALWAYS AS (#(hll_empty() || hll_hash_integer(i))) STORED)""")
+    with pytest.raises(AssertionError, match="generated column c of table"):
+        run_section(analytics, "In place")
+
+
+def test_the_check_names_each_constant_whose_count_would_change(analytics):
+    value = analytics.value(f"SELECT {CHANGES['long list'][0]}::text")
+    analytics.run(f"""
+        CREATE TABLE odd (h hll DEFAULT '{value}' CONSTRAINT other CHECK (h <> '{value}'),
+                          list hll[] DEFAULT '{{"\\{value}"}}');
+        CREATE DOMAIN preset AS hll DEFAULT '{value}';
+        CREATE VIEW fixed AS SELECT '{value}'::hll;
+        CREATE FUNCTION given() RETURNS hll RETURN '{value}'::hll""")
+    words = " | a constant | an exact count of 1000 would"
+    assert [line.split(words)[0] for line in check(analytics) if words in line] == [
+        "constraint other on table public.odd",
+        "default value for column h of table public.odd",
+        "default value for column list of table public.odd",
+        "function public.given()",
+        "rule _RETURN on view public.fixed",
+        "type public.preset",
+    ]
+
+
+@pytest.mark.parametrize("section", ["Check first", *PROCEDURES])
+def test_a_database_that_has_sketch_already_is_told_what_to_do(analytics, section):
+    analytics.run("CREATE SCHEMA app; CREATE EXTENSION sketch SCHEMA app")
+    with pytest.raises(AssertionError, match=r"(?s)installed already, in schema app.*DROP EXT"):
+        run_section(analytics, section)
+
+
+def test_a_database_without_postgresql_hll_is_told_so(analytics):
+    analytics.run("DROP EXTENSION hll CASCADE")
+    with pytest.raises(AssertionError, match="has no extension hll"):
+        check(analytics)
+
+
+def test_in_place_keeps_the_settings_of_columns_and_indexes(analytics):
+    analytics.run(f"""{FURNISHINGS};
+        ALTER TABLE ONLY furnished_late ALTER "Sized" SET COMPRESSION pglz;
+        ALTER TABLE daily ALTER users SET COMPRESSION pglz, ALTER users SET STORAGE main;
+        CREATE INDEX unfilled ON daily ((users IS NULL));
+        ALTER INDEX unfilled ALTER 1 SET STATISTICS 7;
+        ALTER INDEX by_count ALTER 1 SET STATISTICS 500;
+        ALTER INDEX furnished_late_hll_cardinality_idx RENAME TO late;
+        ALTER INDEX late ALTER 1 SET STATISTICS 0; COMMENT ON INDEX late IS 'mine';
+        COMMENT ON CONSTRAINT small ON furnished_late IS 'mine';
+        COMMENT ON CONSTRAINT audience_check ON DOMAIN audience IS 'mine'""")
+    settings = """
+        SELECT attrelid::regclass::text, attcompression::text, attstorage = 'm', attstattarget,
+          obj_description(attrelid, 'pg_class'), pg_partition_root(attrelid)::text
+        FROM pg_attribute WHERE attnum > 0
+          AND attrelid::regclass::text ~ '^(daily|furnished_late|unfilled|by_count|late)$'
+        ORDER BY 1, attnum"""
+    before = analytics.rows(settings), analytics.column(DEFINITIONS)
+    run_section(analytics, "In place")
+    assert (analytics.rows(settings), analytics.column(DEFINITIONS)) == before
