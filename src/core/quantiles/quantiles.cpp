@@ -55,6 +55,12 @@ void Quantiles::close_window() {
     }
   }
   discard(window_);
+  for (size_t i = 0; i < code_window_.size(); ++i) {
+    if (code_window_[i] > 0) {
+      count_round(quantiles::round_number_with(code_window_start_ + i), code_window_[i]);
+    }
+  }
+  discard(code_window_);
 }
 
 void Quantiles::tidy() {

@@ -42,7 +42,11 @@ class Quantiles : public Summary<QuantilesParameters> {
   };
 
   Quantiles(Arena* arena, QuantilesParameters parameters)
-      : Summary(parameters), buckets_(arena), round_numbers_(arena), window_(arena) {}
+      : Summary(parameters),
+        buckets_(arena),
+        round_numbers_(arena),
+        window_(arena),
+        code_window_(arena) {}
   Quantiles(Arena* arena, const View& view);
 
   Arena* arena() const { return buckets_.arena(); }
@@ -158,6 +162,10 @@ class Quantiles : public Summary<QuantilesParameters> {
   // In a busy sketch, counts for the keys around the middle wait here, where they need no search.
   Vector<uint64_t> window_;
   uint64_t window_start_ = 0;
+  // The same for the round numbers of stored values, which then needn't be worked out from their
+  // codes each time.
+  Vector<uint64_t> code_window_;
+  uint64_t code_window_start_ = 0;
   size_t searches_ = 0;
   size_t settled_size_ = 0;
 };

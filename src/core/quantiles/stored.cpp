@@ -95,11 +95,20 @@ void Quantiles::take_round_numbers(const View& other, Arena* scratch) {
       }
     });
   }
-  Packed::Cursor gaps(other.code_gaps_);
+  const Vector<uint64_t> counts = other.round_counts_.unpack(scratch);
+  const Vector<uint64_t> gaps = other.code_gaps_.unpack(scratch);
+  if (!counts.empty() && !window_.empty() && code_window_.empty()) {
+    // A thousand codes are about one power of ten.
+    code_window_start_ = other.first_code_ - std::min<uint64_t>(other.first_code_, 1000);
+    code_window_.assign(6000, 0);
+  }
+  const Window window{code_window_, code_window_start_};
   uint64_t code = other.first_code_;
-  for (const uint64_t count : other.round_counts_.unpack(scratch)) {
-    count_round(quantiles::round_number_with(code), count + 1);
-    code += gaps.next() + 1;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    code += i > 0 ? gaps[i - 1] + 1 : 0;
+    if (!window.count(code, counts[i] + 1)) {
+      count_round(quantiles::round_number_with(code), counts[i] + 1);
+    }
   }
 }
 
