@@ -61,18 +61,16 @@ size_t Topk::entries_needed(Vector<Entry> entries) const {
 }
 
 size_t Topk::entries_to_write(const Vector<Entry>& entries, Extent extent) const {
-  const size_t capacity = parameters_.capacity;
-  if (extent == Extent::kWhole || entries.size() <= capacity) {
+  if (extent == Extent::kWhole) {
     return entries.size();
   }
   if (labels_.bytes() > kMostUncutLabelBytes) {
-    return capacity;
+    return parameters_.capacity;
   }
-  if (extent == Extent::kPartial) {
-    return parameters_.partial_size();
-  }
-  return parameters_.stored_size() > capacity ? std::max(entries_needed(entries), capacity)
-                                              : capacity;
+  const size_t least =
+      extent == Extent::kPartial ? parameters_.partial_size() : parameters_.capacity;
+  const bool may_grow = std::min(entries.size(), parameters_.stored_size()) > least;
+  return may_grow ? std::max(entries_needed(entries), least) : least;
 }
 
 }  // namespace sketch

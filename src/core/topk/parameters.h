@@ -28,10 +28,8 @@ struct TopkParameters {
   // The entries in memory before pruning. An item that has 0.05% of the rows gains 4 or more
   // between two prunings of the least size, so it is seldom dropped even once.
   size_t working_size() const { return std::max<size_t>(size_t{8} * capacity, 16384); }
-  // The entries that a partial aggregate passes on. Any that it drops had under 0.025% of its rows.
-  size_t partial_size() const {
-    return std::max<size_t>({size_t{8} * capacity, 4096, stored_size()});
-  }
+  // The least entries that a partial aggregate passes on. Any other had under 0.025% of its rows.
+  size_t partial_size() const { return std::max<size_t>(size_t{8} * capacity, 4096); }
 
   Footprint footprint() const {
     constexpr double kEntryWithLabel = 160;
