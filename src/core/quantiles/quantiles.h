@@ -1,6 +1,6 @@
 // Tells the value at any fraction of a distribution. Each value becomes a key that sorts as it
 // does, the key's low bits are dropped, and what is left is counted. As few bits are dropped as
-// leave at most `buckets` different keys.
+// leave at most `buckets` different keys, up to a limit that bounds the error.
 //
 // That is the bucket of Tene's HdrHistogram, with the collapse of UDDSketch (Epicoco and others,
 // 2020). It needs no logarithm, and the bits to drop depend only on the set of values. So the bytes

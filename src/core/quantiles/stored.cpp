@@ -8,7 +8,6 @@
 namespace sketch {
 namespace {
 
-using quantiles::key_of;
 using quantiles::kFractionBits;
 using quantiles::kZeroKey;
 using quantiles::Outline;
@@ -152,7 +151,7 @@ void Quantiles::write(Writer& writer) const {
   if (!outline_.has_buckets()) {
     return;
   }
-  // The keys of round numbers end in many zeros, which need not be stored.
+  // The keys of small whole numbers end in many zeros, which need not be stored.
   Vector<Counted> sorted = buckets_.sorted(writer.arena());
   uint64_t any_bits = 0;
   for (Counted& each : sorted) {

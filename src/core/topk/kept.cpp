@@ -28,14 +28,13 @@ size_t Topk::entries_needed(Vector<Entry> entries) const {
   constexpr uint64_t kMostFloorPartOfKth = 4;
   constexpr size_t kUsualMost = 2048;
 
-  // The leaders of one period may be gone by the next, and a union's kth item may then have as
-  // little as 0.1% of the rows. Chance can halve its count here, and take off a typical row's
-  // weight too.
+  // A period's leaders may never come back, so the kth count is not trusted above 1% of the total.
+  // An item is then kept from 0.05% of the total, less a typical row's weight to allow for chance.
   const uint64_t typical = select(entries, entries.size() / 4, is_better).observed;
-  const uint64_t half_of_rare = total_.units / 2000;
+  const uint64_t rare_count = total_.units / 2000;
   const uint64_t kth =
       std::min(select(entries, parameters_.k - 1, is_better).observed,
-               (half_of_rare - std::min(typical, half_of_rare)) * kNegligiblePartOfKth);
+               (rare_count - std::min(typical, rare_count)) * kNegligiblePartOfKth);
   if (entries.size() > parameters_.stored_size()) {
     select(entries, parameters_.stored_size(), is_kept_before);
     entries.resize(parameters_.stored_size());
@@ -43,8 +42,7 @@ size_t Topk::entries_needed(Vector<Entry> entries) const {
   const uint64_t least_usual_excess =
       entries.size() > kUsualMost ? select(entries, kUsualMost, is_kept_before).excess + 1 : 0;
   const auto is_needed = [&](const Entry& entry) {
-    // A row that is updated often is cut each time, and the second test limits what that adds up
-    // to.
+    // A sketch is cut at every update, so the second test limits the floor that builds up.
     const bool matters = entry.observed > kth / kNegligiblePartOfKth ||
                          raised_floor(entry.excess) > kth / kMostFloorPartOfKth;
     const bool has_room = entry.excess >= least_usual_excess ||
