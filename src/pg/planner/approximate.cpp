@@ -77,7 +77,7 @@ Aggref* at_its_own_level(const Node* call) {
 // An estimate is 0 only where the count is, so it is safe to measure by. A count that is written
 // twice must have one value, so its twin's use binds it too.
 List* calls_to_swap(MayRaise raise, Query* query, const List* candidates) {
-  const List* used_exactly = aggregates_used_as(Use::kExact, query);
+  const List* used_exactly = aggregates_used_exactly(query);
   List* exact = NIL;
   for (const Placed* each : Each<Placed>(candidates)) {
     if (list_member_ptr(used_exactly, each->node)) {

@@ -16,8 +16,7 @@ namespace {
 
 class UseFinder {
  public:
-  UseFinder(Use least, bool allows_thresholds)
-      : least_(least), allows_thresholds_(allows_thresholds) {}
+  explicit UseFinder(bool allows_thresholds) : allows_thresholds_(allows_thresholds) {}
 
   List* found() const { return found_; }
 
@@ -27,7 +26,7 @@ class UseFinder {
     if (node == nullptr) {
       return;
     }
-    if (IsA(node, Aggref) && use >= least_) {
+    if (IsA(node, Aggref) && use == Use::kExact) {
       found_ = lappend(found_, node);
     }
     if (IsA(node, Query)) {
@@ -141,7 +140,6 @@ class UseFinder {
     }
   }
 
-  Use least_;
   bool allows_thresholds_;
   List* scalar_subqueries_ = NIL;
   std::array<List*, 3> seen_{};
@@ -150,8 +148,8 @@ class UseFinder {
 
 }  // namespace
 
-List* aggregates_used_as(Use least, Query* query) {
-  UseFinder finder(least, !may_fail_on_other_rows(query));
+List* aggregates_used_exactly(Query* query) {
+  UseFinder finder(!may_fail_on_other_rows(query));
   finder.visit(as(query), nullptr, Use::kShown);
   return finder.found();
 }

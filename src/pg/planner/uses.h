@@ -16,7 +16,7 @@ enum class Use {
   kExact,
 };
 
-// The Aggrefs that have this use or a stricter one, at any level of the query.
-List* aggregates_used_as(Use least, Query* query);
+// The Aggrefs for which no estimate will do, at any level of the query.
+List* aggregates_used_exactly(Query* query);
 
 }  // namespace sketch::pg
