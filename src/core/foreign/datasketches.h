@@ -5,8 +5,6 @@
 
 namespace sketch::hll {
 
-constexpr unsigned kDataSketchesLog2m = 12;
-
 // An item of no bytes has no hash, because DataSketches skips it.
 std::optional<uint64_t> datasketches_hash(Bytes item);
 

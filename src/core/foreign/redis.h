@@ -5,8 +5,6 @@
 
 namespace sketch::hll {
 
-constexpr unsigned kRedisLog2m = 14;
-
 uint64_t redis_hash(Bytes item);
 
 bool is_redis(Bytes value);

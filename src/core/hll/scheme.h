@@ -16,8 +16,13 @@ constexpr const char* name_of(Scheme scheme) {
   return kNames[static_cast<uint8_t>(scheme)];
 }
 
-// The size of a sketch that was given none.
-constexpr unsigned default_log2m(Scheme scheme) { return scheme == Scheme::kRedis ? 14 : 12; }
+// Redis has only this size.
+constexpr unsigned kRedisLog2m = 14;
+
+// The size of a sketch that was given none. Ours is that of DataSketches.
+constexpr unsigned default_log2m(Scheme scheme) {
+  return scheme == Scheme::kRedis ? kRedisLog2m : 12;
+}
 
 // The family of the items that another system has hashed. It follows from the scheme.
 constexpr Family foreign_family(Scheme scheme) {

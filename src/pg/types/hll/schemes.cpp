@@ -24,16 +24,13 @@ std::optional<uint64_t> foreign_hash_of(hll::Scheme scheme, ItemReader& items, D
 
 // [log2m]
 HllParameters datasketches_parameters(ParameterList list) {
-  return HllParameters(list.get<int32>(0, "log2m").value_or(hll::kDataSketchesLog2m),
-                       hll::Scheme::kDataSketches);
+  constexpr hll::Scheme kScheme = hll::Scheme::kDataSketches;
+  return HllParameters(list.get<int32>(0, "log2m").value_or(hll::default_log2m(kScheme)), kScheme);
 }
 
 HllParameters redis_parameters(ParameterList /*none*/) {
   return HllParameters(hll::kRedisLog2m, hll::Scheme::kRedis);
 }
-
-static_assert(hll::default_log2m(hll::Scheme::kDataSketches) == hll::kDataSketchesLog2m &&
-              hll::default_log2m(hll::Scheme::kRedis) == hll::kRedisLog2m);
 
 // With no rows there is no state, and so no log2m. A sketch without one merges with any size.
 template <hll::Scheme kScheme>
