@@ -438,7 +438,7 @@ class CountShapes(Shapes):
                 f"SELECT k, m AS n FROM ({inner}) a, LATERAL (VALUES (n), (NULL)) b (m)",
                 f"SELECT k, max(n) AS n FROM ({inner}) a GROUP BY ROLLUP (k)",
                 f"SELECT k, n FROM ({inner}) a GROUP BY n, k",
-                f"SELECT k, first_value(n) OVER (PARTITION BY k ORDER BY n) AS n FROM ({inner}) a",
+                f"SELECT k, first_value(n) OVER (PARTITION BY k ORDER BY k) AS n FROM ({inner}) a",
                 f"SELECT 7 AS k, 0 AS n UNION ALL ({inner})",
                 f"({inner}) UNION SELECT 7, 0 ORDER BY 2",
                 f"WITH {r} AS {how} ({inner}) SELECT k, n FROM (TABLE {r} UNION ALL TABLE {r}) a",
@@ -447,7 +447,15 @@ class CountShapes(Shapes):
             ]
         )
 
-    def shown_and_tested(self):
+    def shown_tested_and_guarding(self):
         source = f"FROM ({self.passed_up(self.random.randrange(5))}) top"
         tests = ["n = 420", "NOT n <> 420", "n IN (SELECT 420)", "n - 420 = 0", "n >= 420 + 0 * k"]
-        return f"SELECT n {source}", f"SELECT k, n {source} WHERE {self.random.choice(tests)}"
+        # None of these is immutable, or the planner would work it out where k is a constant.
+        failing = self.random.choice(
+            ["(k || user)::int", "current_setting('x' || k)", "(SELECT id FROM sets)"]
+        )
+        return (
+            f"SELECT n {source}",
+            f"SELECT k, n {source} WHERE {self.random.choice(tests)}",
+            f"SELECT {failing} {source} WHERE n > 0 AND n < 420",
+        )

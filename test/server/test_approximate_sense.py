@@ -15,6 +15,8 @@ TABLES = """
     CREATE VIEW twice AS SELECT g, n::numeric AS n FROM v;
     CREATE DOMAIN thousand AS bigint CHECK (VALUE = 1000);
     CREATE FUNCTION is_full(n bigint) RETURNS boolean IMMUTABLE RETURN n = 1000;
+    CREATE FUNCTION checked(word text) RETURNS int STABLE LANGUAGE plpgsql
+      AS 'BEGIN RETURN word::int; END';
     CREATE TABLE keyed (id int PRIMARY KEY, code text UNIQUE, mail text, a int, b int, y int,
       UNIQUE (a, b));
     CREATE UNIQUE INDEX ON keyed (lower(mail)); CREATE INDEX ON keyed (y);
@@ -169,6 +171,7 @@ def test_a_tested_count_is_exact(db, session, test):
         "SELECT g FROM (SELECT g, n::float8 / total AS share FROM v) s WHERE share < 1",
         "SELECT n FROM (SELECT 0 AS n UNION ALL SELECT n FROM v) s WHERE n = 1000",
         "SELECT g, total FROM v EXCEPT SELECT g, n FROM v",
+        "SELECT count(*) FROM (SELECT n FROM v UNION SELECT 1000) s",
         "WITH c AS MATERIALIZED (TABLE v) SELECT (SELECT count(*) FROM c WHERE n = 1000)",
         """WITH RECURSIVE r (n, turn) AS (SELECT n, 0 FROM v UNION ALL
              SELECT n, turn + 1 FROM r WHERE turn < 2) SELECT * FROM r WHERE n = 1000""",
@@ -246,6 +249,65 @@ def test_no_estimate_decides_how_many_rows_a_divisor_counts(db, session):
     for group in range(4):
         query = f"SELECT 100 / count(*) FROM v WHERE n >= 1000 AND g = {group}"
         check_exact(db, session, query)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "('x' || g)::int",
+        "('x' || g)::date",
+        "('x' || g)::jsonb",
+        "to_jsonb('x' || g)::numeric",
+        "(g + 40000)::smallint",
+        "(g + 2) * 2000000000",
+        "count(*) * 9000000000000000000",
+        "to_date('x' || g, 'YYYY')",
+        "chr(-1 - g)",
+        "acos(g + 2)",
+        "exp(g + 1000::float8)",
+        "ntile(0) OVER ()",
+        "(SELECT u.x FROM t u WHERE u.g = t.g)",
+        "checked('x')",
+    ],
+)
+def test_no_estimate_lets_through_a_row_that_fails(db, session, use):
+    passing = f"FROM t GROUP BY g HAVING {N} < 1000"
+    assert session.rows(f"SELECT g {passing}")
+    check_exact(db, session, f"SELECT {use} {passing}")
+    check_exact(db, session, f"SELECT {use} FROM t WHERE g IN (SELECT g {passing}) GROUP BY g")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT {word}::int FROM (SELECT g FROM v ORDER BY n, g LIMIT 1) s",
+        "SELECT {word}::int FROM (SELECT DISTINCT ON (total) g FROM v ORDER BY total, n, g) s",
+        "SELECT {word}::int FROM (SELECT g, rank() OVER (ORDER BY n, g) FROM v) s WHERE rank < 2",
+        "SELECT checked({word}) FROM v ORDER BY n, g LIMIT 1",
+        "SELECT c FROM (SELECT checked({word}) AS c, g, n FROM v) s ORDER BY n, g LIMIT 1",
+    ],
+)
+def test_no_estimate_picks_a_first_row_that_fails(db, session, query):
+    assert session.column("SELECT g FROM v ORDER BY n, g LIMIT 1") != [0]
+    check_exact(db, session, query.format(word="CASE g WHEN 0 THEN '7' ELSE 'x' END"))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT g::text::int, sum(y / x) FROM t WHERE sqrt(x) > 2 GROUP BY 1 HAVING {N} > 9",
+        f"SELECT k, {N} FROM (SELECT x, chr(g + 65) k FROM t) s GROUP BY k ORDER BY 2 LIMIT 3",
+        f"WITH c AS (SELECT x, g / x AS k FROM t) SELECT k FROM c GROUP BY k HAVING {N} > 9",
+        f"SELECT sqrt(g), {N} FROM t GROUP BY g ORDER BY 2",
+        f"""SELECT lower(g::text), 100 * {N} / count(*), {N}::float8 / count(*) * 100,
+                   round(100.0 * {N} / NULLIF(sum(y), 0), 1) FROM t GROUP BY g HAVING {N} > 9""",
+        """SELECT g, (SELECT max(y) FROM t), now() - interval '1 day' FROM v
+           WHERE n > 9 AND g IN (1, 2) AND g IS DISTINCT FROM 5""",
+    ],
+)
+def test_an_estimate_picks_rows_where_nothing_after_it_can_fail(session, query):
+    assert was_approximated(session, query)
+    assert session.rows(query)
 
 
 def test_a_cached_plan_sees_a_new_key(cluster):

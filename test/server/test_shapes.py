@@ -74,12 +74,13 @@ def test_a_count_in_any_shape_is_approximate_if_shown_and_exact_if_tested(db):
     for seed in range(FIRST_SEED, FIRST_SEED + 3 * QUERIES):
         shapes = CountShapes(seed)
         settings = f"{shapes.settings()}; SET LOCAL sketch.approximate_count_distinct = on"
-        shown, tested = shapes.shown_and_tested()
+        shown, tested, guarding = shapes.shown_tested_and_guarding()
         plan = str(answer(db.connection, [settings, f"EXPLAIN VERBOSE {shown}"]))
-        # Grouping by the count tests it for equality.
-        assert ("hll_count(" in plan) == ("GROUP BY n" not in shown), shown
+        tests_equality = "GROUP BY n" in shown or "UNION SELECT" in shown
+        assert ("hll_count(" in plan) != tests_equality, shown
         assert 0 < max(n or 0 for (n,) in answer(db.connection, [settings, shown])) <= 420, shown
         assert answer(db.connection, [settings, tested]) == answer(oracle, [tested]) != [], tested
+        assert answer(db.connection, [settings, guarding]) == [], guarding
 
 
 def test_every_aggregate_and_probe_takes_part(db):

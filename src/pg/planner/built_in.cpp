@@ -41,4 +41,36 @@ bool is_one_to_one(const Node* node) {
       node, {"+", "-", "*", "||", "btrim", "concat", "concat_ws", "lower", "md5", "upper"});
 }
 
+bool depends_on_rows(const Node* expression) {
+  return any_node(expression, [](const Node* node) {
+    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
+  });
+}
+
+const Node* without_casts(const Node* node) {
+  while (IsA(node, FuncExpr) && calls_built_in(node, {"float4", "float8", "int8", "numeric"})) {
+    node = as(linitial(as<FuncExpr>(node)->args));
+  }
+  return node;
+}
+
+std::string_view text_of_constant(const Node* node) {
+  if (!IsA(node, Const) || as<Const>(node)->constisnull) {
+    return {};
+  }
+  Oid output = InvalidOid;
+  bool is_varlena = false;
+  getTypeOutputInfo(exprType(node), &output, &is_varlena);
+  return OidOutputFunctionCall(output, as<Const>(node)->constvalue);
+}
+
+bool is_guard_against_zero(const Node* node) {
+  if (!IsA(node, NullIfExpr)) {
+    return false;
+  }
+  const std::string_view text =
+      text_of_constant(without_casts(as(lsecond(as<NullIfExpr>(node)->args))));
+  return text == "0" || text == "0.0";
+}
+
 }  // namespace sketch::pg

@@ -1,4 +1,5 @@
-// Knows the server's own functions and operators by name, whatever types they take.
+// Recognises simple expressions. It knows the server's own functions and operators by name,
+// whatever types they take.
 #pragma once
 
 #include <initializer_list>
@@ -14,5 +15,16 @@ bool calls_built_in(const Node* node, std::initializer_list<std::string_view> na
 
 // True for an OpExpr or a FuncExpr that gives different results for nearly all different values.
 bool is_one_to_one(const Node* node);
+
+bool depends_on_rows(const Node* expression);
+
+// The operand of any casts between numbers.
+const Node* without_casts(const Node* node);
+
+// The text of a constant, which is empty for any other node.
+std::string_view text_of_constant(const Node* node);
+
+// NULLIF(x, 0) only guards a division, and an estimate is 0 only where the count is.
+bool is_guard_against_zero(const Node* node);
 
 }  // namespace sketch::pg

@@ -6,35 +6,10 @@
 
 extern "C" {
 #include <catalog/pg_type.h>
-#include <utils/lsyscache.h>
 }
 
 namespace sketch::pg {
 namespace {
-
-bool depends_on_rows(const Node* expression) {
-  return any_node(expression, [](const Node* node) {
-    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
-  });
-}
-
-const Node* without_casts(const Node* node) {
-  while (IsA(node, FuncExpr) && calls_built_in(node, {"float4", "float8", "int8", "numeric"})) {
-    node = as(linitial(as<FuncExpr>(node)->args));
-  }
-  return node;
-}
-
-// The text of a constant, which is empty for any other node.
-std::string_view text_of_constant(const Node* node) {
-  if (!IsA(node, Const) || as<Const>(node)->constisnull) {
-    return {};
-  }
-  Oid output = InvalidOid;
-  bool is_varlena = false;
-  getTypeOutputInfo(exprType(node), &output, &is_varlena);
-  return OidOutputFunctionCall(output, as<Const>(node)->constvalue);
-}
 
 // Adding such an operand, or multiplying by it, may be a subtraction in other words.
 bool may_be_negative(const Node* expression) {
@@ -42,16 +17,6 @@ bool may_be_negative(const Node* expression) {
   return calls_built_in(node, {"-"}) || text_of_constant(node).starts_with('-') ||
          (calls_built_in(node, {"*"}) && (may_be_negative(as(linitial(as<OpExpr>(node)->args))) ||
                                           may_be_negative(as(llast(as<OpExpr>(node)->args)))));
-}
-
-// NULLIF(x, 0) only guards a division, and an estimate is 0 only where the count is.
-bool is_guard_against_zero(const Node* node) {
-  if (!IsA(node, NullIfExpr)) {
-    return false;
-  }
-  const std::string_view text =
-      text_of_constant(without_casts(as(lsecond(as<NullIfExpr>(node)->args))));
-  return text == "0" || text == "0.0";
 }
 
 // x BETWEEN a AND a tests for equality.
@@ -95,37 +60,6 @@ bool is_cast_with_room(const Node* node) {
   return (sizes >> 16) - (sizes & 0xffff) >= kDigitsOfInteger;
 }
 
-// Looks for an operation that fails for some values of its operands.
-struct FailureSearch {
-  static bool visit(Node* node, void* context) {
-    if (node == nullptr) {
-      return false;
-    }
-    if (IsA(node, Query)) {
-      FailureSearch inner{as<Query>(node)};
-      return query_tree_walker(inner.query, callback(visit), &inner, 0);
-    }
-    const auto& self = *static_cast<FailureSearch*>(context);
-    if (IsA(node, OpExpr) && calls_built_in(node, {"/", "%"}) &&
-        !self.is_never_zero(without_casts(as(llast(as<OpExpr>(node)->args))))) {
-      return true;
-    }
-    return calls_built_in(node,
-                          {"^", "div", "ln", "log", "log10", "mod", "pow", "power", "sqrt"}) ||
-           expression_tree_walker(node, callback(visit), context);
-  }
-
-  bool is_never_zero(const Node* divisor) const {
-    const bool counts_a_group = IsA(divisor, Aggref) && as<Aggref>(divisor)->aggstar &&
-                                as<Aggref>(divisor)->aggfilter == nullptr &&
-                                query->groupClause != NIL && query->groupingSets == NIL;
-    return counts_a_group || is_guard_against_zero(divisor) ||
-           text_of_constant(divisor).find_first_of("123456789") != std::string_view::npos;
-  }
-
-  Query* query;
-};
-
 }  // namespace
 
 bool is_inequality(const Node* call) { return calls_built_in(call, {"<", "<=", ">", ">="}); }
@@ -134,7 +68,7 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second) {
   const Oid type = exprType(call);
   if (is_inequality(call)) {
     // count(*) > count(DISTINCT x) asks whether the two are equal.
-    return depends_on_rows(other) ? Use::kExact : Use::kMeasured;
+    return depends_on_rows(other) ? Use::kExact : Use::kPicksRows;
   }
   if (calls_built_in(call, {"/"})) {
     // So does count(DISTINCT x) / count(*), which is 0 or 1 unless it is scaled first.
@@ -184,7 +118,5 @@ Use use_within(const Node* node, Use use) {
   }
   return use == Use::kShown && only_shows_its_operands(node) ? use : Use::kExact;
 }
-
-bool may_fail_on_other_rows(Query* query) { return FailureSearch::visit(as(query), nullptr); }
 
 }  // namespace sketch::pg

@@ -15,8 +15,4 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second);
 // The use of the operands of a node that treats them all alike.
 Use use_within(const Node* node, Use use);
 
-// A threshold on an estimate lets slightly different rows through. This is true if the query has
-// arithmetic that fails for some values, and so might rely on the threshold to keep them out.
-bool may_fail_on_other_rows(Query* query);
-
 }  // namespace sketch::pg

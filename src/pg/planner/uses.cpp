@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "pg/planner/failures.h"
 #include "pg/planner/operands.h"
 
 extern "C" {
@@ -16,7 +17,7 @@ namespace {
 
 class UseFinder {
  public:
-  explicit UseFinder(bool allows_thresholds) : allows_thresholds_(allows_thresholds) {}
+  explicit UseFinder(Query* statement) : failures_(statement) {}
 
   List* found() const { return found_; }
 
@@ -26,7 +27,7 @@ class UseFinder {
     if (node == nullptr) {
       return;
     }
-    if (IsA(node, Aggref) && use == Use::kExact) {
+    if (IsA(node, Aggref) && must_be_exact(*as<Aggref>(node), scope, use)) {
       found_ = lappend(found_, node);
     }
     if (IsA(node, Query)) {
@@ -40,15 +41,13 @@ class UseFinder {
                list_length(as<OpExpr>(node)->args) == 2) {
       Node* first = as(linitial(as<OpExpr>(node)->args));
       Node* second = as(lsecond(as<OpExpr>(node)->args));
-      const bool is_barred =
-          is_inequality(node) && (!allows_thresholds_ || must_give_one_row(scope));
-      visit(first, scope, is_barred ? Use::kExact : use_of_operand(node, second, false));
-      visit(second, scope, is_barred ? Use::kExact : use_of_operand(node, first, true));
+      visit(first, scope, use_of_operand(node, second, false));
+      visit(second, scope, use_of_operand(node, first, true));
     } else if (IsA(node, CaseExpr) && as<CaseExpr>(node)->arg != nullptr) {
       visit_simple_case(*as<CaseExpr>(node), scope, use);
     } else {
       if (IsA(node, SetOperationStmt) &&
-          (as<SetOperationStmt>(node)->op != SETOP_UNION || must_give_one_row(scope))) {
+          (as<SetOperationStmt>(node)->op != SETOP_UNION || !as<SetOperationStmt>(node)->all)) {
         follow(outputs_of(scope, kWholeRow), Use::kExact);
       }
       Within within{this, scope, use_within(node, use)};
@@ -68,6 +67,11 @@ class UseFinder {
     const Scope* scope;
     Use use;
   };
+
+  bool must_be_exact(const Aggref& call, const Scope* scope, Use use) const {
+    return use == Use::kExact ||
+           (use == Use::kPicksRows && failures_.may_follow(scope->up(call.agglevelsup)->query));
+  }
 
   // This ends the visit of a recursive WITH query, and keeps that of a deep one short.
   bool is_new(Node* node, Use use) {
@@ -99,23 +103,28 @@ class UseFinder {
     for (const WindowClause* window : Each<WindowClause>(query->windowClause)) {
       visit(window->startOffset, within.scope, Use::kExact);
       visit(window->endOffset, within.scope, Use::kExact);
-      visit_keys(window->partitionClause, within.scope);
+      visit_keys(window->partitionClause, within.scope, Use::kExact);
+      visit_order(window->orderClause, within.scope);
     }
-    visit_keys(query->groupClause, within.scope);
-    visit_keys(query->distinctClause, within.scope);
+    // Rows are grouped by testing their keys for equality.
+    visit_keys(query->groupClause, within.scope, Use::kExact);
+    visit_keys(query->distinctClause, within.scope, Use::kExact);
+    if (outer != nullptr || query->limitCount != nullptr) {
+      visit_order(query->sortClause, within.scope);
+    }
   }
 
-  // Rows are grouped by testing their keys for equality.
-  void visit_keys(const List* keys, const Scope* scope) {
+  void visit_keys(const List* keys, const Scope* scope, Use use) {
     for (SortGroupClause* key : Each<SortGroupClause>(keys)) {
-      visit(get_sortgroupclause_expr(key, scope->query->targetList), scope, Use::kExact);
+      visit(get_sortgroupclause_expr(key, scope->query->targetList), scope, use);
     }
   }
 
-  // A second row is an error in a scalar subquery, so no estimate may decide which rows it has.
-  bool must_give_one_row(const Scope* scope) const {
-    return scope != nullptr &&
-           (list_member_ptr(scalar_subqueries_, scope->query) || must_give_one_row(scope->outer));
+  // Where nothing can fail after a sort, its keys need no more than if they were shown.
+  void visit_order(const List* keys, const Scope* scope) {
+    if (failures_.may_follow(scope->query)) {
+      visit_keys(keys, scope, Use::kPicksRows);
+    }
   }
 
   // CASE x WHEN y tests whether x = y.
@@ -129,9 +138,6 @@ class UseFinder {
   }
 
   void visit_subquery(const SubLink& link, const Scope* scope, Use use) {
-    if (link.subLinkType == EXPR_SUBLINK || link.subLinkType == ROWCOMPARE_SUBLINK) {
-      scalar_subqueries_ = lappend(scalar_subqueries_, link.subselect);
-    }
     visit(link.subselect, scope, Use::kShown);
     visit(link.testexpr, scope, Use::kExact);
     if (link.subLinkType != EXISTS_SUBLINK) {
@@ -140,16 +146,15 @@ class UseFinder {
     }
   }
 
-  bool allows_thresholds_;
-  List* scalar_subqueries_ = NIL;
-  std::array<List*, 3> seen_{};
+  Failures failures_;
+  std::array<List*, static_cast<size_t>(Use::kExact) + 1> seen_{};
   List* found_ = NIL;
 };
 
 }  // namespace
 
 List* aggregates_used_exactly(Query* query) {
-  UseFinder finder(!may_fail_on_other_rows(query));
+  UseFinder finder(query);
   finder.visit(as(query), nullptr, Use::kShown);
   return finder.found();
 }

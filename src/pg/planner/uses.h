@@ -7,11 +7,13 @@ namespace sketch::pg {
 
 // Each use asks more of a value than the one before.
 enum class Use {
-  // It is shown or sorted by, after arithmetic that can't fail for a slightly different value.
+  // It is shown or sorts the result, after arithmetic that can't fail for a slightly different
+  // value.
   kShown,
-  // The value, or a sum of such values, is compared with a constant by < or >, divides another, or
-  // has to fit an integer.
+  // The value, or a sum of such values, divides another or has to fit an integer.
   kMeasured,
+  // It is compared with a constant by < or >, or gives an order by which rows may be left out.
+  kPicksRows,
   // Anything else, such as a test of equality, a comparison with other data or a subtraction.
   kExact,
 };
