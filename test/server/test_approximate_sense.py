@@ -17,6 +17,8 @@ TABLES = """
     CREATE FUNCTION is_full(n bigint) RETURNS boolean IMMUTABLE RETURN n = 1000;
     CREATE FUNCTION checked(word text) RETURNS int STABLE LANGUAGE plpgsql
       AS 'BEGIN RETURN word::int; END';
+    CREATE TABLE awkward AS SELECT g, 'a' COLLATE "C" AS c, 'b' COLLATE "POSIX" AS posix,
+      ARRAY[to_json(g)] AS documents, 'NaN'::float8 AS nan, now() AS at FROM v;
     CREATE TABLE keyed (id int PRIMARY KEY, code text UNIQUE, mail text, a int, b int, y int,
       UNIQUE (a, b));
     CREATE UNIQUE INDEX ON keyed (lower(mail)); CREATE INDEX ON keyed (y);
@@ -278,6 +280,27 @@ def test_no_estimate_lets_through_a_row_that_fails(db, session, use):
 
 
 @pytest.mark.parametrize(
+    "use",
+    [
+        "c < posix",
+        "greatest(c, posix)",
+        "c IS DISTINCT FROM posix",
+        "documents = documents",
+        "interval '1 s' / NULLIF(nan, 0)",
+        "to_char(nan::numeric, 'RN')",
+    ],
+)
+def test_no_estimate_lets_through_a_value_that_fails(db, session, use):
+    check_exact(db, session, f"SELECT {use} FROM v JOIN awkward USING (g) WHERE n < 1000")
+
+
+def test_an_exact_count_does_not_bind_its_like_in_another_query(db, session):
+    query = f"SELECT {N} FROM t WHERE g IN (SELECT g FROM t GROUP BY g HAVING {N} = 1000)"
+    assert session.column(query) == db.column("SELECT least(hll_count(x, 6), 20000) FROM t")
+    assert was_approximated(session, query)
+
+
+@pytest.mark.parametrize(
     "query",
     [
         "SELECT {word}::int FROM (SELECT g FROM v ORDER BY n, g LIMIT 1) s",
@@ -303,6 +326,9 @@ def test_no_estimate_picks_a_first_row_that_fails(db, session, query):
                    round(100.0 * {N} / NULLIF(sum(y), 0), 1) FROM t GROUP BY g HAVING {N} > 9""",
         """SELECT g, (SELECT max(y) FROM t), now() - interval '1 day' FROM v
            WHERE n > 9 AND g IN (1, 2) AND g IS DISTINCT FROM 5""",
+        f"""SELECT date_trunc('day', at), at::date::timestamp, extract(epoch FROM at), left(c, 3)
+            FROM awkward WHERE g IN (SELECT g FROM t GROUP BY g ORDER BY {N} DESC LIMIT 5)""",
+        f"SELECT count(*) - count(gaps), ntile(4) OVER (ORDER BY {N}) FROM t GROUP BY g",
     ],
 )
 def test_an_estimate_picks_rows_where_nothing_after_it_can_fail(session, query):

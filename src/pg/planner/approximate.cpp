@@ -68,27 +68,40 @@ bool gives_items(MayRaise raise, const Node* expression) {
 }
 
 // An aggregate of an outer query's columns, as it would be written in that query.
-Aggref* at_its_own_level(const Node* call) {
+const Aggref* at_its_own_level(const Node* call) {
+  if (as<Aggref>(call)->agglevelsup == 0) {
+    return as<Aggref>(call);
+  }
   auto* copy = as<Aggref>(copyObjectImpl(call));
   IncrementVarSublevelsUp(as(copy), -static_cast<int>(copy->agglevelsup), 0);
   return copy;
 }
 
-// An estimate is 0 only where the count is, so it is safe to measure by. A count that is written
-// twice must have one value, so its twin's use binds it too.
+// A count that a query has twice must have one value.
+bool are_twins(const Placed* first, const Placed* second) {
+  const auto owner = [](const Placed* call) {
+    return call->scope->up(as<Aggref>(call->node)->agglevelsup)->query;
+  };
+  return owner(first) == owner(second) &&
+         equal(at_its_own_level(first->node), at_its_own_level(second->node));
+}
+
 List* calls_to_swap(MayRaise raise, Query* query, const List* candidates) {
   const List* used_exactly = aggregates_used_exactly(query);
   List* exact = NIL;
-  for (const Placed* each : Each<Placed>(candidates)) {
+  for (Placed* each : Each<Placed>(candidates)) {
     if (list_member_ptr(used_exactly, each->node)) {
-      exact = lappend(exact, at_its_own_level(each->node));
+      exact = lappend(exact, each);
     }
   }
   List* calls = NIL;
   for (const Placed* each : Each<Placed>(candidates)) {
     auto* call = as<Aggref>(each->node);
-    if (!list_member(exact, at_its_own_level(each->node)) &&
-        gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr)) &&
+    bool is_exact = false;
+    for (const Placed* other : Each<Placed>(exact)) {
+      is_exact = is_exact || are_twins(each, other);
+    }
+    if (!is_exact && gives_items(raise, as(as<TargetEntry>(linitial(call->args))->expr)) &&
         !aggregates_a_key(call, each->scope)) {
       // Two places may share one call.
       calls = list_append_unique_ptr(calls, call);

@@ -1,4 +1,5 @@
 // Only what is named here is taken to be safe, so anything else, or of a later server, may fail.
+// A safe call may still overflow on a value at the very limit of its type.
 
 #include "pg/planner/failures.h"
 
@@ -13,30 +14,35 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
+bool is_positive_constant(const Node* node) {
+  const std::string_view text = text_of_constant(node);
+  return !text.starts_with('-') && text.find_first_of("123456789") != std::string_view::npos;
+}
+
 bool is_never_zero(const Node* divisor, const Query* query) {
   const bool counts_a_group = IsA(divisor, Aggref) && as<Aggref>(divisor)->aggstar &&
                               as<Aggref>(divisor)->aggfilter == nullptr &&
                               query->groupClause != NIL && query->groupingSets == NIL;
-  return counts_a_group || is_guard_against_zero(divisor) ||
-         text_of_constant(divisor).find_first_of("123456789") != std::string_view::npos;
+  return counts_a_group || is_guard_against_zero(divisor) || is_positive_constant(divisor);
 }
 
-bool is_small_constant(const Node* node) { return IsA(node, Const) && exprType(node) == INT4OID; }
+// Such an integer leaves room in a bigint for one step of arithmetic.
+bool is_count_or_small_constant(const Node* node) {
+  return calls_built_in(node, {"count"}) || (IsA(node, Const) && exprType(node) == INT4OID);
+}
 
 bool is_safe_arithmetic(const OpExpr* call, const Query* query) {
   const Oid type = call->opresulttype;
   const Node* first = without_casts(as(linitial(call->args)));
   const Node* last = without_casts(as(llast(call->args)));
+  const bool is_wide = type == NUMERICOID || type == FLOAT8OID;
   if (calls_built_in(as(call), {"/", "%"})) {
-    return is_never_zero(last, query);
+    return (is_wide || type == INT8OID || type == INT4OID) && is_never_zero(last, query);
   }
-  const auto has_room = [&](const Node* constant, const Node* other) {
-    return is_small_constant(constant) &&
-           (type == FLOAT8OID || (type == INT8OID && calls_built_in(other, {"count"})));
-  };
+  const bool has_room =
+      type == INT8OID && is_count_or_small_constant(first) && is_count_or_small_constant(last);
   return calls_built_in(as(call), {"+", "-", "*"}) &&
-         (type == NUMERICOID || has_room(first, last) || has_room(last, first) ||
-          (calls_built_in(first, {"now"}) && IsA(last, Const)));
+         (is_wide || has_room || (calls_built_in(first, {"now"}) && IsA(last, Const)));
 }
 
 bool is_safe_cast(const FuncExpr* call) {
@@ -44,8 +50,31 @@ bool is_safe_cast(const FuncExpr* call) {
     return false;
   }
   const Node* operand = as(linitial(call->args));
-  return (calls_built_in(as(call), {"float8", "numeric"}) && exprType(operand) != JSONBOID) ||
+  return calls_built_in(as(call), {"date", "timestamp", "timestamptz"}) ||
+         (calls_built_in(as(call), {"float8", "numeric"}) && exprType(operand) != JSONBOID) ||
          (calls_built_in(as(call), {"int4"}) && calls_built_in(operand, {"count"}));
+}
+
+// A constant unit or format works for every row or for none, but Roman numerals have a range.
+bool has_safe_format(const FuncExpr* call) {
+  if (calls_built_in(as(call), {"to_char"})) {
+    const std::string_view format = text_of_constant(as(llast(call->args)));
+    return !format.empty() && format.find_first_of("Rr") == std::string_view::npos;
+  }
+  return calls_built_in(as(call), {"date_trunc", "date_part", "extract"}) &&
+         list_length(call->args) == 2 && IsA(linitial(call->args), Const);
+}
+
+// The server finds only when it compares two values that their collations conflict, or that their
+// elements have no order.
+bool may_fail_to_compare(const Node* call, const List* operands) {
+  bool may_fail = false;
+  for (const Node* operand : Each<Node>(operands)) {
+    const Oid type = exprType(operand);
+    may_fail = may_fail || type_is_array_domain(type) || type_is_rowtype(type) ||
+               (type_is_collatable(type) && !OidIsValid(exprInputCollation(call)));
+  }
+  return may_fail;
 }
 
 // A leakproof function promises to raise no error that depends on its arguments.
@@ -54,8 +83,7 @@ bool is_safe_operator(Oid oid) { return get_func_leakproof(get_opcode(oid)); }
 bool is_safe_by_name(const Node* call) {
   return calls_built_in(call, {"=", "<>", "<", "<=", ">", ">="}) ||
          (calls_built_in(call, {"||"}) && exprType(call) == TEXTOID) ||
-         (calls_built_in(call, {"to_char"}) && IsA(llast(as<FuncExpr>(call)->args), Const)) ||
-         calls_built_in(call, {"concat", "lower", "upper", "now", "round"}) ||
+         calls_built_in(call, {"concat", "left", "lower", "upper", "now", "round"}) ||
          calls_built_in(call, {"count", "sum", "avg", "min", "max", "string_agg"}) ||
          calls_built_in(call, {"row_number", "rank", "dense_rank", "percent_rank", "cume_dist"}) ||
          calls_built_in(call, {"first_value", "last_value", "lag", "lead"});
@@ -87,17 +115,18 @@ bool is_safe(const Node* node, const Query* query) {
     case T_GroupingFunc:
     case T_RelabelType:
     case T_CollateExpr:
-    case T_RowExpr:
     case T_BoolExpr:
     case T_NullTest:
     case T_BooleanTest:
     case T_CaseExpr:
     case T_CaseTestExpr:
     case T_CoalesceExpr:
+      return true;
     case T_MinMaxExpr:
+      return !may_fail_to_compare(node, as<MinMaxExpr>(node)->args);
     case T_NullIfExpr:
     case T_DistinctExpr:
-      return true;
+      return !may_fail_to_compare(node, as<OpExpr>(node)->args);
     case T_ArrayExpr:
       return !as<ArrayExpr>(node)->multidims;
     case T_CoerceViaIO:
@@ -107,13 +136,20 @@ bool is_safe(const Node* node, const Query* query) {
     case T_SubLink:
       return is_safe_subquery(as<SubLink>(node));
     case T_ScalarArrayOpExpr:
-      return is_safe_operator(as<ScalarArrayOpExpr>(node)->opno);
+      return is_safe_operator(as<ScalarArrayOpExpr>(node)->opno) &&
+             !may_fail_to_compare(node, lappend(NIL, linitial(as<ScalarArrayOpExpr>(node)->args)));
     case T_OpExpr:
-      return is_safe_operator(as<OpExpr>(node)->opno) || is_safe_by_name(node) ||
-             is_safe_arithmetic(as<OpExpr>(node), query);
+      return (is_safe_operator(as<OpExpr>(node)->opno) || is_safe_by_name(node) ||
+              is_safe_arithmetic(as<OpExpr>(node), query)) &&
+             !may_fail_to_compare(node, as<OpExpr>(node)->args);
     case T_FuncExpr:
-      return get_func_leakproof(as<FuncExpr>(node)->funcid) || is_safe_by_name(node) ||
-             is_safe_cast(as<FuncExpr>(node));
+      return (get_func_leakproof(as<FuncExpr>(node)->funcid) || is_safe_by_name(node) ||
+              is_safe_cast(as<FuncExpr>(node)) || has_safe_format(as<FuncExpr>(node))) &&
+             !may_fail_to_compare(node, as<FuncExpr>(node)->args);
+    case T_WindowFunc:
+      return is_safe_by_name(node) ||
+             (calls_built_in(node, {"ntile"}) &&
+              is_positive_constant(as(linitial(as<WindowFunc>(node)->args))));
     default:
       return is_safe_by_name(node);
   }
