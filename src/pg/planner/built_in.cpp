@@ -41,12 +41,6 @@ bool is_one_to_one(const Node* node) {
       node, {"+", "-", "*", "||", "btrim", "concat", "concat_ws", "lower", "md5", "upper"});
 }
 
-bool depends_on_rows(const Node* expression) {
-  return any_node(expression, [](const Node* node) {
-    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
-  });
-}
-
 const Node* without_casts(const Node* node) {
   while (IsA(node, FuncExpr) && calls_built_in(node, {"float4", "float8", "int8", "numeric"})) {
     node = as(linitial(as<FuncExpr>(node)->args));

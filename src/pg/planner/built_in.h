@@ -16,8 +16,6 @@ bool calls_built_in(const Node* node, std::initializer_list<std::string_view> na
 // True for an OpExpr or a FuncExpr that gives different results for nearly all different values.
 bool is_one_to_one(const Node* node);
 
-bool depends_on_rows(const Node* expression);
-
 // The operand of any casts between numbers.
 const Node* without_casts(const Node* node);
 

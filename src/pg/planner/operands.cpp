@@ -11,6 +11,14 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
+bool is_inequality(const Node* call) { return calls_built_in(call, {"<", "<=", ">", ">="}); }
+
+bool depends_on_rows(const Node* expression) {
+  return any_node(expression, [](const Node* node) {
+    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
+  });
+}
+
 // Adding such an operand, or multiplying by it, may be a subtraction in other words.
 bool may_be_negative(const Node* expression) {
   const Node* node = without_casts(expression);
@@ -61,8 +69,6 @@ bool is_cast_with_room(const Node* node) {
 }
 
 }  // namespace
-
-bool is_inequality(const Node* call) { return calls_built_in(call, {"<", "<=", ">", ">="}); }
 
 Use use_of_operand(const Node* call, const Node* other, bool is_second) {
   const Oid type = exprType(call);

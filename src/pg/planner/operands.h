@@ -6,9 +6,6 @@
 
 namespace sketch::pg {
 
-// True for <, <=, > and >=.
-bool is_inequality(const Node* call);
-
 // The use of one operand of an operator whose result is only shown.
 Use use_of_operand(const Node* call, const Node* other, bool is_second);
 
