@@ -2,13 +2,13 @@
 
 #include "pg/bridge/entry.h"
 #include "pg/generic/fixed_argument.h"
+#include "pg/paths/choice.h"
+#include "pg/paths/paths.h"
 #include "pg/planner/approximate.h"
 #include "pg/planner/client.h"
 #include "pg/planner/group_memory.h"
 #include "pg/planner/settings.h"
-#include "pg/scan/choice.h"
-#include "pg/scan/node.h"
-#include "pg/scan/paths.h"
+#include "pg/scan/whole_table.h"
 
 extern "C" {
 #include <optimizer/planner.h>

@@ -1,10 +1,8 @@
 #include "pg/scan/node.h"
 
 #include "pg/scan/grouping.h"
-#include "pg/scan/trial.h"
 
 extern "C" {
-#include <access/tableam.h>
 #include <commands/explain.h>
 #include <executor/executor.h>
 #include <nodes/makefuncs.h>
@@ -22,37 +20,51 @@ namespace {
 // The three stages, and the loop that drives rows through them.
 class Stages {
  public:
-  Stages(Arena* arena, ScanState& scan, const ScanPlan& plan, Trial* trial)
-      : scan_(scan),
-        trial_(trial),
+  Stages(Arena* arena, ScanState& scan, const ScanPlan& plan, Trial* trial, MakeSource make_source)
+      : trial_(trial),
         expected_rows_(plan.expected_rows),
         page_(arena, RelationGetDescr(scan.ss_currentRelation)),
         steps_(arena, page_, scan.ps, plan.conditions),
-        grouping_(arena, plan, steps_, scan.ps) {}
+        grouping_(arena, plan, steps_, scan.ps),
+        source_(*make_source({arena, scan, plan, page_, trial})) {}
+
+  PageSource& source() { return source_; }
 
   // Fills the slot's columns with the next group. It returns false when there are no more.
   bool next_group(TupleTableSlot& slot) {
-    while (!grouping_.pass_on(slot)) {
+    for (;; fill_groups()) {
+      are_groups_due_ = are_groups_due_ && grouping_.pass_on(slot);
+      if (are_groups_due_ || source_.pass_on(slot)) {
+        return true;
+      }
       if (has_ended_) {
         return false;
       }
-      fill_groups();
     }
-    return true;
   }
 
   void restart() {
+    source_.restart();
     steps_.restart();
     grouping_.restart();
-    has_ended_ = false;
+    has_ended_ = are_groups_due_ = false;
   }
 
  private:
+  // It stops when there are groups to pass on, here or in the source.
   void fill_groups() {
-    for (bool has_room = grouping_.finish_batch(); has_room && !has_ended_;) {
+    bool has_room = grouping_.finish_batch();
+    while (has_room && !has_ended_) {
       const size_t rows = steps_.next_batch();
       if (rows == 0) {
-        has_ended_ = is_called_off() || !next_page();
+        const auto found = is_called_off() ? PageSource::Found::kNothing : source_.advance();
+        if (found == PageSource::Found::kGroups) {
+          return;
+        }
+        has_ended_ = found == PageSource::Found::kNothing;
+        if (!has_ended_) {
+          steps_.begin_page();
+        }
         continue;
       }
       grouping_.begin_batch(rows);
@@ -61,6 +73,7 @@ class Stages {
         trial_->count(rows, grouping_.take_count_of_groups(), expected_rows_);
       }
     }
+    are_groups_due_ = true;
     if (is_called_off()) {
       grouping_.restart();
       has_ended_ = true;
@@ -69,40 +82,41 @@ class Stages {
 
   bool is_called_off() const { return trial_ != nullptr && trial_->should_stop(); }
 
-  bool next_page() {
-    if (!server([&](MayRaise raise) { return page_.next_page(raise, scan_.ss_currentScanDesc); })) {
-      return false;
-    }
-    steps_.begin_page();
-    return true;
-  }
-
-  ScanState& scan_;
   // Null for a scan with no keys.
   Trial* trial_;
   double expected_rows_;
   PageReader page_;
   Steps steps_;
   Grouping grouping_;
+  PageSource& source_;
+  bool are_groups_due_ = false;
   bool has_ended_ = false;
 };
 
 struct NodeState {
   CustomScanState base;
+  MakeSource make_source;
   Stages* stages;
   Trial* trial;
   // Null unless the scan is on trial and shares its pages with other processes.
   pg_atomic_uint32* shared_flag;
 };
 
-// In shared memory, the flag of the trial comes before the server's own state of the scan.
+// In shared memory, the flag of the trial comes before the state of the source.
 constexpr size_t kFlagBytes = MAXALIGN(sizeof(pg_atomic_uint32));
 
-ParallelTableScanDesc shared_scan_in(void* shared) {
-  return as<ParallelTableScanDescData>(static_cast<char*>(shared) + kFlagBytes);
-}
+void* part_of_source(void* shared) { return static_cast<char*>(shared) + kFlagBytes; }
 
 Stages& stages_of(CustomScanState* node) { return *as<NodeState>(node)->stages; }
+
+// Calls a method of the node's source that may raise a server error.
+template <class Method, class... Arguments>
+auto ask_source(CustomScanState* node, Method method, Arguments... arguments) {
+  return guarded([&] {
+    return server(
+        [&](MayRaise raise) { return (stages_of(node).source().*method)(raise, arguments...); });
+  });
+}
 
 void begin(CustomScanState* node, EState* executor, int /*flags*/) {
   const ScanPlan plan = ScanPlan::of(*as<CustomScan>(node->ss.ps.plan));
@@ -110,17 +124,12 @@ void begin(CustomScanState* node, EState* executor, int /*flags*/) {
   state.trial = plan.keys != NIL ? &Trial::join(*executor, plan.trial_parameter) : nullptr;
   state.stages = guarded([&] {
     Arena* arena = arena_of(executor->es_query_cxt);
-    return create<Stages>(arena, arena, node->ss, plan, state.trial);
+    return create<Stages>(arena, arena, node->ss, plan, state.trial, state.make_source);
   });
 }
 
 TupleTableSlot* next_row(CustomScanState* node) {
   ScanState& scan = node->ss;
-  // A parallel scan has begun by now, unless the plan ended up with no workers.
-  if (scan.ss_currentScanDesc == nullptr) {
-    scan.ss_currentScanDesc =
-        table_beginscan(scan.ss_currentRelation, scan.ps.state->es_snapshot, 0, nullptr);
-  }
   TupleTableSlot* slot = ExecClearTuple(scan.ss_ScanTupleSlot);
   if (!guarded([&] { return stages_of(node).next_group(*slot); })) {
     return nullptr;
@@ -130,27 +139,18 @@ TupleTableSlot* next_row(CustomScanState* node) {
   return scan.ps.ps_ProjInfo != nullptr ? ExecProject(scan.ps.ps_ProjInfo) : slot;
 }
 
-void end(CustomScanState* node) {
-  if (node->ss.ss_currentScanDesc != nullptr) {
-    table_endscan(node->ss.ss_currentScanDesc);
-  }
-}
+void end(CustomScanState* node) { ask_source(node, &PageSource::end); }
 
 void rescan(CustomScanState* node) {
-  if (node->ss.ss_currentScanDesc != nullptr) {
-    table_rescan(node->ss.ss_currentScanDesc, nullptr);
-  }
   guarded([&] { stages_of(node).restart(); });
 }
 
 Size shared_size(CustomScanState* node, ParallelContext* /*context*/) {
-  return kFlagBytes +
-         table_parallelscan_estimate(node->ss.ss_currentRelation, node->ss.ps.state->es_snapshot);
+  return kFlagBytes + ask_source(node, &PageSource::shared_size);
 }
 
 void join_shared_scan(CustomScanState* node, shm_toc* /*contents*/, void* shared) {
-  node->ss.ss_currentScanDesc =
-      table_beginscan_parallel(node->ss.ss_currentRelation, shared_scan_in(shared));
+  ask_source(node, &PageSource::join, part_of_source(shared));
   if (auto& state = *as<NodeState>(node); state.trial != nullptr) {
     state.shared_flag = static_cast<pg_atomic_uint32*>(shared);
     state.trial->share_through(state.shared_flag);
@@ -159,6 +159,7 @@ void join_shared_scan(CustomScanState* node, shm_toc* /*contents*/, void* shared
 
 // The server calls this before it frees the shared memory.
 void leave_shared_scan(CustomScanState* node) {
+  ask_source(node, &PageSource::leave);
   if (auto& state = *as<NodeState>(node); state.shared_flag != nullptr) {
     state.trial->stop_sharing(std::exchange(state.shared_flag, nullptr));
   }
@@ -166,13 +167,12 @@ void leave_shared_scan(CustomScanState* node) {
 
 void share_scan(CustomScanState* node, ParallelContext* /*context*/, void* shared) {
   pg_atomic_init_u32(static_cast<pg_atomic_uint32*>(shared), 0);
-  table_parallelscan_initialize(node->ss.ss_currentRelation, shared_scan_in(shared),
-                                node->ss.ps.state->es_snapshot);
+  ask_source(node, &PageSource::share, part_of_source(shared));
   join_shared_scan(node, nullptr, shared);
 }
 
 void share_scan_again(CustomScanState* node, ParallelContext* /*context*/, void* shared) {
-  table_parallelscan_reinitialize(node->ss.ss_currentRelation, shared_scan_in(shared));
+  ask_source(node, &PageSource::share_again, part_of_source(shared));
 }
 
 void explain(CustomScanState* node, List* ancestors, ExplainState* output) {
@@ -202,32 +202,34 @@ void explain(CustomScanState* node, List* ancestors, ExplainState* output) {
     ExplainPropertyFloat("Rows Aggregated", nullptr, counts->nfiltered2 / counts->nloops, 0,
                          output);
   }
-}
-
-const CustomExecMethods kExecutionMethods = {
-    .CustomName = kScanName,
-    .BeginCustomScan = begin,
-    .ExecCustomScan = next_row,
-    .EndCustomScan = end,
-    .ReScanCustomScan = rescan,
-    .MarkPosCustomScan = nullptr,
-    .RestrPosCustomScan = nullptr,
-    .EstimateDSMCustomScan = shared_size,
-    .InitializeDSMCustomScan = share_scan,
-    .ReInitializeDSMCustomScan = share_scan_again,
-    .InitializeWorkerCustomScan = join_shared_scan,
-    .ShutdownCustomScan = leave_shared_scan,
-    .ExplainCustomScan = explain,
-};
-
-Node* create_state(CustomScan* /*plan*/) {
-  auto* state = as<NodeState>(newNode(sizeof(NodeState), T_CustomScanState));
-  state->base.methods = &kExecutionMethods;
-  return as(state);
+  ask_source(node, &PageSource::explain, output);
 }
 
 }  // namespace
 
-const CustomScanMethods kScanMethods = {kScanName, create_state};
+CustomExecMethods execution_methods(const char* name) {
+  return {
+      .CustomName = name,
+      .BeginCustomScan = begin,
+      .ExecCustomScan = next_row,
+      .EndCustomScan = end,
+      .ReScanCustomScan = rescan,
+      .MarkPosCustomScan = nullptr,
+      .RestrPosCustomScan = nullptr,
+      .EstimateDSMCustomScan = shared_size,
+      .InitializeDSMCustomScan = share_scan,
+      .ReInitializeDSMCustomScan = share_scan_again,
+      .InitializeWorkerCustomScan = join_shared_scan,
+      .ShutdownCustomScan = leave_shared_scan,
+      .ExplainCustomScan = explain,
+  };
+}
+
+Node* create_scan_state(const CustomExecMethods& methods, MakeSource make_source) {
+  auto* state = as<NodeState>(newNode(sizeof(NodeState), T_CustomScanState));
+  state->base.methods = &methods;
+  state->make_source = make_source;
+  return as(state);
+}
 
 }  // namespace sketch::pg

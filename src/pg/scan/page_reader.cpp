@@ -61,26 +61,37 @@ bool PageReader::next_page(MayRaise, TableScanDesc scan) {
   if (first == nullptr) {
     return false;
   }
-  tuples_[0] = first->t_data;
-  rows_ = 1;
   // With an MVCC snapshot the server has listed the page's visible rows, which the pin keeps in
   // place.
   if ((scan->rs_flags & SO_ALLOW_PAGEMODE) != 0) {
     auto* heap = reinterpret_cast<HeapScanDesc>(scan);
-    Page page = BufferGetPage(heap->rs_cbuf);
-    rows_ = heap->rs_ntuples;
-    to_next_page_ = std::exchange(buffer_, heap->rs_cbuf) + 1 == heap->rs_cbuf ? BLCKSZ : 0;
-    for (size_t offset = 0; offset < SizeOfPageHeaderData + rows_ * sizeof(ItemIdData);
-         offset += kCacheLine) {
-      __builtin_prefetch(page + 2 * to_next_page_ + offset);
-    }
-    for (size_t row = 1; row < rows_; ++row) {
-      tuples_[row] = reinterpret_cast<HeapTupleHeader>(
-          page + ItemIdGetOffset(PageGetItemId(page, heap->rs_vistuples[row])));
-    }
+    take_page(heap->rs_cbuf, std::span(heap->rs_vistuples, heap->rs_ntuples));
     heap->rs_cindex = heap->rs_ntuples - 1;
     count_as_read(scan->rs_rd, rows_ - 1);
+  } else {
+    tuples_[0] = first->t_data;
+    rows_ = 1;
+    begin_rows();
   }
+  return true;
+}
+
+void PageReader::take_page(Buffer buffer, std::span<const OffsetNumber> rows) {
+  Page page = BufferGetPage(buffer);
+  rows_ = rows.size();
+  to_next_page_ = std::exchange(buffer_, buffer) + 1 == buffer ? BLCKSZ : 0;
+  for (size_t offset = 0; offset < SizeOfPageHeaderData + rows_ * sizeof(ItemIdData);
+       offset += kCacheLine) {
+    __builtin_prefetch(page + 2 * to_next_page_ + offset);
+  }
+  for (size_t row = 0; row < rows.size(); ++row) {
+    tuples_[row] =
+        reinterpret_cast<HeapTupleHeader>(page + ItemIdGetOffset(PageGetItemId(page, rows[row])));
+  }
+  begin_rows();
+}
+
+void PageReader::begin_rows() {
   unsigned flags = 0;
   size_t fewest_attributes = attributes_.size();
   for (size_t row = 0; row < rows_; ++row) {
@@ -92,7 +103,6 @@ bool PageReader::next_page(MayRaise, TableScanDesc scan) {
   }
   has_absent_values_ = (flags & HEAP_HASNULL) != 0 || fewest_attributes < attributes_.size();
   attributes_read_ = 0;
-  return true;
 }
 
 // fetch(cursor) gives the value at a cursor, and moves the cursor past it.

@@ -24,6 +24,8 @@ class PageReader {
 
   // Moves to the next page that has a visible row. It returns false at the end of the table.
   bool next_page(MayRaise, TableScanDesc scan);
+  // Takes these rows of a page, which the caller keeps pinned.
+  void take_page(Buffer buffer, std::span<const OffsetNumber> rows);
   size_t rows() const { return rows_; }
 
   // Fills the columns up to this one, for the rows that are still kept. The values point into the
@@ -57,6 +59,7 @@ class PageReader {
     Column* column;
   };
 
+  void begin_rows();
   void keep(std::span<const uint16_t> kept);
   template <bool kMayBeAbsent>
   void read_attribute(size_t index);

@@ -1,11 +1,11 @@
-#include "pg/scan/partial_paths.h"
+#include "pg/paths/partial_paths.h"
 
 #include <algorithm>
 
 #include "pg/planner/aggregates.h"
-#include "pg/scan/node.h"
 #include "pg/scan/plan.h"
 #include "pg/scan/trial.h"
+#include "pg/scan/whole_table.h"
 
 extern "C" {
 #include <access/table.h>
@@ -105,7 +105,7 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
   return &scan->scan.plan;
 }
 
-const CustomPathMethods kPathMethods = {kScanName, make_plan, nullptr};
+const CustomPathMethods kPathMethods = {"SketchScan", make_plan, nullptr};
 
 }  // namespace
 

@@ -1,10 +1,10 @@
-#include "pg/scan/paths.h"
+#include "pg/paths/paths.h"
 
 #include <algorithm>
 
-#include "pg/scan/choice.h"
+#include "pg/paths/choice.h"
+#include "pg/paths/partial_paths.h"
 #include "pg/scan/grouping.h"
-#include "pg/scan/partial_paths.h"
 #include "pg/scan/trial.h"
 
 extern "C" {

@@ -1,4 +1,4 @@
-#include "pg/scan/choice.h"
+#include "pg/paths/choice.h"
 
 #include "pg/scan/trial.h"
 
