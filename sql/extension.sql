@@ -9,7 +9,7 @@ SELECT count(*) > 200 AS found,
 FROM members LEFT JOIN pg_description ON (classoid, objoid) = (classid, objid)
 WHERE objid NOT IN (SELECT typarray FROM pg_type);
 
--- Every function is immutable and parallel safe, and every aggregate can be split.
+-- Every function of sketches is immutable and parallel safe, and every aggregate can be split.
 SELECT array_agg(proname) AS restricted FROM members JOIN pg_proc ON oid = objid
 WHERE provolatile <> 'i' OR proparallel <> 's';
 SELECT bool_and(aggcombinefn <> 0 AND aggserialfn <> 0 AND aggdeserialfn <> 0) AS splittable,

@@ -2,6 +2,8 @@
 
 #include "pg/bridge/entry.h"
 #include "pg/generic/fixed_argument.h"
+#include "pg/index/method.h"
+#include "pg/index_scan/indexed_table.h"
 #include "pg/paths/choice.h"
 #include "pg/paths/paths.h"
 #include "pg/planner/approximate.h"
@@ -41,10 +43,9 @@ void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* inp
   if (stage != UPPERREL_GROUP_AGG || !root->parse->hasAggs) {
     return;
   }
-  if (const auto estimate = estimate_groups(root, input->cheapest_total_path->rows)) {
-    if (settings::enable_batch_scan) {
-      add_scan_paths(root, input, output, *static_cast<GroupPathExtraData*>(extra), *estimate);
-    }
+  const auto estimate = estimate_groups(root, input->cheapest_total_path->rows);
+  add_scan_paths(root, input, output, *static_cast<GroupPathExtraData*>(extra), estimate);
+  if (estimate) {
     reserve_group_memory(output, *estimate);
   }
 }
@@ -57,9 +58,11 @@ extern "C" [[gnu::visibility("default")]] void _PG_init() {
   using namespace sketch::pg;
   settings::define();
   RegisterCustomScanMethods(&kScanMethods);
+  RegisterCustomScanMethods(&kIndexScanMethods);
   RegisterCustomScanMethods(&kChoiceMethods);
   watch_executors();
   watch_utility_commands();
+  watch_new_indexes();
   earlier_planner_hook = std::exchange(planner_hook, plan);
   earlier_upper_paths_hook = std::exchange(create_upper_paths_hook, add_upper_paths);
 }

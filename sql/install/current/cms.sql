@@ -391,3 +391,14 @@ CREATE FUNCTION cms_info(cms, OUT epsilon double precision, OUT delta double pre
   STRICT IMMUTABLE PARALLEL SAFE COST 2000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_info';
 COMMENT ON FUNCTION cms_info(cms) IS 'parameters, contents, size and error';
+
+-- cms: a column of a sketch index
+
+CREATE FUNCTION cms_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_index_options';
+COMMENT ON FUNCTION cms_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS cms_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 cms_index_options(internal);
+COMMENT ON OPERATOR CLASS cms_ops USING sketch IS 'keep a cms of the values';
+COMMENT ON OPERATOR FAMILY cms_ops USING sketch IS 'keep a cms of the values';

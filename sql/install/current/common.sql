@@ -22,3 +22,37 @@ CREATE FUNCTION sketch_aggregate_support(internal) RETURNS internal
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_aggregate_support';
 COMMENT ON FUNCTION sketch_aggregate_support(internal)
   IS 'planner support for a transition function';
+
+-- The index
+
+CREATE FUNCTION sketch_index_handler(internal) RETURNS index_am_handler
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_index_handler';
+COMMENT ON FUNCTION sketch_index_handler(internal) IS 'index access method handler';
+CREATE ACCESS METHOD sketch TYPE INDEX HANDLER sketch_index_handler;
+COMMENT ON ACCESS METHOD sketch IS 'sketches and sums for ranges of a table''s pages';
+
+CREATE FUNCTION sketch_key_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_key_index_options';
+COMMENT ON FUNCTION sketch_key_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS key_ops DEFAULT FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 sketch_key_index_options(internal);
+COMMENT ON OPERATOR CLASS key_ops USING sketch IS 'a key to filter and group by';
+COMMENT ON OPERATOR FAMILY key_ops USING sketch IS 'a key to filter and group by';
+
+CREATE FUNCTION sketch_sum_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sum_index_options';
+COMMENT ON FUNCTION sketch_sum_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS sum_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 sketch_sum_index_options(internal);
+COMMENT ON OPERATOR CLASS sum_ops USING sketch IS 'count, sum, avg, min and max';
+COMMENT ON OPERATOR FAMILY sum_ops USING sketch IS 'count, sum, avg, min and max';
+
+CREATE FUNCTION sketch_index_info(index regclass, OUT bytes bigint, OUT coverage double precision,
+    OUT table_pages bigint, OUT summarized_pages bigint, OUT entries bigint)
+  STRICT VOLATILE PARALLEL RESTRICTED COST 10000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_index_info';
+COMMENT ON FUNCTION sketch_index_info(regclass)
+  IS 'an index''s size, and the share of its table that it covers';

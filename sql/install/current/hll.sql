@@ -486,3 +486,14 @@ CREATE FUNCTION hll_info(hll, OUT log2m integer, OUT family text, OUT scheme tex
   STRICT IMMUTABLE PARALLEL SAFE COST 2000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_info';
 COMMENT ON FUNCTION hll_info(hll) IS 'parameters, contents, size and error';
+
+-- hll: a column of a sketch index
+
+CREATE FUNCTION hll_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_index_options';
+COMMENT ON FUNCTION hll_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS hll_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 hll_index_options(internal);
+COMMENT ON OPERATOR CLASS hll_ops USING sketch IS 'keep an hll of the values';
+COMMENT ON OPERATOR FAMILY hll_ops USING sketch IS 'keep an hll of the values';

@@ -318,3 +318,14 @@ CREATE FUNCTION quantiles_info(quantiles, OUT buckets integer, OUT form text, OU
   STRICT IMMUTABLE PARALLEL SAFE COST 1000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_info';
 COMMENT ON FUNCTION quantiles_info(quantiles) IS 'parameters, contents, size and error';
+
+-- quantiles: a column of a sketch index
+
+CREATE FUNCTION quantiles_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_index_options';
+COMMENT ON FUNCTION quantiles_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS quantiles_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 quantiles_index_options(internal);
+COMMENT ON OPERATOR CLASS quantiles_ops USING sketch IS 'keep a quantiles of the values';
+COMMENT ON OPERATOR FAMILY quantiles_ops USING sketch IS 'keep a quantiles of the values';

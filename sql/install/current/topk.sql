@@ -362,3 +362,14 @@ CREATE FUNCTION topk_info(topk, OUT k integer, OUT capacity integer, OUT family 
   STRICT IMMUTABLE PARALLEL SAFE COST 2000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_info';
 COMMENT ON FUNCTION topk_info(topk) IS 'parameters, contents, size and error';
+
+-- topk: a column of a sketch index
+
+CREATE FUNCTION topk_index_options(internal) RETURNS void
+  IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_index_options';
+COMMENT ON FUNCTION topk_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS topk_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 topk_index_options(internal);
+COMMENT ON OPERATOR CLASS topk_ops USING sketch IS 'keep a topk of the values';
+COMMENT ON OPERATOR FAMILY topk_ops USING sketch IS 'keep a topk of the values';

@@ -59,6 +59,17 @@ auto callback(Result (*function)(Node*, void*)) {
 #endif
 }
 
+// The nodes that are directly within a node, in order. Some of them may be lists, or null.
+inline List* children_of(const void* node) {
+  constexpr auto kCollect = [](Node* child, void* found) {
+    *static_cast<List**>(found) = lappend(*static_cast<List**>(found), child);
+    return false;
+  };
+  List* children = NIL;
+  expression_tree_walker(as(node), callback(+kCollect), &children);
+  return children;
+}
+
 // True if test(node) holds for any node of an expression. It does not look into subqueries.
 template <class Test>
 bool any_node(const void* expression, Test test) {

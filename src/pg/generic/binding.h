@@ -7,6 +7,7 @@
 #include "pg/generic/aggregates.h"
 #include "pg/generic/functions.h"
 #include "pg/generic/info.h"
+#include "pg/generic/sketch_measure.h"
 #include "pg/items/own_type.h"
 
 // The description and the symbols that every type has. `parse` reads the parameters of T_empty and

@@ -137,4 +137,22 @@ bool is_always_an_item(MayRaise raise, Oid type, Oid collation) {
              is_range ? collation_of_bounds(raise, found.base, found.representation) : collation);
 }
 
+void check_hash_is_lasting(MayRaise raise, Oid type) {
+  ItemTypes types(CurrentMemoryContext);
+  const ItemType& found = types.find(raise, type);
+  const bool is_enum = found.representation == Representation::kEnum;
+  if (is_enum || found.representation == Representation::kComposite) {
+    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+            errmsg("an index cannot keep a sketch of type %s", format_type_be(found.base)),
+            errdetail("ALTER TYPE could change its items by %s, and the sketches would be wrong.",
+                      is_enum ? "renaming a label" : "adding a field"),
+            errhint("Make it a key of the index, or index an expression of another type."));
+  }
+  if (found.representation == Representation::kArray ||
+      found.representation == Representation::kRange ||
+      found.representation == Representation::kMultirange) {
+    check_hash_is_lasting(raise, found.element);
+  }
+}
+
 }  // namespace sketch::pg

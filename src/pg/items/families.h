@@ -31,4 +31,8 @@ FoundFamily find_family(MayRaise raise, ItemTypes& types, Oid type, Oid collatio
 // True if no value of the type can be refused as an item. It raises no error for one that can.
 bool is_always_an_item(MayRaise raise, Oid type, Oid collation);
 
+// Refuses a type whose items can change while their rows stay the same, which no index would
+// notice.
+void check_hash_is_lasting(MayRaise raise, Oid type);
+
 }  // namespace sketch::pg

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "pg/index_scan/indexed_table.h"
 #include "pg/planner/aggregates.h"
 #include "pg/scan/plan.h"
 #include "pg/scan/trial.h"
@@ -33,6 +34,8 @@ constexpr double kRowsForALabel = 10;
 // if the partition is pruned at run time.
 constexpr double kRowsForAPartition = 2000;
 constexpr int kPartitionsTooFewToMatter = 4;
+// Where batches don't pay, those beside an index are taken to be this many times as slow.
+constexpr double kSlownessOfBadBatches = 8;
 
 // The node reads only ordinary columns, and runs only aggregates that it knows will work outside
 // the server's own Agg node.
@@ -49,17 +52,6 @@ bool is_beyond_the_node(const void* expression) {
 
 List* conditions_of(const RelOptInfo* rel) {
   return extract_actual_clauses(rel->baserestrictinfo, false);
-}
-
-// These give exactly the rows of the table's own pages that meet its conditions. Another
-// extension's path may find rows elsewhere, as that of a compressed partition does.
-bool reads_own_pages(const Path& scan) {
-  return scan.pathtype == T_SeqScan || scan.pathtype == T_IndexScan ||
-         scan.pathtype == T_IndexOnlyScan || scan.pathtype == T_BitmapHeapScan;
-}
-
-Path* without_projection(Path* path) {
-  return IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
 }
 
 bool is_heap(const PlannerInfo* root, const RelOptInfo* rel) {
@@ -84,12 +76,22 @@ PathTarget* with_partial_aggregates(PlannerInfo* root, PathTarget* columns) {
   return set_pathtarget_cost_width(root, target);
 }
 
-Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* target_list,
-                List* clauses, List* /*children*/) {
-  ScanPlan plan{.conditions = extract_actual_clauses(clauses, false),
-                .trial_parameter = linitial_int(path->custom_private),
-                .expected_rows = lsecond_int(path->custom_private)};
-  const PathTarget* target = path->path.pathtarget;
+// Changes the cost of a batched scan to that of one with an index, which enable_seqscan leaves
+// alone.
+void reckon_with_index(Path& path, const Path& scan, const IndexForecast& forecast) {
+  const double processes = std::max(scan.parent->rows / scan.rows, 1.0);
+  const double idling = std::max(processes / forecast.most_processes, 1.0);
+  path.total_cost = idling * ((path.total_cost - scan.startup_cost) * forecast.share_read +
+                              forecast.cost / processes);
+  path.rows = clamp_row_est(
+      std::min(path.rows, path.rows * forecast.share_read + forecast.entries / processes));
+#if PG_VERSION_NUM >= 180000
+  path.disabled_nodes = 0;
+#endif
+}
+
+ScanPlan plan_for(const PathTarget* target, List* conditions) {
+  ScanPlan plan{.conditions = conditions};
   for (int i = 0; i < list_length(target->exprs); ++i) {
     void* column = list_nth(target->exprs, i);
     List*& part = get_pathtarget_sortgroupref(target, i) != 0 ? plan.keys
@@ -97,8 +99,19 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
                                                               : plan.carried;
     part = lappend(part, column);
   }
+  return plan;
+}
+
+Oid index_of(const CustomPath& path) { return lthird_int(path.custom_private); }
+
+Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* target_list,
+                List* clauses, List* /*children*/) {
+  ScanPlan plan = plan_for(path->path.pathtarget, extract_actual_clauses(clauses, false));
+  plan.trial_parameter = linitial_int(path->custom_private);
+  plan.expected_rows = lsecond_int(path->custom_private);
+  plan.index = index_of(*path);
   CustomScan* scan = makeNode(CustomScan);
-  scan->methods = &kScanMethods;
+  scan->methods = OidIsValid(plan.index) ? &kIndexScanMethods : &kScanMethods;
   scan->scan.scanrelid = rel->relid;
   scan->scan.plan.targetlist = target_list;
   plan.store_in(*scan);
@@ -108,6 +121,15 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
 const CustomPathMethods kPathMethods = {"SketchScan", make_plan, nullptr};
 
 }  // namespace
+
+bool reads_own_pages(const Path& scan) {
+  return scan.pathtype == T_SeqScan || scan.pathtype == T_IndexScan ||
+         scan.pathtype == T_IndexOnlyScan || scan.pathtype == T_BitmapHeapScan;
+}
+
+Path* without_projection(Path* path) {
+  return IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
+}
 
 List* group_clause_of(const PlannerInfo* root) {
 #if PG_VERSION_NUM >= 160000
@@ -126,12 +148,14 @@ AggStrategy unsorted_strategy(const PlannerInfo* root) {
 }
 
 PartialPaths::PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped,
-                           PathTarget* columns, const GroupEstimate& estimate, int trial_parameter)
+                           PathTarget* columns, const GroupEstimate& estimate, const ScanWays& ways,
+                           int trial_parameter)
     : root_(root),
       input_(input),
       grouped_(grouped),
       target_(with_partial_aggregates(root, columns)),
       estimate_(estimate),
+      ways_(ways),
       trial_parameter_(trial_parameter),
       has_keys_(group_clause_of(root) != NIL),
       expected_groups_(as<Path>(linitial(grouped.pathlist))->rows) {
@@ -153,12 +177,13 @@ Path* PartialPaths::over(Path* scan) {
   }
   expected_rows_ = scan->rows;
   batched_rows_ = unbatched_rows_ = 0;
-  has_other_kinds_of_path_ = false;
+  has_other_kinds_of_path_ = uses_index_ = false;
   Path* partial = partial_path(scan);
   // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
   // which only the server's own are known to allow.
   const bool suits_a_trial = unbatched_rows_ <= batched_rows_ / 8 && !has_other_kinds_of_path_;
-  return batched_rows_ > 0 && (!has_keys_ || suits_a_trial) ? partial : nullptr;
+  const bool is_of_use = uses_index_ || (batched_rows_ > 0 && ways_.needs_no_index());
+  return is_of_use && (!has_keys_ || suits_a_trial) ? partial : nullptr;
 }
 
 Path* PartialPaths::partial_path(Path* path) {
@@ -170,11 +195,13 @@ Path* PartialPaths::partial_path(Path* path) {
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {
     // An index scan may have beaten the sequential scan, and still lose to the batched one.
-    Path* whole =
-        batched(*create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers));
-    if (scan->pathtype == T_SeqScan || is_cheaper(*whole, *unbatched(path))) {
+    CustomPath* ours = cheapest_of_ours(
+        *create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers));
+    const bool is_sure_gain = scan->pathtype == T_SeqScan && ways_.batches_pay;
+    if (ours != nullptr && (is_sure_gain || is_cheaper(ours->path, *unbatched(path)))) {
       batched_rows_ += scan->rows;
-      return whole;
+      uses_index_ = uses_index_ || OidIsValid(index_of(*ours));
+      return &ours->path;
     }
   }
   unbatched_rows_ += scan->rows;
@@ -190,12 +217,18 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
   path.pathtarget = target_in(path.parent, target_);
   path.pathkeys = NIL;
   path.rows = 0;
+#if PG_VERSION_NUM >= 180000
+  path.disabled_nodes = 0;
+#endif
   Cost before = 0;
   Cost after = 0;
   for (Path* child : Each<Path>(original.subpaths)) {
     Path* partial = partial_path(child);
     append->subpaths = lappend(append->subpaths, partial);
     path.rows += partial->rows;
+#if PG_VERSION_NUM >= 180000
+    path.disabled_nodes += partial->disabled_nodes;
+#endif
     before += child->total_cost;
     after += partial->total_cost;
   }
@@ -206,11 +239,27 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
   return restricted(&path);
 }
 
-Path* PartialPaths::batched(const Path& scan) {
+CustomPath* PartialPaths::cheapest_of_ours(const Path& scan) const {
+  CustomPath* cheapest = ways_.may_batch ? batched(scan, nullptr) : nullptr;
+  if (ways_.may_use_index && has_sketch_index(*scan.parent)) {
+    const ScanPlan plan = plan_for(target_in(scan.parent, target_), conditions_of(scan.parent));
+    for (const auto* forecast : Each<IndexForecast>(forecast_indexes(root_, *scan.parent, plan))) {
+      CustomPath* indexed = batched(scan, forecast);
+      cheapest =
+          cheapest == nullptr || is_cheaper(indexed->path, cheapest->path) ? indexed : cheapest;
+    }
+  }
+  return cheapest;
+}
+
+CustomPath* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) const {
   CustomPath* custom = makeNode(CustomPath);
   custom->methods = &kPathMethods;
   const int expected_rows = static_cast<int>(std::min<double>(expected_rows_, PG_INT32_MAX));
-  custom->custom_private = lappend_int(lappend_int(NIL, trial_parameter_), expected_rows);
+  const Oid index = forecast != nullptr ? forecast->index : InvalidOid;
+  for (const int number : {trial_parameter_, expected_rows, static_cast<int>(index)}) {
+    custom->custom_private = lappend_int(custom->custom_private, number);
+  }
   Path& path = custom->path;
   path = scan;
   path.type = T_CustomPath;
@@ -223,8 +272,13 @@ Path* PartialPaths::batched(const Path& scan) {
   const double groups = known_groups_of(scan);
   const double labels = std::min(scan.rows, groups * estimate_.group_labels);
   path.total_cost += (kFewestRowsInAGroup * groups + kRowsForALabel * labels) * cpu_tuple_cost / 2;
+  if (forecast != nullptr) {
+    reckon_with_index(path, scan, *forecast);
+  }
+  path.total_cost *= ways_.batches_pay ? 1 : kSlownessOfBadBatches;
   path.startup_cost = path.total_cost;
-  return restricted(&path);
+  restricted(&path);
+  return custom;
 }
 
 // A partition that is read some other way is aggregated the ordinary way.

@@ -1,6 +1,7 @@
 // Paths that give partial aggregates of one table, with the batched scan where it serves.
 #pragma once
 
+#include "pg/index_scan/forecast.h"
 #include "pg/planner/group_estimate.h"
 
 namespace sketch::pg {
@@ -10,11 +11,28 @@ List* group_clause_of(const PlannerInfo* root);
 // The way to aggregate rows that are in no order.
 AggStrategy unsorted_strategy(const PlannerInfo* root);
 
+Path* without_projection(Path* path);
+// These give exactly the rows of the table's own pages that meet its conditions. Another
+// extension's path may find rows elsewhere, as that of a compressed partition does.
+bool reads_own_pages(const Path& scan);
+
+// The ways in which a query's table may be read.
+struct ScanWays {
+  // True if the batched scan is worth a path by itself, and not only beside an index.
+  bool needs_no_index() const { return may_batch && has_sketches && batches_pay; }
+
+  bool may_batch = false;
+  bool may_use_index = false;
+  bool has_sketches = false;
+  // False if the groups are too small or too many for the batched scan to gain.
+  bool batches_pay = false;
+};
+
 class PartialPaths {
  public:
   // `columns` are the keys, the carried columns and the aggregates, in that order.
   PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped, PathTarget* columns,
-               const GroupEstimate& estimate, int trial_parameter);
+               const GroupEstimate& estimate, const ScanWays& ways, int trial_parameter);
 
   // Gives the partial aggregates of this path's rows, or null if the batched scan is of no use.
   Path* over(Path* scan);
@@ -22,7 +40,8 @@ class PartialPaths {
  private:
   Path* partial_path(Path* path);
   Path* partial_append(const AppendPath& original);
-  Path* batched(const Path& scan);
+  CustomPath* cheapest_of_ours(const Path& scan) const;
+  CustomPath* batched(const Path& scan, const IndexForecast* forecast) const;
   Path* unbatched(Path* scan);
   Path* restricted(Path* path) const;
   double known_groups_of(const Path& scan) const;
@@ -34,6 +53,7 @@ class PartialPaths {
   const RelOptInfo& grouped_;
   PathTarget* target_;
   GroupEstimate estimate_;
+  ScanWays ways_;
   int trial_parameter_;
   bool has_keys_;
   double expected_groups_;
@@ -44,6 +64,7 @@ class PartialPaths {
   double batched_rows_ = 0;
   double unbatched_rows_ = 0;
   bool has_other_kinds_of_path_ = false;
+  bool uses_index_ = false;
 };
 
 }  // namespace sketch::pg

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "pg/index_scan/forecast.h"
 #include "pg/paths/choice.h"
 #include "pg/paths/partial_paths.h"
+#include "pg/planner/settings.h"
 #include "pg/scan/grouping.h"
 #include "pg/scan/trial.h"
 
@@ -27,6 +29,20 @@ constexpr double kFewestRowsInAnOrderedGroup = 512;
 // The Finalize step makes copies of a state, which matters only for a very large one.
 constexpr double kMostBytesInAGroup = 64 << 20;
 
+// A part of an expression that equals a grouping key is taken from that key, and needs no column.
+void add_needed_parts(Node* node, const List* keys, List*& needed) {
+  if (node == nullptr || list_member(keys, node)) {
+    return;
+  }
+  if (IsA(node, Var) || IsA(node, Aggref) || IsA(node, GroupingFunc) || IsA(node, PlaceHolderVar)) {
+    needed = lappend(needed, node);
+    return;
+  }
+  for (Node* child : Each<Node>(children_of(node))) {
+    add_needed_parts(child, keys, needed);
+  }
+}
+
 // The keys, then the columns and the aggregates that the rest of the query needs.
 PathTarget* columns_for(PlannerInfo* root, const PathTarget* grouped, Node* having) {
   PathTarget* columns = create_empty_pathtarget();
@@ -40,8 +56,8 @@ PathTarget* columns_for(PlannerInfo* root, const PathTarget* grouped, Node* havi
       others = lappend(others, list_nth(grouped->exprs, i));
     }
   }
-  const int flags = PVC_INCLUDE_AGGREGATES | PVC_RECURSE_WINDOWFUNCS | PVC_INCLUDE_PLACEHOLDERS;
-  const List* needed = pull_var_clause(as(others), flags);
+  List* needed = NIL;
+  add_needed_parts(as(others), columns->exprs, needed);
   for (const bool takes_aggregates : {false, true}) {
     for (Expr* each : Each<Expr>(needed)) {
       if (IsA(each, Aggref) == takes_aggregates) {
@@ -65,14 +81,14 @@ const AggPath* ordinary_path(const RelOptInfo& grouped, List* order) {
 class PathMaker {
  public:
   PathMaker(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped, Node* having,
-            const GroupEstimate& estimate)
+            const GroupEstimate& estimate, const ScanWays& ways)
       : root_(root),
         grouped_(grouped),
         having_(having),
         has_keys_(group_clause_of(root) != NIL),
         columns_(columns_for(root, grouped->reltarget, having)),
         trial_parameter_(has_keys_ ? assign_special_exec_param(root) : -1),
-        partial_paths_(root, input, *grouped, columns_, estimate, trial_parameter_) {
+        partial_paths_(root, input, *grouped, columns_, estimate, ways, trial_parameter_) {
     get_agg_clause_costs(root, AGGSPLIT_FINAL_DESERIAL, &costs_);
   }
 
@@ -155,11 +171,13 @@ bool has_index_in_order(const RelOptInfo& input, List* order) {
   return found;
 }
 
-bool pays_for(PlannerInfo* root, const RelOptInfo& input, const GroupEstimate& estimate) {
-  const bool has_keys = group_clause_of(root) != NIL;
+bool is_tiny(const PlannerInfo* root, const RelOptInfo& input) {
+  return group_clause_of(root) != NIL ? std::max(input.tuples, input.rows) < kFewestRowsWithKeys
+                                      : input.tuples < kFewestRowsInATable && input.pages == 1;
+}
+
+bool batches_pay(PlannerInfo* root, const RelOptInfo& input, const GroupEstimate& estimate) {
   const double rows = std::max(input.tuples, input.rows);
-  const bool is_tiny = has_keys ? rows < kFewestRowsWithKeys
-                                : input.tuples < kFewestRowsInATable && input.pages == 1;
   const double fewest_rows = has_index_in_order(input, root->group_pathkeys)
                                  ? kFewestRowsInAnOrderedGroup
                                  : kFewestRowsInAGroup;
@@ -171,25 +189,72 @@ bool pays_for(PlannerInfo* root, const RelOptInfo& input, const GroupEstimate& e
       estimate.scattered_groups == 1 ||
       std::min(estimate.scattered_groups * estimate.group_bytes, estimate.all_bytes) <= 2 * limit;
   // Merging a stored sketch takes far longer than reading its row, so there is nothing to gain.
-  return !is_tiny && !groups_are_tiny && groups_fit && !estimate.merges_sketches &&
+  return !groups_are_tiny && groups_fit && !estimate.merges_sketches &&
          estimate.group_bytes <= std::max(kMostBytesInAGroup, limit);
+}
+
+bool reads_a_sketch_index(const PlannerInfo* root) {
+  bool does = false;
+  for (int i = 1; i < root->simple_rel_array_size; ++i) {
+    does = does ||
+           (root->simple_rel_array[i] != nullptr && has_sketch_index(*root->simple_rel_array[i]));
+  }
+  return does;
+}
+
+// The planner forgets a serial scan once a parallel one is cheaper, but an index needs no workers.
+Path* without_workers(PlannerInfo* root, Path* path) {
+  Path* scan = without_projection(path);
+  if (IsA(scan, GatherPath)) {
+    return without_workers(root, as<GatherPath>(scan)->subpath);
+  }
+  if (scan->parallel_workers == 0) {
+    return path;
+  }
+  if (IsA(scan, AppendPath)) {
+    List* children = NIL;
+    for (Path* child : Each<Path>(as<AppendPath>(scan)->subpaths)) {
+      children = lappend(children, without_workers(root, child));
+    }
+    return list_member_ptr(children, nullptr)
+               ? nullptr
+               : as<Path>(create_append_path(root, scan->parent, children, NIL, NIL, nullptr, 0,
+                                             false, -1));
+  }
+  return reads_own_pages(*scan) ? create_seqscan_path(root, scan->parent, nullptr, 0) : nullptr;
 }
 
 }  // namespace
 
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
-                    const GroupPathExtraData& grouping, const GroupEstimate& estimate) {
+                    const GroupPathExtraData& grouping,
+                    const std::optional<GroupEstimate>& of_sketches) {
   const bool reads_one_table =
       IS_SIMPLE_REL(input) && input->rtekind == RTE_RELATION && !IS_DUMMY_REL(input);
   const bool can_split =
       (grouping.flags & GROUPING_CAN_PARTIAL_AGG) != 0 &&
       (root->parse->groupClause == NIL || (grouping.flags & GROUPING_CAN_USE_HASH) != 0);
   if (!reads_one_table || !can_split || has_custom_or_foreign_path(*grouped) ||
-      !pays_for(root, *input, estimate)) {
+      is_tiny(root, *input)) {
     return;
   }
-  PathMaker maker(root, input, grouped, grouping.havingQual, estimate);
-  maker.make_paths_for(input->cheapest_total_path, false);
+  ScanWays ways{.may_batch = settings::enable_batch_scan,
+                .may_use_index = settings::enable_index_scan && reads_a_sketch_index(root),
+                .has_sketches = of_sketches.has_value()};
+  if (!ways.may_use_index && !ways.has_sketches) {
+    return;
+  }
+  const GroupEstimate estimate =
+      of_sketches ? *of_sketches : count_groups(root, input->cheapest_total_path->rows);
+  ways.batches_pay = batches_pay(root, *input, estimate);
+  if (!ways.may_use_index && !ways.needs_no_index()) {
+    return;
+  }
+  PathMaker maker(root, input, grouped, grouping.havingQual, estimate, ways);
+  Path* cheapest = input->cheapest_total_path;
+  if (Path* serial = ways.may_use_index ? without_workers(root, cheapest) : cheapest) {
+    maker.make_paths_for(serial, false);
+  }
   if (grouped->consider_parallel && input->partial_pathlist != NIL) {
     maker.make_paths_for(as<Path>(linitial(input->partial_pathlist)), true);
   }

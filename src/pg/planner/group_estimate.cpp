@@ -66,34 +66,6 @@ Node* within_one_to_one_calls(Node* key) {
   return list_length(varying) == 1 ? within_one_to_one_calls(as(linitial(varying))) : key;
 }
 
-GroupEstimate count_groups(PlannerInfo* root, double rows) {
-  GroupEstimate estimate;
-  const List* keys = root->parse->groupingSets == NIL
-                         ? get_sortgrouplist_exprs(root->parse->groupClause, root->processed_tlist)
-                         : NIL;
-  List* scattered = NIL;
-  for (Node* key : Each<Node>(keys)) {
-    VariableStatData column;
-    examine_variable(root, key, 0, &column);
-    if (!HeapTupleIsValid(column.statsTuple)) {
-      key = within_one_to_one_calls(key);
-      examine_variable(root, key, 0, &column);
-    }
-    if (HeapTupleIsValid(column.statsTuple)) {
-      const double groups = estimate_num_groups(root, lappend(NIL, key), rows, nullptr, nullptr);
-      estimate.fewest_groups = std::max(estimate.fewest_groups, groups);
-      if (!is_in_table_order(column.statsTuple)) {
-        scattered = lappend(scattered, key);
-      }
-    }
-    ReleaseVariableStats(column);
-  }
-  if (scattered != NIL) {
-    estimate.scattered_groups = estimate_num_groups(root, scattered, rows, nullptr, nullptr);
-  }
-  return estimate;
-}
-
 // An item such as 'https://example.org/users/' || id is longer than its column by this much.
 double bytes_of_constants(const Node* item) {
   double bytes = 0;
@@ -132,6 +104,34 @@ Items items_of(PlannerInfo* root, const Aggref* call, double rows) {
 }
 
 }  // namespace
+
+GroupEstimate count_groups(PlannerInfo* root, double rows) {
+  GroupEstimate estimate;
+  const List* keys = root->parse->groupingSets == NIL
+                         ? get_sortgrouplist_exprs(root->parse->groupClause, root->processed_tlist)
+                         : NIL;
+  List* scattered = NIL;
+  for (Node* key : Each<Node>(keys)) {
+    VariableStatData column;
+    examine_variable(root, key, 0, &column);
+    if (!HeapTupleIsValid(column.statsTuple)) {
+      key = within_one_to_one_calls(key);
+      examine_variable(root, key, 0, &column);
+    }
+    if (HeapTupleIsValid(column.statsTuple)) {
+      const double groups = estimate_num_groups(root, lappend(NIL, key), rows, nullptr, nullptr);
+      estimate.fewest_groups = std::max(estimate.fewest_groups, groups);
+      if (!is_in_table_order(column.statsTuple)) {
+        scattered = lappend(scattered, key);
+      }
+    }
+    ReleaseVariableStats(column);
+  }
+  if (scattered != NIL) {
+    estimate.scattered_groups = estimate_num_groups(root, scattered, rows, nullptr, nullptr);
+  }
+  return estimate;
+}
 
 std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows) {
   std::optional<GroupEstimate> estimate;

@@ -22,6 +22,9 @@ struct GroupEstimate {
   bool merges_sketches = false;
 };
 
+// It leaves out the memory.
+GroupEstimate count_groups(PlannerInfo* root, double rows);
+
 // There is no estimate for a query that has none of our aggregates.
 std::optional<GroupEstimate> estimate_groups(PlannerInfo* root, double rows);
 

@@ -11,6 +11,7 @@ extern "C" {
 namespace sketch::pg::settings {
 
 bool enable_batch_scan = true;
+bool enable_index_scan = true;
 bool approximate_count_distinct = false;
 int approximate_log2m = 14;
 
@@ -31,6 +32,10 @@ void define() {
                            "Lets sketch aggregates read a table a page at a time.", nullptr,
                            &enable_batch_scan, enable_batch_scan, PGC_USERSET, GUC_EXPLAIN, nullptr,
                            forget_plans<enable_batch_scan>, nullptr);
+  DefineCustomBoolVariable("sketch.enable_index_scan",
+                           "Lets a sketch index answer for the pages that it has summarized.",
+                           nullptr, &enable_index_scan, enable_index_scan, PGC_USERSET, GUC_EXPLAIN,
+                           nullptr, forget_plans<enable_index_scan>, nullptr);
   DefineCustomBoolVariable(
       "sketch.approximate_count_distinct",
       "Answers count(DISTINCT x) with an estimate in a client's read-only queries.", nullptr,

@@ -98,16 +98,9 @@ bool Grouping::pass_on(TupleTableSlot& slot) {
   }
   const Groups::Group& group = groups_->all()[groups_given_++];
   ResetExprContext(node_.ps_ExprContext);
-  std::fill_n(slot.tts_isnull, slot.tts_tupleDescriptor->natts, true);
   return server_in(arena_of(node_.ps_ExprContext->ecxt_per_tuple_memory), [&](MayRaise raise) {
-    const size_t values = group_values_.size();
-    for (size_t i = 0; i < values + outputs_.size(); ++i) {
-      const NullableDatum value =
-          i < values ? group.values[i]
-                     : aggregates_[outputs_[i - values]].serialized(raise, group.states);
-      slot.tts_values[i] = value.value;
-      slot.tts_isnull[i] = value.isnull;
-    }
+    fill_slot(slot, std::span(group.values, group_values_.size()), outputs_.size(),
+              [&](size_t i) { return aggregates_[outputs_[i]].serialized(raise, group.states); });
     return true;
   });
 }

@@ -50,6 +50,19 @@ class Grouping {
   size_t next_run_ = 0;
 };
 
+// Puts a group into the node's row: its keys and carried columns, and state_of(i) for each
+// aggregate.
+template <class StateOf>
+void fill_slot(TupleTableSlot& slot, std::span<const NullableDatum> values, size_t aggregates,
+               StateOf state_of) {
+  std::fill_n(slot.tts_isnull, slot.tts_tupleDescriptor->natts, true);
+  for (size_t i = 0; i < values.size() + aggregates; ++i) {
+    const NullableDatum value = i < values.size() ? values[i] : state_of(i - values.size());
+    slot.tts_values[i] = value.value;
+    slot.tts_isnull[i] = value.isnull;
+  }
+}
+
 // When the groups take more than this, they are passed on.
 size_t group_memory_limit();
 

@@ -29,7 +29,8 @@ ScanPlan ScanPlan::of(const CustomScan& scan) {
     }
   }
   plan.trial_parameter = list_nth_int(scan.custom_private, kParts.size());
-  plan.expected_rows = llast_int(scan.custom_private);
+  plan.expected_rows = list_nth_int(scan.custom_private, kParts.size() + 1);
+  plan.index = llast_int(scan.custom_private);
   return plan;
 }
 
@@ -39,8 +40,9 @@ void ScanPlan::store_in(CustomScan& scan) const {
     all = list_concat(all, this->*part);
     scan.custom_private = lappend_int(scan.custom_private, list_length(this->*part));
   }
-  scan.custom_private =
-      lappend_int(lappend_int(scan.custom_private, trial_parameter), expected_rows);
+  for (const int number : {trial_parameter, expected_rows, static_cast<int>(index)}) {
+    scan.custom_private = lappend_int(scan.custom_private, number);
+  }
   for (Expr* expression : Each<Expr>(all)) {
     const int number = list_length(scan.custom_scan_tlist) + 1;
     scan.custom_scan_tlist =

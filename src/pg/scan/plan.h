@@ -26,6 +26,8 @@ struct ScanPlan {
   int trial_parameter = -1;
   // The rows that one process is expected to aggregate, in all partitions together.
   int expected_rows = 0;
+  // The sketch index that answers for some of the pages, if there is one.
+  Oid index = InvalidOid;
 };
 
 // True if working the expression out again, or in another order, could be noticed.

@@ -15,6 +15,11 @@ CmsParameters changed_parameters(ParameterList list, const CmsParameters& own) {
 
 CmsParameters parameters(ParameterList list) { return changed_parameters(list, CmsParameters()); }
 
+// An index lists no items, because which of them a cms lists depends on their order.
+constexpr std::array kOptions = {
+    ClassOption{"epsilon", ClassOption::Type::kReal, CmsParameters::kDefaultEpsilon},
+    ClassOption{"delta", ClassOption::Type::kReal, CmsParameters::kDefaultDelta}};
+
 // k [, epsilon [, delta]]
 CmsParameters topk_parameters(ParameterList list) {
   const int32 k = list.get<int32>(0, "k").value_or(0);
@@ -73,6 +78,7 @@ const AdviceOn kListingAdvice(advise_on_listing);
 SKETCH_TYPE(cms, Cms, parameters, accept_valid<Cms>)
 SKETCH_AGGREGATE(cms_weighted_agg, Gives::kSketch, Adder<Cms, parameters, Weights::kGiven>)
 SKETCH_AGGREGATE(cms_topk_agg, Gives::kSketch, Adder<Cms, topk_parameters>)
+SKETCH_INDEX_CLASS(cms, Cms, parameters, kOptions, cms_add_agg_aggregate)
 SKETCH_FUNCTION(cms_resize, resize<Cms, changed_parameters>)
 SKETCH_FUNCTION(cms_frequency, frequency)
 SKETCH_FUNCTION(cms_bounds, probe_bounds<Cms>)

@@ -20,6 +20,9 @@ QuantilesParameters parameters(ParameterList list) {
   return changed_parameters(list, QuantilesParameters());
 }
 
+constexpr std::array kOptions = {
+    ClassOption{"buckets", ClassOption::Type::kInteger, QuantilesParameters::kDefaultBuckets}};
+
 // The distributions that one place in a query reads, perhaps for every row of a table.
 class Distributions {
  public:
@@ -124,6 +127,7 @@ NullableDatum info(Call call, const Stored<Quantiles>& stored) {
 SKETCH_TYPE(quantiles, Quantiles, parameters, accept_valid<Quantiles>)
 SKETCH_AGGREGATE(quantiles_weighted_agg, Gives::kSketch,
                  Adder<Quantiles, parameters, Weights::kGiven>)
+SKETCH_INDEX_CLASS(quantiles, Quantiles, parameters, kOptions, quantiles_add_agg_aggregate)
 SKETCH_FUNCTION(quantiles_resize, resize<Quantiles, changed_parameters>)
 SKETCH_FUNCTION(quantiles_total, total<Quantiles>)
 SKETCH_FUNCTION(quantiles_at, at)

@@ -17,6 +17,10 @@ TopkParameters parameters(ParameterList list) {
   return TopkParameters(k, list.get<int32>(1, "capacity"));
 }
 
+constexpr std::array kOptions = {
+    ClassOption{"k", ClassOption::Type::kInteger, TopkParameters::kDefaultK},
+    ClassOption{"capacity", ClassOption::Type::kInteger, 0}};
+
 // k [, capacity]
 TopkParameters changed_parameters(ParameterList list, const TopkParameters& own) {
   const int32 k = list.get<int32>(0, "k").value_or(0);
@@ -91,6 +95,7 @@ const AdviceOn kCapacityAdvice(advise_on_capacity);
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
 SKETCH_AGGREGATE(topk_weighted_agg, Gives::kSketch, Adder<Topk, parameters, Weights::kGiven>)
+SKETCH_INDEX_CLASS(topk, Topk, parameters, kOptions, topk_add_agg_aggregate)
 SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
 SKETCH_FUNCTION(topk_items, items)
 SKETCH_FUNCTION(topk_above, above)

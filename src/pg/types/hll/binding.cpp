@@ -20,6 +20,9 @@ HllParameters hll_parameters(ParameterList list) {
 
 namespace {
 
+// An index is as fine as an approximate count(DISTINCT), and folds to any coarser size.
+constexpr std::array kOptions = {ClassOption{"log2m", ClassOption::Type::kInteger, 14}};
+
 // log2m
 HllParameters changed_parameters(ParameterList list, const HllParameters& own) {
   return HllParameters(list.get<int32>(0, "log2m").value_or(0), own.scheme());
@@ -94,6 +97,7 @@ NullableDatum info(Call call, const Stored<Hll>& stored) {
 }  // namespace
 
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
+SKETCH_INDEX_CLASS(hll, Hll, hll_parameters, kOptions, hll_add_agg_aggregate, hll_count_aggregate)
 SKETCH_FUNCTION(hll_typmod_in, typmod_input)
 SKETCH_FUNCTION(hll_typmod_out, typmod_output)
 SKETCH_FUNCTION(hll_resize, resize<Hll, changed_parameters>)

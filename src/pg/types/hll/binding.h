@@ -4,8 +4,11 @@
 #include "core/foreign/systems.h"
 #include "core/hll/hll.h"
 #include "pg/generic/functions.h"
+#include "pg/generic/own_aggregate.h"
 
 namespace sketch::pg {
+
+extern const OwnAggregate hll_count_aggregate;
 
 // [regwidth [, expthresh [, sparseon]]]
 hll::StorageOptions storage_options(ParameterList list);

@@ -7,8 +7,6 @@
 
 namespace sketch::pg {
 
-extern const OwnAggregate hll_count_aggregate;
-
 namespace {
 
 struct Counter {
