@@ -9,6 +9,15 @@
 
 namespace sketch {
 
+// A comparison as a type. Through a pointer, each of its calls would take longer than its work.
+template <auto kLess>
+struct Inlined {
+  template <class T>
+  [[gnu::flatten]] bool operator()(const T& a, const T& b) const {
+    return kLess(a, b);
+  }
+};
+
 template <class Less>
 auto polling(Less less, size_t& steps) {
   return [less, &steps](const auto& a, const auto& b) {

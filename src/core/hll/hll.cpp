@@ -177,13 +177,18 @@ void Hll::write(Writer& writer) const {
 // Writes the gaps between registers, then the columns. Each column is half as likely as the one
 // before, so unary is their shortest code.
 void Hll::write_coupons(Writer& writer) const {
-  const Vector<Coupon> sorted = coupons_.sorted(writer.arena());
+  Vector<uint64_t> sorted(coupons_.size(), writer.arena());
+  std::transform(coupons_.begin(), coupons_.end(), sorted.begin(),
+                 [](Coupon each) { return each.key; });
+  if (!std::is_sorted(sorted.begin(), sorted.end())) {
+    radix_sort(sorted, hll::kCouponLog2m + kColumnBits);
+  }
   Vector<uint32_t> gaps(sorted.size(), writer.arena());
   Vector<uint32_t> columns(sorted.size(), writer.arena());
   uint32_t register_index = 0;
   for (size_t i = 0; i < sorted.size(); ++i) {
-    gaps[i] = (sorted[i].key >> kColumnBits) - register_index;
-    columns[i] = low_bits(sorted[i].key, kColumnBits);
+    gaps[i] = (sorted[i] >> kColumnBits) - register_index;
+    columns[i] = low_bits(sorted[i], kColumnBits);
     register_index += gaps[i];
   }
   writer.varint(sorted.size());

@@ -1,7 +1,5 @@
 #include "core/items/labels.h"
 
-#include <numeric>
-
 #include "core/base/sorting.h"
 #include "core/format/packed.h"
 #include "core/items/hash.h"
@@ -25,6 +23,30 @@ uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
 size_t shared_prefix(Bytes a, Bytes b) {
   a = a.first(std::min(a.size(), kMaxSharedPrefix));
   return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+}
+
+// Most comparisons are decided by the first eight bytes that the texts don't all share.
+Vector<uint32_t> order_of(const Vector<Bytes>& texts, const Vector<Labels::Named>& entries) {
+  size_t common = kMaxSharedPrefix;
+  for (const Bytes text : texts) {
+    common = shared_prefix(texts.front().first(std::min(common, texts.front().size())), text);
+  }
+  Vector<std::pair<uint64_t, uint32_t>> heads(texts.size(), texts.get_allocator());
+  for (size_t i = 0; i < texts.size(); ++i) {
+    uint64_t head = 0;
+    copy_bytes(texts[i].subspan(common, std::min(texts[i].size() - common, sizeof head)), &head);
+    heads[i] = {__builtin_bswap64(head), i};
+  }
+  sort(heads, [&](const auto& a, const auto& b) {
+    if (a.first != b.first) [[likely]] {
+      return a.first < b.first;
+    }
+    return std::pair(text_of(texts[a.second]), entries[a.second].key) <
+           std::pair(text_of(texts[b.second]), entries[b.second].key);
+  });
+  Vector<uint32_t> order(texts.size(), texts.get_allocator());
+  std::transform(heads.begin(), heads.end(), order.begin(), [](auto each) { return each.second; });
+  return order;
 }
 
 }  // namespace
@@ -66,12 +88,7 @@ Vector<Bytes> Labels::texts_of(const Vector<Named>& entries) const {
 Vector<uint32_t> Labels::write_sorted(Writer& writer, Family family,
                                       const Vector<Named>& entries) const {
   const Vector<Bytes> texts = texts_of(entries);
-  Vector<uint32_t> order(entries.size(), writer.arena());
-  std::iota(order.begin(), order.end(), 0);
-  sort(order, [&](uint32_t a, uint32_t b) {
-    const int comparison = text_of(texts[a]).compare(text_of(texts[b]));
-    return comparison != 0 ? comparison < 0 : entries[a].key < entries[b].key;
-  });
+  const Vector<uint32_t> order = order_of(texts, entries);
 
   Vector<uint64_t> shared(order.size(), writer.arena());
   Vector<uint64_t> own(order.size(), writer.arena());

@@ -30,17 +30,19 @@ size_t Topk::entries_needed(Vector<Entry> entries) const {
 
   // A period's leaders may never come back, so the kth count is not trusted above 1% of the total.
   // An item is then kept from 0.05% of the total, less a typical row's weight to allow for chance.
-  const uint64_t typical = select(entries, entries.size() / 4, is_better).observed;
+  const uint64_t typical = select(entries, entries.size() / 4, Inlined<is_better>()).observed;
   const uint64_t rare_count = total_.units / 2000;
   const uint64_t kth =
-      std::min(select(entries, parameters_.k - 1, is_better).observed,
+      std::min(select(entries, parameters_.k - 1, Inlined<is_better>()).observed,
                (rare_count - std::min(typical, rare_count)) * kNegligiblePartOfKth);
   if (entries.size() > parameters_.stored_size()) {
-    select(entries, parameters_.stored_size(), is_kept_before);
+    select(entries, parameters_.stored_size(), Inlined<is_kept_before>());
     entries.resize(parameters_.stored_size());
   }
   const uint64_t least_usual_excess =
-      entries.size() > kUsualMost ? select(entries, kUsualMost, is_kept_before).excess + 1 : 0;
+      entries.size() > kUsualMost
+          ? select(entries, kUsualMost, Inlined<is_kept_before>()).excess + 1
+          : 0;
   const auto is_needed = [&](const Entry& entry) {
     // A sketch is cut at every update, so the second test limits the floor that builds up.
     const bool matters = entry.observed > kth / kNegligiblePartOfKth ||
@@ -53,7 +55,7 @@ size_t Topk::entries_needed(Vector<Entry> entries) const {
   if (needed_end == entries.begin()) {
     return 0;
   }
-  const Entry last = *std::max_element(entries.begin(), needed_end, is_kept_before);
+  const Entry last = *std::max_element(entries.begin(), needed_end, Inlined<is_kept_before>());
   return std::count_if(entries.begin(), entries.end(),
                        [&](const Entry& each) { return !is_kept_before(last, each); });
 }

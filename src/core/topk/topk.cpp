@@ -220,7 +220,7 @@ void Topk::write(Writer& writer, Extent extent) const {
   Vector<Entry> kept(entries_.begin(), entries_.end(), writer.arena());
   uint64_t rise = 0;
   if (const size_t most = entries_to_write(kept, extent); kept.size() > most) {
-    rise = select(kept, most, is_kept_before).excess;
+    rise = select(kept, most, Inlined<is_kept_before>()).excess;
     kept.resize(most);
   }
   const Version version = parameters_.grows ? counts_version() : version_needed();
