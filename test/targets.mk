@@ -11,8 +11,8 @@ CONDA_CREATE = micromamba create --quiet --yes --channel conda-forge --prefix $(
 
 CORE_TESTS = $(addprefix test-core-,sanitize clang portable aarch64)
 CONDA_TESTS = $(addprefix test-pg,14 15 16 17 18)
-STRICT_GOALS = test test-sql test-server test-valgrind test-asserts test-core $(CORE_TESTS) \
-  $(CONDA_TESTS) fuzz
+STRICT_GOALS = test test-sql test-server test-protocol test-valgrind test-asserts test-core \
+  $(CORE_TESTS) $(CONDA_TESTS) fuzz
 
 .PHONY: demo psql bench pictures $(STRICT_GOALS)
 
@@ -44,6 +44,9 @@ test-sql:
 test-server: $(DATASKETCHES_PYTHON)
 	$(NEED) server peer pytest redis
 	$(WITH_SERVER) $(RUN_TESTS) server
+
+test-protocol: $(DATASKETCHES_PYTHON)
+	@test/support/omit-rules
 
 test-valgrind:
 	$(NEED) server valgrind

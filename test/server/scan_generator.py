@@ -116,6 +116,9 @@ class Generator:
             ]
         )
 
+    def first_aggregate(self):
+        return f"hll_add_agg({self.column()})"
+
     def aggregate(self):
         item, number = self.column(), self.column(INTEGERS)
         only = f" FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""
@@ -142,7 +145,7 @@ class Generator:
             return [make() for _ in range(self.random.choice(counts))]
 
         keys = list(dict.fromkeys(some(self.key, [0, 1, 1, 2])))
-        outputs = [*keys, f"hll_add_agg({self.column()})", *some(self.aggregate, [0, 1, 3])]
+        outputs = [*keys, self.first_aggregate(), *some(self.aggregate, [0, 1, 3])]
         conditions = " AND ".join(some(self.condition, [0, 1, 2])) or "true"
         grouping = f"GROUP BY {', '.join(keys)}" if keys else ""
         having = self.random.choice(["", "", "HAVING count(*) > 20"])
@@ -155,3 +158,56 @@ class Generator:
             SET enable_partitionwise_aggregate = {self.random.random() < 0.3};
             SET max_parallel_workers_per_gather = {workers}; SET min_parallel_table_scan_size = 0;
             SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0"""
+
+
+class IndexGenerator(Generator):
+    """The table has a sketch index, and most queries ask only for what it holds."""
+
+    def statements(self):
+        yield from super().statements()
+        self.time, self.number = self.pick_from(TIMES), self.pick_from(INTEGERS)
+        self.plain, self.item = self.pick_from(set(VALUES) - TIMES), self.pick_from(VALUES)
+        yield "VACUUM (ANALYZE, INDEX_CLEANUP ON) t"
+        yield f"""CREATE INDEX ON t USING sketch ({self.time}, {self.plain},
+            {self.item} hll_ops, {self.item} cms_ops, {self.item} topk_ops,
+            {self.number} sum_ops, {self.number} quantiles_ops) WITH (grain = '1 week')"""
+        yield f"UPDATE t SET {self.number} = 1 WHERE i = 5"
+        yield "VACUUM (INDEX_CLEANUP AUTO) t"
+        yield self.insert(ROWS - 20, ROWS)
+        yield "VACUUM t"
+
+    def pick_from(self, kinds):
+        return Generator.column(self, kinds)
+
+    def column(self, kinds=VALUES):
+        return self.time if kinds == TIMES else self.plain
+
+    def condition(self):
+        stored = f"(SELECT {self.plain} FROM t WHERE i = {self.random.randrange(ROWS)} LIMIT 1)"
+        return self.random.choice(
+            [
+                f"{self.plain} {self.random.choice(['<', '>=', '<>', '='])} {stored}",
+                f"length({self.plain}::text) % 2 = 1",
+                f"{self.time} > '{self.random.choice(sorted(STARTS.values()))}'",
+                f"{self.plain} IS NOT NULL",
+            ]
+        )
+
+    def key(self):
+        return self.random.choice(
+            [self.plain, f"md5({self.plain}::text)", f"date_trunc('year', {self.time})"]
+        )
+
+    def first_aggregate(self):
+        return f"hll_add_agg({self.item})"
+
+    def aggregate(self):
+        only = f" FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""
+        of_number = ["sum", "avg", "min", "max", "count", "quantiles_add_agg"]
+        return self.random.choice(
+            [
+                f"{self.random.choice(['cms_add_agg', 'topk_add_agg', 'count'])}({self.item}){only}",
+                f"{self.random.choice(of_number)}({self.number}){only}",
+                f"count({self.plain}){only}",
+            ]
+        )

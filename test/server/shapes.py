@@ -39,6 +39,18 @@ def schema(item):
         CREATE TABLE low PARTITION OF parts FOR VALUES IN (0, 1);
         CREATE TABLE high PARTITION OF parts DEFAULT;
         INSERT INTO parts TABLE facts; CREATE INDEX ON high (n); ANALYZE"""
+    # An index would load the library, so only copies that the oracle never reads have one.
+    yield """CREATE SCHEMA indexed; CREATE TABLE indexed.facts AS TABLE facts;
+        CREATE TABLE indexed.parts (LIKE facts) PARTITION BY LIST (k);
+        CREATE TABLE indexed.low PARTITION OF indexed.parts FOR VALUES IN (0, 1);
+        CREATE TABLE indexed.high PARTITION OF indexed.parts DEFAULT;
+        INSERT INTO indexed.parts TABLE facts"""
+    yield "VACUUM ANALYZE indexed.facts, indexed.parts"
+    # An enum can't be an item of an index.
+    kept = "n" if "enum" in item else item.format("n")
+    for table in ["indexed.facts", "indexed.parts"]:
+        yield f"""CREATE INDEX ON {table} USING sketch (at, k, n, n quantiles_ops, ({kept}) hll_ops,
+            ({kept}) topk_ops, ({kept}) cms_ops) WITH (grain = day)"""
     for each in [*dialects, Exact("hll", item)]:
         yield f"""CREATE VIEW {each.column}_view AS SELECT id AS k, {each.column} AS s FROM sets;
             CREATE FUNCTION {each.column}_from(least_id int) RETURNS TABLE (k int, s {each.type})
@@ -70,6 +82,7 @@ class Shapes:
         self.random = random.Random(seed)
         self.dialect = dialect
         self.names = 0
+        self.reads_indexed_tables = seed % 7 < 3
 
     def name(self):
         self.names += 1
@@ -310,6 +323,8 @@ class Shapes:
         off = self.random.sample(SWITCHES, self.random.randrange(3))
         settings = {f"enable_{name}": "off" for name in off}
         settings["work_mem"] = self.random.choice(["64kB", "4MB", "4MB"])
+        if self.reads_indexed_tables:
+            settings |= {"search_path": "indexed', 'public", "seq_page_cost": 1000}
         settings["enable_partitionwise_aggregate"] = self.random.random() < 0.2
         settings["sketch.approximate_count_distinct"] = self.random.random() < 0.7
         if self.random.random() < 0.1:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 import pytest
 from cluster import Cluster, Installation
 from database import Database
+from indexed import BY_DAY, COLUMNS, EVERYTHING, WHOLE, IndexSession, insert, make_index
 from plans import Session, outcome_of
 from scan_generator import SEEDS, Generator
 
@@ -73,7 +74,9 @@ def timescale(request):
             CREATE TABLE hyper (LIKE plain);
             SELECT create_hypertable('hyper', 'at', chunk_time_interval => interval '1 day');
             INSERT INTO hyper TABLE plain; ANALYZE""")
-        yield Session(database)
+        session = Session(database)
+        session.cluster = cluster
+        yield session
 
 
 def outcome(database, settings, query):
@@ -129,3 +132,28 @@ def test_no_chunk_is_aggregated_twice(timescale):
     query = "SELECT url, hll_count(url), count(*) FROM hyper GROUP BY 1"
     assert timescale.compare(query, must_run=False) == [("page 0", 1, 4500), ("page 1", 1, 4500)]
     assert timescale.compare("SELECT hll_count(u) FROM hyper", must_run=False) == [(200,)]
+
+
+def test_chunks_have_a_sketch_index(timescale):
+    db = Database(timescale.cluster, extensions=["timescaledb", "sketch"])
+    db.run(f"""CREATE TABLE events ({COLUMNS});
+               SELECT create_hypertable('events', 'at', chunk_time_interval => interval '1 day')""")
+    db.run(insert(1, 15000))
+    make_index(db)
+    db.run(insert(15001, 40000))
+    db.run("VACUUM ANALYZE events")
+    db.run(f"DELETE FROM events WHERE id = 20000; {insert(1, 9)}")
+    session = IndexSession(db)
+    for query in [
+        WHOLE,
+        BY_DAY,
+        f"SELECT time_bucket('6 hours', at), {EVERYTHING} FROM events GROUP BY 1 ORDER BY 1",
+        f"{WHOLE} WHERE at > now() - (now() - timestamptz '2025-10-25 05:43+00')",
+    ]:
+        session.agree(query, at_least=0.7)
+    db.run("""ALTER TABLE events SET (timescaledb.compress);
+              SELECT compress_chunk(c) FROM (SELECT show_chunks('events') AS c LIMIT 2) oldest""")
+    db.run(insert(1, 3000))
+    db.run("VACUUM ANALYZE events")
+    session.agree(WHOLE, at_least=0)
+    session.agree(f"{WHOLE} WHERE at >= '2025-10-27'", at_least=0.7)

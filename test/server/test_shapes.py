@@ -83,6 +83,22 @@ def test_a_count_in_any_shape_is_approximate_if_shown_and_exact_if_tested(db):
         assert answer(db.connection, [settings, guarding]) == [], guarding
 
 
+def test_some_shapes_are_answered_by_an_index(db):
+    for statement in schema("{}"):
+        db.run(statement)
+    counts = "SELECT sum(pg_stat_get_xact_numscans(indexrelid)) FROM pg_index, pg_class c"
+    counts += " WHERE c.oid = indexrelid AND relnamespace = 'indexed'::regnamespace"
+    scans = 0
+    for seed in range(QUERIES):
+        db.run("DEALLOCATE ALL")
+        with db.connection.transaction(force_rollback=True):
+            before = db.value(counts)
+            for statement in statements_of(seed, Sketched, "{}", version=0):
+                db.connection.execute(statement, prepare=False)
+            scans += db.value(counts) > before
+    assert scans >= 5
+
+
 def test_every_aggregate_and_probe_takes_part(db):
     text = "".join("".join(statements_of(seed, Sketched, "{}")) for seed in range(QUERIES))
     probes = db.column("""SELECT proname::text FROM pg_proc

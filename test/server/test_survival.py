@@ -71,19 +71,9 @@ def test_set_schema(stored):
 
 @pytest.mark.skipif(not Installation.old(), reason="OLD_PG_CONFIG names no older server")
 def test_pg_upgrade():
-    # The default for checksums changed in 18, and the two clusters must agree.
     with Cluster(Installation.old(), initdb_options=["--data-checksums"]) as old:
         name = store_fixtures(old).name
-        old.stop()
-        with Cluster(initdb_options=["--data-checksums"]) as new:
-            new.stop()
-            new.installation.run(
-                "pg_upgrade",
-                *("-b", old.installation.bindir, "-B", new.installation.bindir),
-                *("-d", old.data, "-D", new.data, "-U", new.user, "--no-sync"),
-                cwd=new.directory,
-            )
-            new.start()
+        with old.upgraded() as new:
             assert_has_fixtures(Database.existing(new, name))
 
 

@@ -147,6 +147,19 @@ class Cluster:
         copy.configure({"unix_socket_directories": copy.host})
         return copy
 
+    def upgraded(self) -> "Cluster":
+        """Stops this cluster, and gives what pg_upgrade makes of it. It must have checksums,
+        whose default changed in 18."""
+        self.stop()
+        new = Cluster(initdb_options=["--data-checksums"])
+        new.installation.run(
+            "pg_upgrade",
+            *("-b", self.installation.bindir, "-B", new.installation.bindir),
+            *("-d", self.data, "-D", new.data, "-U", new.user, "--no-sync"),
+            cwd=new.directory,
+        )
+        return new
+
     def remove(self) -> None:
         self.stop(signal.SIGQUIT)
         shutil.rmtree(self.directory)

@@ -136,7 +136,7 @@ Verdict summarize_place(const ZoneView& view, Place place, const IndexDefinition
   if (memory > most_bytes / 2 || !std::all_of(parts.begin(), parts.end(), [&](Place part) {
         return coarsener.take(view, part);
       })) {
-    return Verdict::kOutOfMemory;
+    return Verdict::kUnfinished;
   }
   // A query that can't use entries of a day, or of all time, turns to the finer summaries.
   const int64 finest = view.options().grain;

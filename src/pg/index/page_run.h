@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/sorting.h"
+#include "core/format/bytes.h"
 #include "pg/bridge/server.h"
 
 namespace sketch::pg {
@@ -35,6 +36,25 @@ inline void join_runs(Vector<PageRun>& runs) {
     append_run(joined, run);
   }
   runs.swap(joined);
+}
+
+// The runs must be in order. Each is the distance from the end of the one before, and a length.
+inline void write_runs(Writer& writer, std::span<const PageRun> runs) {
+  uint64 end = 0;
+  for (const PageRun run : runs) {
+    writer.varint(run.first - std::exchange(end, run.end));
+    writer.varint(run.size());
+  }
+}
+
+// Adds them after the runs that are there.
+inline void read_runs(Bytes bytes, Vector<PageRun>& runs) {
+  uint64 end = 0;
+  for (Reader reader(bytes); reader.remaining() > 0;) {
+    const uint64 first = end + reader.varint();
+    end = first + reader.varint();
+    runs.push_back({first, end});
+  }
 }
 
 }  // namespace sketch::pg

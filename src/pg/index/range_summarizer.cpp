@@ -17,6 +17,15 @@ namespace {
 constexpr uint64 kFewestRowsInAnEntry = 4;
 constexpr uint64 kAlwaysAllowedEntries = 16;
 
+// The usual blocks double up to 8 MB, and the last could pass the limit on memory by as much.
+Arena* create_arena_of_small_blocks(Arena* parent) {
+  constexpr size_t kLargestBlock = 128 << 10;
+  return arena_of(server([&] {
+    return AllocSetContextCreate(context_of(parent), "sketch entries", 0, ALLOCSET_DEFAULT_INITSIZE,
+                                 kLargestBlock);
+  }));
+}
+
 // An entry that is still taking rows.
 struct OpenEntry {
   OpenEntry(Arena* arena, const IndexDefinition& definition)
@@ -40,7 +49,7 @@ class RangeSummarizer {
       : range_(range),
         definition_(definition),
         summary_(summary),
-        entries_memory_(create_child_arena(arena)),
+        entries_memory_(create_arena_of_small_blocks(arena)),
         scratch_(create_child_arena(arena)),
         page_(arena, RelationGetDescr(range.table)),
         steps_(arena, page_, node, definition.predicate),
@@ -75,14 +84,14 @@ class RangeSummarizer {
         return Verdict::kNotWorthIt;
       }
       if (is_too_large()) {
-        return Verdict::kOutOfMemory;
+        return Verdict::kUnfinished;
       }
     }
     close_entries();
     if (summary_.size() > pages * BLCKSZ) {
       return Verdict::kNotWorthIt;
     }
-    return is_too_large() ? Verdict::kOutOfMemory : Verdict::kWorthKeeping;
+    return is_too_large() ? Verdict::kUnfinished : Verdict::kWorthKeeping;
   }
 
  private:
@@ -152,7 +161,9 @@ class RangeSummarizer {
     for (const Run& run : runs_) {
       OpenEntry& entry = entry_of(*run.states);
       entry.rows += run.end - run.begin;
-      append_run(entry.pages, {page, page + 1});
+      if (!times_.empty()) {
+        append_run(entry.pages, {page, page + 1});
+      }
       for (size_t i = 0; i < times_.size(); ++i) {
         TimeSpan span = entry.times[i];
         for (size_t row = run.begin; row < run.end; ++row) {

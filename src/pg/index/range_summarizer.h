@@ -10,7 +10,8 @@ enum class Verdict {
   kWorthKeeping,
   // Merging it would take about as long as reading its rows.
   kNotWorthIt,
-  kOutOfMemory,
+  // Memory ran out, or the summaries that it is made from have gone.
+  kUnfinished,
 };
 
 struct RangeToSummarize {

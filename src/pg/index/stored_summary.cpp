@@ -97,13 +97,4 @@ bool StoredSummary::read_tallies(size_t measure) {
   return true;
 }
 
-void StoredSummary::add_pages_of(const Slice& slice, Vector<PageRun>& runs) {
-  uint64 end = 0;
-  for (Reader reader(slice.pages); reader.remaining() > 0;) {
-    const uint64 first = end + reader.varint();
-    end = first + reader.varint();
-    runs.push_back({first, end});
-  }
-}
-
 }  // namespace sketch::pg

@@ -46,17 +46,15 @@ class SummaryWriter {
   Vector<uint8_t> finish();
 
  private:
-  struct Draft {
-    // The entry's pieces in the pool: its buckets, and then one for each section.
-    size_t first_piece;
-    size_t first_run;
-    size_t runs;
-  };
+  // An entry has these pieces in the pool, and then one for each tally.
+  enum Piece { kBuckets, kPages, kOutline, kFirstTally };
+  // An entry is known by the number of its first piece.
+  using Draft = size_t;
 
   Arena* arena() const { return pool_.get_allocator().arena(); }
   template <class Write>
   void add_piece(Write write);
-  Bytes piece(const Draft& draft, size_t which) const;
+  Bytes piece(Draft draft, size_t which) const;
   void note_times(const Entry& entry);
   void write_slices(Writer& writer) const;
   void write_pages(Writer& writer, std::span<const Draft> slice) const;
@@ -66,7 +64,6 @@ class SummaryWriter {
   Vector<Draft> drafts_;
   Vector<uint8_t> pool_;
   Vector<size_t> piece_starts_;
-  Vector<PageRun> runs_;
   double rows_ = 0;
   double spanned_rows_ = 0;
   TimeSpan reach_;
@@ -79,6 +76,7 @@ class StoredSummary {
   struct Slice {
     size_t first_entry;
     size_t end_entry;
+    // As write_runs() gives them.
     Bytes pages;
   };
 
@@ -91,7 +89,6 @@ class StoredSummary {
   std::span<const Slice> slices() const { return slices_; }
   std::span<const Entry> entries() const { return entries_; }
   Bytes tally(size_t measure, size_t entry) const { return tallies_[measure][entry]; }
-  static void add_pages_of(const Slice& slice, Vector<PageRun>& runs);
 
  private:
   Arena* arena() const { return entries_.get_allocator().arena(); }

@@ -25,8 +25,7 @@ SummaryWriter::SummaryWriter(Arena* arena, const IndexDefinition& definition, in
       grain_(grain),
       drafts_(arena),
       pool_(arena),
-      piece_starts_(1, 0, arena),
-      runs_(arena) {}
+      piece_starts_(1, 0, arena) {}
 
 template <class Write>
 void SummaryWriter::add_piece(Write write) {
@@ -36,16 +35,16 @@ void SummaryWriter::add_piece(Write write) {
   piece_starts_.push_back(pool_.size());
 }
 
-Bytes SummaryWriter::piece(const Draft& draft, size_t which) const {
-  const size_t* start = &piece_starts_[draft.first_piece + which];
+Bytes SummaryWriter::piece(Draft draft, size_t which) const {
+  const size_t* start = &piece_starts_[draft + which];
   return Bytes(pool_).subspan(start[0], start[1] - start[0]);
 }
 
 void SummaryWriter::add(const Entry& entry, std::span<Tally* const> tallies,
                         std::span<const PageRun> pages) {
-  drafts_.push_back({piece_starts_.size() - 1, runs_.size(), pages.size()});
-  runs_.insert(runs_.end(), pages.begin(), pages.end());
+  drafts_.push_back(piece_starts_.size() - 1);
   add_piece([&](Writer& writer) { write_buckets(writer, definition_, grain_, entry.times); });
+  add_piece([&](Writer& writer) { write_runs(writer, pages); });
   add_piece([&](Writer& writer) {
     writer.varint(entry.rows);
     // The difference wraps round for a NULL, and so gives the same span back.
@@ -77,38 +76,36 @@ void SummaryWriter::note_times(const Entry& entry) {
   spanned_rows_ += entry.rows * std::min(widest, 1.0);
 }
 
-// Each run is the distance from the end of the one before, and a length.
 void SummaryWriter::write_pages(Writer& writer, std::span<const Draft> slice) const {
   Vector<PageRun> runs(arena());
-  for (const Draft& draft : slice) {
-    const auto own = std::span(runs_).subspan(draft.first_run, draft.runs);
-    runs.insert(runs.end(), own.begin(), own.end());
+  size_t joined = 0;
+  for (const Draft draft : slice) {
+    read_runs(piece(draft, kPages), runs);
+    // The entries mostly share their pages, so joining on the way keeps the list short.
+    if (runs.size() > 2 * joined || draft == slice.back()) {
+      join_runs(runs);
+      joined = runs.size();
+    }
   }
-  join_runs(runs);
   Writer coded(arena());
-  uint64 end = 0;
-  for (const PageRun run : runs) {
-    coded.varint(run.first - std::exchange(end, run.end));
-    coded.varint(run.size());
-  }
+  write_runs(coded, runs);
   write_counted(writer, coded.written());
 }
 
 void SummaryWriter::write_slices(Writer& writer) const {
   for (auto first = drafts_.begin(), end = first; first != drafts_.end(); first = end) {
-    end = std::find_if(first, drafts_.end(), [&](const Draft& each) {
-      return text_of(piece(each, 0)) != text_of(piece(*first, 0));
+    end = std::find_if(first, drafts_.end(), [&](Draft each) {
+      return text_of(piece(each, kBuckets)) != text_of(piece(*first, kBuckets));
     });
     write_pages(writer, {first, end});
     writer.varint(end - first);
-    std::for_each(first, end, [&](const Draft& each) { writer.bytes(piece(each, 1)); });
+    std::for_each(first, end, [&](Draft each) { writer.bytes(piece(each, kOutline)); });
   }
 }
 
 Vector<uint8_t> SummaryWriter::finish() {
-  sort(drafts_, [&](const Draft& a, const Draft& b) {
-    return std::pair(text_of(piece(a, 0)), a.first_piece) <
-           std::pair(text_of(piece(b, 0)), b.first_piece);
+  sort(drafts_, [&](Draft a, Draft b) {
+    return std::pair(text_of(piece(a, kBuckets)), a) < std::pair(text_of(piece(b, kBuckets)), b);
   });
   Vector<uint32> ends(1 + definition_.measures.size(), 0, arena());
   Writer writer(arena());
@@ -116,8 +113,8 @@ Vector<uint8_t> SummaryWriter::finish() {
   write_slices(writer);
   ends[0] = writer.written().size();
   for (size_t section = 1; section < ends.size(); ++section) {
-    for (const Draft& draft : drafts_) {
-      write_counted(writer, piece(draft, 1 + section));
+    for (const Draft draft : drafts_) {
+      write_counted(writer, piece(draft, kFirstTally + section - 1));
     }
     ends[section] = writer.written().size();
   }

@@ -89,14 +89,11 @@ class Upkeep {
  private:
   const Directory& directory() const { return view_.directory(); }
 
-  // A range that is mostly changing would soon have to be read again.
+  // The slots of changed ranges have been emptied, and a pending one is left from a crash.
   bool has_new_pages(Place range) {
-    const PageRun pages = view_.pages_of(range);
-    const PageRun settled = view_.visible().trimmed(pages);
-    const bool is_current = view_.zone()[range].state != Slot::State::kPending &&
-                            view_.is_unchanged(range) && settled.size() <= view_.zone()[range].end;
-    return !is_current && settled.size() > 0 &&
-           2 * view_.visible().count(settled) >= settled.size();
+    const Slot& slot = view_.zone()[range];
+    const uint64 summarized = slot.state != Slot::State::kPending ? slot.end : 0;
+    return view_.visible().trimmed(view_.pages_of(range)).size() > summarized;
   }
 
   bool can_be_merged(Place place) const {
@@ -154,12 +151,19 @@ class Upkeep {
     const IndexDefinition definition(scratch_, index_, 1);
     const int64 grain = view_.options().grain;
     SummaryWriter summary(scratch_, definition, grain);
-    Verdict verdict = Verdict::kOutOfMemory;
+    Verdict verdict = Verdict::kUnfinished;
     if (place.level > 0) {
       verdict = summarize_place(view_, place, definition, most_bytes_, summary);
     } else {
       const RangeToSummarize range{table_, pages, view_.visible(), strategy_, most_bytes_};
-      attempt(pages, [&] { verdict = summarize_range(range, definition, grain, summary); });
+      // A row on which an expression fails must not stop a VACUUM, nor a restore.
+      const ErrorData* error = server([&](MayRaise raise) {
+        return error_in(raise,
+                        [&] { verdict = summarize_range(range, definition, grain, summary); });
+      });
+      if (verdict == Verdict::kUnfinished) {
+        server([&](MayRaise raise) { warn_once(raise, pages, error); });
+      }
       slot.holes = view_.visible().holes_in(pages);
     }
     if (verdict == Verdict::kWorthKeeping) {
@@ -173,21 +177,21 @@ class Upkeep {
     publish(place, slot, summary.reach());
   }
 
-  // A row on which an expression fails must not stop a VACUUM, nor a restore.
-  template <class Work>
-  void attempt(PageRun pages, Work work) {
-    server([&](MayRaise raise) {
-      const ErrorData* error = error_in(raise, work);
-      if (error != nullptr && !std::exchange(has_warned_, true)) {
-        ereport(WARNING, errcode(error->sqlerrcode),
-                errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %s",
-                       RelationGetRelationName(index_), RelationGetRelationName(table_),
-                       error->message),
-                errdetail("The first are blocks " UINT64_FORMAT " to " UINT64_FORMAT
-                          ". Queries read such pages from the table.",
-                          pages.first, pages.end - 1));
-      }
-    });
+  // Without an error, the cause is a lack of memory.
+  void warn_once(MayRaise, PageRun pages, const ErrorData* error) {
+    if (std::exchange(has_warned_, true)) {
+      return;
+    }
+    ereport(
+        WARNING,
+        errcode(error != nullptr ? error->sqlerrcode : ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
+        errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %s",
+               RelationGetRelationName(index_), RelationGetRelationName(table_),
+               error != nullptr ? error->message : "their summary is too large"),
+        errdetail("The first are blocks " UINT64_FORMAT " to " UINT64_FORMAT
+                  ". Queries read such pages from the table.",
+                  pages.first, pages.end - 1),
+        error != nullptr ? 0 : errhint("Raise maintenance_work_mem, or lower pages_per_range."));
   }
 
   void store(SummaryWriter& summary, Slot& slot) {

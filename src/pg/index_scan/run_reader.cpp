@@ -39,7 +39,7 @@ uint64 RunReader::begin(const StoredSummary& summary,
                         std::span<const StoredSummary::Slice* const> slices) {
   forget_runs();
   for (const StoredSummary::Slice* slice : slices) {
-    StoredSummary::add_pages_of(*slice, runs_);
+    read_runs(slice->pages, runs_);
     for (size_t key = 0; key < times_.size(); ++key) {
       TimeSpan& span = spans_.emplace_back(TimeSpan());
       for (size_t entry = slice->first_entry; entry < slice->end_entry; ++entry) {
