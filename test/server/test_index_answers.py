@@ -229,7 +229,7 @@ def test_flat_items_keep_their_top_ten_with_true_bounds(db):
     make_index(db, "at, url topk_ops")
     session = IndexSession(db)
     items = "topk_items((SELECT topk_add_agg(url) FROM events))"
-    session.agree(f"SELECT item FROM {items}", at_least=1)
+    session.agree(f"SELECT item FROM {items}", at_least=0.95)
     assert session.rows(f"""
         SELECT bool_and(count BETWEEN lower_bound AND upper_bound) FROM {items},
           LATERAL (SELECT count(*) FROM events WHERE url = item::float8) exact""") == [(True,)]

@@ -57,16 +57,16 @@ def make_room_at_the_start(database):
 
 
 @contextmanager
-def held_at_the_first_row(database, statement):
-    """Runs a statement that summarizes, and holds it up while the body runs."""
+def held_at_the_gate(database, work):
+    """Starts the work, and holds it up while the body runs. A statement gets a new connection."""
     with database.connect() as holder, database.connect() as worker, ThreadPoolExecutor() as pool:
         holder.execute("SELECT pg_advisory_lock(1)")
-        running = pool.submit(worker.execute, statement)
+        running = pool.submit(work if callable(work) else lambda: worker.execute(work))
         try:
             while not database.value(WAITING):
                 assert not running.done(), running.result()
                 time.sleep(0.005)
-            yield
+            yield running
         finally:
             holder.execute("SELECT pg_advisory_unlock(1)")
         running.result()
@@ -80,27 +80,24 @@ def test_rule_1_an_insert_drops_the_summary(db, session):
     session.agree(WHOLE, at_least=0.5)
 
 
-def test_rule_1_holds_after_a_row_that_was_taken_back(db, session):
+def test_rule_1_holds_after_a_row_that_was_taken_back(db):
     """ON CONFLICT withdraws its row when another session's wins, and VACUUM then removes it."""
-    db.run(GATE)
-    db.run("TRUNCATE events; DROP INDEX rollup")
+    make_events(db, count=60)
     make_index(db)
-    db.run("CREATE INDEX ON events (gate(ms)); CREATE UNIQUE INDEX ON events (id)")
-    db.run(insert(1, 20))
-    with db.connect() as holder, db.connect() as writer, ThreadPoolExecutor() as pool:
-        holder.execute("SELECT pg_advisory_lock(1)")
-        writer.execute("BEGIN")
+    db.run(f"{GATE}; CREATE INDEX ON events (gate(ms)); CREATE UNIQUE INDEX ON events (id)")
+    # The winner's transaction is the older, so that the loser's doesn't keep its row from VACUUM.
+    with db.connect() as winner, db.connect() as loser:
+        winner.execute("BEGIN; SELECT pg_current_xact_id()")
+        loser.execute("BEGIN")
         upsert = "INSERT INTO events (id, ms) VALUES (99, 1) ON CONFLICT DO NOTHING"
-        running = pool.submit(writer.execute, upsert)
-        while not db.value(WAITING):
-            time.sleep(0.005)
-        db.run("INSERT INTO events (id, ms) VALUES (99, 2)")
-        holder.execute("SELECT pg_advisory_unlock(1)")
-        assert running.result().rowcount == 0
+        with held_at_the_gate(db, lambda: loser.execute(upsert)):
+            # A new entry would change the index's statistics, and so clear the loser's cache.
+            winner.execute("INSERT INTO events SELECT 99, at FROM events WHERE id = 3; COMMIT")
         db.run("VACUUM (INDEX_CLEANUP ON) events")
-        writer.execute("INSERT INTO events (id, ms) VALUES (100, 3); COMMIT")
+        assert coverage(db) == 1
+        loser.execute("INSERT INTO events (id, ms) VALUES (100, 3); COMMIT")
     db.run("VACUUM (INDEX_CLEANUP OFF) events")
-    session.agree(WHOLE, at_least=0)
+    IndexSession(db).agree(WHOLE, at_least=0)
 
 
 def test_rule_2_vacuum_drops_the_summary_of_dead_rows(db, session):
@@ -112,10 +109,9 @@ def test_rule_2_vacuum_drops_the_summary_of_dead_rows(db, session):
 def test_rule_3_an_insert_cancels_a_summary_that_is_being_made(db):
     make_events(db, count=SMALL, storage=", fillfactor = 70")
     make_room_at_the_start(db)
-    # The page that the VACUUM holds pinned is one that it has already looked at.
     db.run(f"{GATE}; UPDATE events SET ms = 0 WHERE id = 2")
     make_index(db, f"{KEPT}, gate(id)", "pages_per_range = 1")
-    with held_at_the_first_row(db, "VACUUM (INDEX_CLEANUP ON) events"):
+    with held_at_the_gate(db, "VACUUM (INDEX_CLEANUP ON) events"):
         db.reconnect()
         db.run(insert(SMALL + 1, SMALL + 500))
         assert pages_with(db, f"id > {SMALL}")[0] == 0
@@ -128,12 +124,14 @@ def test_rule_4_a_page_that_changes_before_it_is_read_is_left_out(db):
     db.run(f"{GATE}; ALTER TABLE events ADD note text; UPDATE events SET note = '' WHERE id = 2")
     make_index(db, f"{KEPT}, gate(id)")
     db.run("DELETE FROM events WHERE id = 3")
-    with held_at_the_first_row(db, "VACUUM (INDEX_CLEANUP ON) events"):
+    with held_at_the_gate(db, "VACUUM (INDEX_CLEANUP ON) events"):
         db.run("UPDATE events SET note = 'a HOT update' WHERE id = 500")
     session = IndexSession(db)
-    session.agree(WHOLE, at_least=0.95)
+    session.agree(WHOLE)
+    pages_read = session.pages("Read")
     db.run("VACUUM (INDEX_CLEANUP OFF) events")
     session.agree(WHOLE, at_least=0.5)
+    assert pages_read == 1
 
 
 def test_rule_5_a_query_reads_a_range_whose_pages_have_changed(db, session):
@@ -218,7 +216,7 @@ def test_a_concurrent_build_beside_writers(db):
     db.run(GATE)
     build = f"""CREATE INDEX CONCURRENTLY rollup ON events USING sketch ({KEPT}, gate(id))
                 WITH (pages_per_range = 1)"""
-    with held_at_the_first_row(db, build):
+    with held_at_the_gate(db, build):
         db.run(insert(SMALL + 1, SMALL + 500))
         assert pages_with(db, f"id > {SMALL}")[0] == 0
     session = IndexSession(db)
@@ -234,15 +232,10 @@ def test_a_summary_whose_pages_are_reused_under_a_query(db):
     session = IndexSession(db)
     query = f"SELECT {EVERYTHING} FROM events WHERE gate(length(country) - 1) = 0"
     expected = session.agree(query, at_least=1)
-    with db.connect() as holder, ThreadPoolExecutor() as pool:
-        holder.execute("SELECT pg_advisory_lock(1)")
-        running = pool.submit(session.outcome, query)
-        while not db.value(WAITING):
-            time.sleep(0.005)
+    with held_at_the_gate(db, lambda: session.outcome(query)) as running:
         db.run("DELETE FROM events WHERE id % 700 = 0")
         db.run("VACUUM events")
-        holder.execute("SELECT pg_advisory_unlock(1)")
-        assert running.result() == expected
+    assert running.result() == expected
     assert session.pages("Read") > 16
 
 

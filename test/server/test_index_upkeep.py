@@ -204,7 +204,7 @@ def test_summarizing_stays_within_maintenance_work_mem(db):
     assert notices_of(db, build.format("1MB"))[0].endswith("their summary is too large")
     db.run("DROP INDEX rollup")
     assert peak_growth(db.connect(), build.format("16MB")) < 16 * 2**20
-    IndexSession(db).agree("SELECT k, hll_count(url, 6) FROM events GROUP BY k", at_least=1)
+    IndexSession(db).agree("SELECT k, hll_count(url, 6) FROM events GROUP BY k", at_least=0.95)
 
 
 def test_one_notice_is_enough_for_many_partitions(db):

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pg/index_scan/indexed_table.h"
+#include "pg/paths/row_paths.h"
 #include "pg/planner/aggregates.h"
 #include "pg/scan/plan.h"
 #include "pg/scan/trial.h"
@@ -121,15 +122,6 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
 const CustomPathMethods kPathMethods = {"SketchScan", make_plan, nullptr};
 
 }  // namespace
-
-bool reads_own_pages(const Path& scan) {
-  return scan.pathtype == T_SeqScan || scan.pathtype == T_IndexScan ||
-         scan.pathtype == T_IndexOnlyScan || scan.pathtype == T_BitmapHeapScan;
-}
-
-Path* without_projection(Path* path) {
-  return IsA(path, ProjectionPath) ? as<ProjectionPath>(path)->subpath : path;
-}
 
 List* group_clause_of(const PlannerInfo* root) {
 #if PG_VERSION_NUM >= 160000

@@ -11,11 +11,6 @@ List* group_clause_of(const PlannerInfo* root);
 // The way to aggregate rows that are in no order.
 AggStrategy unsorted_strategy(const PlannerInfo* root);
 
-Path* without_projection(Path* path);
-// These give exactly the rows of the table's own pages that meet its conditions. Another
-// extension's path may find rows elsewhere, as that of a compressed partition does.
-bool reads_own_pages(const Path& scan);
-
 // The ways in which a query's table may be read.
 struct ScanWays {
   // True if the batched scan is worth a path by itself, and not only beside an index.

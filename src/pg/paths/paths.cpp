@@ -5,6 +5,7 @@
 #include "pg/index_scan/forecast.h"
 #include "pg/paths/choice.h"
 #include "pg/paths/partial_paths.h"
+#include "pg/paths/row_paths.h"
 #include "pg/planner/settings.h"
 #include "pg/scan/grouping.h"
 #include "pg/scan/trial.h"
@@ -202,28 +203,6 @@ bool reads_a_sketch_index(const PlannerInfo* root) {
   return does;
 }
 
-// The planner forgets a serial scan once a parallel one is cheaper, but an index needs no workers.
-Path* without_workers(PlannerInfo* root, Path* path) {
-  Path* scan = without_projection(path);
-  if (IsA(scan, GatherPath)) {
-    return without_workers(root, as<GatherPath>(scan)->subpath);
-  }
-  if (scan->parallel_workers == 0) {
-    return path;
-  }
-  if (IsA(scan, AppendPath)) {
-    List* children = NIL;
-    for (Path* child : Each<Path>(as<AppendPath>(scan)->subpaths)) {
-      children = lappend(children, without_workers(root, child));
-    }
-    return list_member_ptr(children, nullptr)
-               ? nullptr
-               : as<Path>(create_append_path(root, scan->parent, children, NIL, NIL, nullptr, 0,
-                                             false, -1));
-  }
-  return reads_own_pages(*scan) ? create_seqscan_path(root, scan->parent, nullptr, 0) : nullptr;
-}
-
 }  // namespace
 
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
@@ -252,7 +231,7 @@ void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
   }
   PathMaker maker(root, input, grouped, grouping.havingQual, estimate, ways);
   Path* cheapest = input->cheapest_total_path;
-  if (Path* serial = ways.may_use_index ? without_workers(root, cheapest) : cheapest) {
+  if (Path* serial = ways.may_use_index ? plain_serial_path(root, cheapest) : cheapest) {
     maker.make_paths_for(serial, false);
   }
   if (grouped->consider_parallel && input->partial_pathlist != NIL) {
