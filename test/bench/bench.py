@@ -16,6 +16,7 @@ import rows_cancel
 import rows_cliffs
 import rows_harmless
 import rows_hll
+import rows_index
 import rows_migration
 import rows_overlap
 import rows_probe
@@ -36,6 +37,10 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "no-gain": rows_harmless.times,
     "scan-memory": rows_harmless.memory,
     "approximate": rows_scan.approximate,
+    "index": rows_index.queries,
+    "index-writes": rows_index.writes,
+    "index-no-gain": rows_index.no_gain,
+    "index-scaling": rows_index.tenfold,
     "hll-scan": rows_hll.scans,
     "hll-groups": rows_hll.groups,
     "hll-size": rows_hll.sizes,

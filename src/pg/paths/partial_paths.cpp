@@ -35,6 +35,8 @@ constexpr double kRowsForALabel = 10;
 // if the partition is pruned at run time.
 constexpr double kRowsForAPartition = 2000;
 constexpr int kPartitionsTooFewToMatter = 4;
+// Looking into a sketch index would slow down a query for which another finds fewer rows.
+constexpr double kRowsForAForecast = 2000;
 // Where batches don't pay, those beside an index are taken to be this many times as slow.
 constexpr double kSlownessOfBadBatches = 8;
 
@@ -187,8 +189,10 @@ Path* PartialPaths::partial_path(Path* path) {
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {
     // An index scan may have beaten the sequential scan, and still lose to the batched one.
-    CustomPath* ours = cheapest_of_ours(
-        *create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers));
+    const bool is_brief = scan->pathtype != T_SeqScan && scan->rows < kRowsForAForecast;
+    CustomPath* ours =
+        cheapest_of_ours(*create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers),
+                         ways_.may_use_index && !is_brief);
     const bool is_sure_gain = scan->pathtype == T_SeqScan && ways_.batches_pay;
     if (ours != nullptr && (is_sure_gain || is_cheaper(ours->path, *unbatched(path)))) {
       batched_rows_ += scan->rows;
@@ -231,9 +235,9 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
   return restricted(&path);
 }
 
-CustomPath* PartialPaths::cheapest_of_ours(const Path& scan) const {
+CustomPath* PartialPaths::cheapest_of_ours(const Path& scan, bool may_use_index) const {
   CustomPath* cheapest = ways_.may_batch ? batched(scan, nullptr) : nullptr;
-  if (ways_.may_use_index && has_sketch_index(*scan.parent)) {
+  if (may_use_index && has_sketch_index(*scan.parent)) {
     const ScanPlan plan = plan_for(target_in(scan.parent, target_), conditions_of(scan.parent));
     for (const auto* forecast : Each<IndexForecast>(forecast_indexes(root_, *scan.parent, plan))) {
       CustomPath* indexed = batched(scan, forecast);

@@ -35,7 +35,7 @@ class PartialPaths {
  private:
   Path* partial_path(Path* path);
   Path* partial_append(const AppendPath& original);
-  CustomPath* cheapest_of_ours(const Path& scan) const;
+  CustomPath* cheapest_of_ours(const Path& scan, bool may_use_index) const;
   CustomPath* batched(const Path& scan, const IndexForecast* forecast) const;
   Path* unbatched(Path* scan);
   Path* restricted(Path* path) const;
