@@ -179,15 +179,16 @@ def writes(workload: Workload) -> Section:
         f"COPY ({views(workload.rows, end=copied)}) TO STDOUT"
     ) as source:
         text = b"".join(source)
-    lines = [line.split("\t") for line in text.decode().split("\n", inserted)[:inserted]]
 
     def copy() -> None:
         with database.connection.cursor().copy("COPY written FROM STDIN") as stream:
             stream.write(text)
 
     def insert() -> None:
-        for line in lines:
-            database.connection.execute("INSERT INTO written VALUES (%s, %s, %s, %s, %s, %s)", line)
+        database.run(f"""DO $$ DECLARE r written; BEGIN
+            FOR r IN {views(workload.rows, end=inserted)} LOOP
+              INSERT INTO written VALUES (r.*); COMMIT;
+            END LOOP; END $$""")
 
     def seconds(upkeep: str, write: Callable[[], None]) -> float:
         database.run(f"""DROP TABLE IF EXISTS written, rollups;
@@ -213,7 +214,7 @@ def writes(workload: Workload) -> Section:
     return Section(
         "Writing to a table with a sketch index",
         """Time over that with no index. The index has `country` as a key. Each single insert is a
-        transaction, and the server does not wait for the disk.""",
+        transaction within one procedure, and the server does not wait for the disk.""",
         rows,
     )
 

@@ -1,4 +1,4 @@
-"""make demo: five questions about page views, each answered with a sketch and exactly."""
+"""make demo: questions about page views, answered with sketches and exactly, and a dashboard."""
 
 import time
 from dataclasses import dataclass
@@ -80,6 +80,12 @@ QUESTIONS = [
     ),
 ]
 
+INDEX = "CREATE INDEX rollup ON events USING sketch (at, user_id hll_ops, ms quantiles_ops)"
+DASHBOARD = """
+    SELECT to_char(at, 'YYYY-MM'), count(*), hll_count(user_id),
+           quantiles_at(quantiles_add_agg(ms), 0.95)
+    FROM events WHERE at >= '2025-01-10 09:30' GROUP BY 1 ORDER BY 1"""
+
 
 class Demo:
     def __init__(self, connection: "psycopg.Connection[Any]") -> None:
@@ -137,6 +143,24 @@ class Demo:
             _, duration = self.execute(question.baseline_query)
             print(f"\n   -- {question.baseline_query} takes {duration}.")
 
+    def dashboard(self, number: int) -> None:
+        print(
+            f"\n{number}. Can a dashboard ask the raw rows? An index keeps the sketches for it.\n"
+        )
+        before, slow = self.execute(DASHBOARD)
+        show(INDEX)
+        _, duration = self.execute(INDEX)
+        print(f"   -- {self.size('rollup')}, built in {duration}\n")
+        show(DASHBOARD)
+        after, quick = self.execute(DASHBOARD)
+        rows = after.fetchall()
+        print()
+        show_row("", "views", "users", "p95")
+        for month, *numbers in rows:
+            show_row(month, *(f"{number:,.0f}" for number in numbers))
+        answer = "the same" if rows == before.fetchall() else "another"
+        print(f"\n   -- It takes {quick}. Without the index, {answer} answer takes {slow}.")
+
 
 def tidy(sql: str) -> str:
     return dedent(sql).strip()
@@ -156,6 +180,7 @@ def main() -> None:
         demo.load()
         for number, question in enumerate(QUESTIONS, start=1):
             demo.answer(number, question)
+        demo.dashboard(len(QUESTIONS) + 1)
     print('\n"make psql" opens a prompt on a server like this one.')
 
 

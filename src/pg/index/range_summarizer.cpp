@@ -17,12 +17,12 @@ namespace {
 constexpr uint64 kFewestRowsInAnEntry = 4;
 constexpr uint64 kAlwaysAllowedEntries = 16;
 
-// The usual blocks double up to 8 MB, and the last could pass the limit on memory by as much.
-Arena* create_arena_of_small_blocks(Arena* parent) {
-  constexpr size_t kLargestBlock = 128 << 10;
+// The usual blocks double up to 8 MB, and the last could pass the limit on memory by as much. Small
+// blocks would go back to the system after each range, and be faulted in again for the next.
+Arena* create_arena_within(Arena* parent, size_t most_bytes) {
+  const size_t block = MAXALIGN(std::min<size_t>(most_bytes / 8, ALLOCSET_DEFAULT_MAXSIZE));
   return arena_of(server([&] {
-    return AllocSetContextCreate(context_of(parent), "sketch entries", 0, ALLOCSET_DEFAULT_INITSIZE,
-                                 kLargestBlock);
+    return AllocSetContextCreate(context_of(parent), "sketch entries", 0, block, block);
   }));
 }
 
@@ -49,7 +49,7 @@ class RangeSummarizer {
       : range_(range),
         definition_(definition),
         summary_(summary),
-        entries_memory_(create_arena_of_small_blocks(arena)),
+        entries_memory_(create_arena_within(arena, range.most_bytes)),
         scratch_(create_child_arena(arena)),
         page_(arena, RelationGetDescr(range.table)),
         steps_(arena, page_, node, definition.predicate),
