@@ -12,8 +12,9 @@ from workload import URL, Workload, series
 
 MEASURES = "user_id hll_ops, url topk_ops, ms quantiles_ops, bytes sum_ops"
 HOURLY, BY_COUNTRY = f"at, {MEASURES}", f"at, country, {MEASURES}"
-AGGREGATES = """count(*), pg_column_size(hll_add_agg(user_id, 14)), pg_column_size(topk_add_agg(url)),
-    pg_column_size(quantiles_add_agg(ms)), sum(bytes), min(bytes), max(bytes)"""
+AGGREGATES = """count(*), pg_column_size(hll_add_agg(user_id, 14)),
+    pg_column_size(topk_add_agg(url)), pg_column_size(quantiles_add_agg(ms)),
+    sum(bytes), min(bytes), max(bytes)"""
 USERS = "SELECT hll_count(user_id) FROM {}"
 WEEK = "WHERE at >= '2025-01-23 17:23+00' AND at < '2025-01-30 17:23+00'"
 DASHBOARD = """SELECT at::date, count(*), hll_count(user_id), topk_list(topk_add_agg(url)),
@@ -26,7 +27,8 @@ TABLE = """Events over 30 days in time order, of which 1% are up to two days lat
 
 
 def views(rows: int, first: int = 0, end: int | None = None) -> str:
-    return f"""SELECT timestamptz '2025-01-01 00:00+00' + (i + {first}) * interval '30 days' / {rows}
+    return f"""SELECT timestamptz '2025-01-01 00:00+00'
+          + (i + {first}) * interval '30 days' / {rows}
           - CASE WHEN random() < 0.01 THEN random() * interval '2 days' ELSE '0' END AS at,
           floor(random() * 1e6)::bigint AS user_id,
           exp(4 + 1.7 * (random() + random() + random() + random() - 2))::int AS ms,
@@ -111,8 +113,8 @@ def queries(workload: Workload) -> Section:
             over_count("the same for a ragged 7 days", WEEK, 0.05),
             gain("by Berlin's days: count, users, top pages and p95", dashboard, 10),
         ]
-        database.run(f"""DELETE FROM {table} WHERE ctid IN
-                         (SELECT ctid FROM {table} TABLESAMPLE BERNOULLI (1) ORDER BY random() LIMIT 100)""")
+        database.run(f"""DELETE FROM {table} WHERE ctid IN (
+            SELECT ctid FROM {table} TABLESAMPLE BERNOULLI (1) ORDER BY random() LIMIT 100)""")
         deleted = [gain("by Berlin's days, after deleting 100 scattered rows", dashboard)]
         vacuum = Query(database, f"VACUUM {table}").seconds()
         deleted.append(gain(f"the same after a VACUUM, which takes {duration(vacuum)}", dashboard))
@@ -144,7 +146,8 @@ def tenfold(workload: Workload) -> Section:
             rows.append(ratio_row(work, Ratio(*race(both, workload.repeats)), 4, {}))
     return Section(
         "The sketch index, with ten times the rows",
-        f"Time on {10 * workload.rows:,} rows over that on a tenth, in the same days and all vacuumed.",
+        f"""Time on {10 * workload.rows:,} rows over that on a tenth as many, in the same days and
+        all vacuumed.""",
         rows,
     )
 
@@ -192,7 +195,8 @@ def writes(workload: Workload) -> Section:
 
     def seconds(upkeep: str, write: Callable[[], None]) -> float:
         database.run(f"""DROP TABLE IF EXISTS written, rollups;
-            CREATE TABLE written WITH (autovacuum_enabled = off) AS {views(workload.rows, end=1000)}""")
+            CREATE TABLE written WITH (autovacuum_enabled = off)
+            AS {views(workload.rows, end=1000)}""")
         database.run(upkeep)
         database.run("VACUUM written")
         start = time.perf_counter()
@@ -203,7 +207,7 @@ def writes(workload: Workload) -> Section:
         turns = [
             [seconds(each, write) for each in UPKEEP.values()] for _ in range(workload.repeats)
         ]
-        none, ours, *others = map(min, zip(*turns, strict=True))
+        none, ours, *others = [min(times) for times in zip(*turns, strict=True)]
         beside = {
             name: Ratio(each, none) for name, each in zip(list(UPKEEP)[2:], others, strict=True)
         }

@@ -203,10 +203,11 @@ class IndexGenerator(Generator):
 
     def aggregate(self):
         only = f" FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""
+        of_item = ["cms_add_agg", "topk_add_agg", "count"]
         of_number = ["sum", "avg", "min", "max", "count", "quantiles_add_agg"]
         return self.random.choice(
             [
-                f"{self.random.choice(['cms_add_agg', 'topk_add_agg', 'count'])}({self.item}){only}",
+                f"{self.random.choice(of_item)}({self.item}){only}",
                 f"{self.random.choice(of_number)}({self.number}){only}",
                 f"count({self.plain}){only}",
             ]

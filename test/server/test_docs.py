@@ -17,7 +17,8 @@ PUBLIC_FUNCTIONS = """
     SELECT proname::text, coalesce(proargnames, '{}') FROM pg_proc p
     JOIN pg_depend d ON (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e')
     WHERE obj_description(p.oid, 'pg_proc')
-      !~ '^(I/O|(moving )?aggregate|implementation of|[a-z]+ support|validate|take a number|options of|index access)'
+      !~ '^(I/O|(moving )?aggregate|implementation of|[a-z]+ support|validate|take a number)'
+      AND prorettype NOT IN ('void'::regtype, 'index_am_handler'::regtype)
 """
 
 

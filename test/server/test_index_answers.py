@@ -221,6 +221,18 @@ def test_extreme_numbers(db):
     session.agree(f"SELECT {', '.join(calls)} FROM events WHERE k > 2", at_least=1)
 
 
+def test_months_and_days_that_lead_through_a_change_of_the_clocks(db):
+    session = IndexSession(db)
+    session.run("""SET TimeZone = 'America/New_York'; CREATE TABLE events AS
+        SELECT timestamptz '2025-02-09 01:30' + i * interval '1 second' AS at
+        FROM generate_series(0, 6000) i""")
+    db.run("VACUUM ANALYZE events")
+    make_index(db, "at", "grain = day")
+    later = "at + (SELECT interval '1 month 1 day')"
+    session.agree(f"SELECT count(*) FROM events WHERE {later} < '2025-03-10 03:20'", at_least=0)
+    assert session.ran("SketchIndexScan")
+
+
 def test_flat_items_keep_their_top_ten_with_true_bounds(db):
     db.run(f"""SELECT setseed(0.5); CREATE TABLE events AS
                SELECT timestamptz '2025-01-01' + i * interval '2 seconds' AS at,

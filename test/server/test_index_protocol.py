@@ -27,7 +27,7 @@ from indexed import (
 
 WRITES = int(os.environ.get("INDEX_WRITES", "250"))
 SMALL = 6000
-# An expression of the index that waits at the first row for as long as another session holds a lock.
+# This function waits at the first row, for as long as another session holds a lock.
 GATE = """CREATE FUNCTION gate(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$
     BEGIN
       IF id = 1 THEN PERFORM pg_advisory_lock_shared(1), pg_advisory_unlock_shared(1); END IF;
@@ -237,6 +237,21 @@ def test_a_summary_whose_pages_are_reused_under_a_query(db):
         db.run("VACUUM events")
     assert running.result() == expected
     assert session.pages("Read") > 16
+
+
+def test_a_toasted_value_that_goes_while_it_is_summarized_is_no_cause_for_alarm(db):
+    db.run(f"""{GATE}; CREATE TABLE events (id int, url text) WITH (autovacuum_enabled = off);
+               ALTER TABLE events ALTER url SET STORAGE EXTERNAL""")
+    make_index(db, "gate(id), url hll_ops")
+    db.run("INSERT INTO events SELECT i, repeat(i::text, 9000) FROM generate_series(1, 40) i")
+    toast = db.value("SELECT reltoastrelid::regclass::text FROM pg_class WHERE relname = 'events'")
+    said = []
+    with db.connect() as vacuum:
+        vacuum.add_notice_handler(lambda notice: said.append(notice.message_primary))
+        with held_at_the_gate(db, lambda: vacuum.execute("VACUUM events")):
+            db.run("DELETE FROM events WHERE id = 30")
+            db.run(f"VACUUM {toast}")
+    assert (said, db.value("SELECT entries FROM sketch_index_info('rollup')")) == ([], 0)
 
 
 def write_at_random(database, seed):

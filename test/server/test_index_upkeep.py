@@ -184,6 +184,16 @@ def test_a_row_that_cannot_be_summarized_stops_no_vacuum(db, workers):
     assert session.agree("SELECT sum(checked(id)) FROM events", at_least=0)[0] == "22012"
 
 
+def test_sums_that_would_overflow_together_stop_nothing(db):
+    db.run("CREATE TABLE events (x numeric)")
+    make_index(db, "x sum_ops", "pages_per_range = 4")
+    db.run("""INSERT INTO events SELECT CASE WHEN i IN (10, 5000) THEN 9e131071 ELSE i END
+              FROM generate_series(1, 50000) i""")
+    (warning,) = notices_of(db, "VACUUM ANALYZE events")
+    assert warning.endswith("value overflows numeric format")
+    IndexSession(db).agree("SELECT length(max(x)::text) FROM events", at_least=0.9)
+
+
 def test_summarizing_can_be_cancelled(db):
     make_events(db)
     db.run("""CREATE FUNCTION slow(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql

@@ -33,7 +33,8 @@ class TimeGenerator:
             SELECT at, start::timestamp + since AS local, at::date AS day, at::time AS clock,
               nullif(i % 3, 2) AS k, i
             FROM (SELECT i, timestamptz '{self.change}' AS start, interval '1 minute'
-                    * (i / 2 - {ROWS // 4} - (random() < 0.01)::int * floor(random() * 900)) AS since
+                    * (i / 2 - {ROWS // 4} - (random() < 0.01)::int * floor(random() * 900))
+                    AS since
                   FROM generate_series(1, {ROWS}) i) offsets,
               LATERAL (SELECT CASE i WHEN 7 THEN NULL WHEN 5007 THEN {self.pick(FAR_TIMES)}
                               ELSE start + since END) times (at)"""
@@ -91,7 +92,8 @@ class TimeGenerator:
             f"{self.time()}::date {operator} {self.bound(kind)}",
             f"extract(hour FROM {self.time()}) {operator} {self.random.randrange(4)}",
             f"""{self.time()}::timestamptz <@ tstzrange({self.bound("timestamptz")},
-                  timestamptz '{self.change}' + interval '26 hours', '{self.pick(["[)", "(]"])}')""",
+                  timestamptz '{self.change}' + interval '26 hours',
+                  '{self.pick(["[)", "(]"])}')""",
             f"{self.pick(self.times)} IS NOT NULL",
             f"k {operator} 1",
         ]
@@ -106,6 +108,6 @@ class TimeGenerator:
         )
         only = f"FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""
         key = self.key() if self.random.random() < 0.6 else ""
-        return f"""SELECT {f"({key})::text," if key else ""} count(*), sum(i) {only}, hll_count(i, 6),
-              min({self.pick(self.times)})::text
+        return f"""SELECT {f"({key})::text," if key else ""} count(*), sum(i) {only},
+              hll_count(i, 6), min({self.pick(self.times)})::text
             FROM t WHERE {conditions} {f"GROUP BY {key}" if key else ""}"""

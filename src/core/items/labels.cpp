@@ -88,7 +88,7 @@ Vector<Bytes> Labels::texts_of(const Vector<Named>& entries) const {
 Vector<uint32_t> Labels::write_sorted(Writer& writer, Family family,
                                       const Vector<Named>& entries) const {
   const Vector<Bytes> texts = texts_of(entries);
-  const Vector<uint32_t> order = order_of(texts, entries);
+  Vector<uint32_t> order = order_of(texts, entries);
 
   Vector<uint64_t> shared(order.size(), writer.arena());
   Vector<uint64_t> own(order.size(), writer.arena());

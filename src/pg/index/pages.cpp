@@ -1,6 +1,7 @@
 #include "pg/index/pages.h"
 
 #include "core/items/hash.h"
+#include "pg/bridge/nodes.h"
 
 extern "C" {
 #include <access/generic_xlog.h>
@@ -15,8 +16,10 @@ namespace {
 constexpr uint32 kPageVersion = 1;
 constexpr size_t kPayloadStart = BLCKSZ - kPagePayload;
 
-PageFrame& frame_in(Page page) { return *reinterpret_cast<PageFrame*>(PageGetContents(page)); }
-LocationIndex& end_of_payload(Page page) { return reinterpret_cast<PageHeader>(page)->pd_lower; }
+PageFrame& frame_in(const char* page) {
+  return *as<PageFrame>(page + MAXALIGN(SizeOfPageHeaderData));
+}
+LocationIndex& end_of_payload(const char* page) { return as<PageHeaderData>(page)->pd_lower; }
 
 uint64 checksum_of(Page page) {
   const char* first = PageGetContents(page) + sizeof(PageFrame::checksum);

@@ -11,6 +11,7 @@ extern "C" {
 #include <utils/datum.h>
 #include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
+#include <utils/numeric.h>
 }
 
 namespace sketch::pg {
@@ -164,6 +165,11 @@ class NumericSums final : public Tally {
   }
 
   void write_values(Writer& writer) override {
+    // A sum near the limit is refused here, so that no merging of stored sums can overflow.
+    server([&] {
+      DirectFunctionCall2(numeric_mul, parts_[kSum],
+                          NumericGetDatum(int64_to_numeric(PG_INT64_MAX)));
+    });
     for (const Datum part : parts_) {
       write_value(writer, {part, false}, kNumeric);
     }

@@ -152,19 +152,20 @@ class Upkeep {
     const int64 grain = view_.options().grain;
     SummaryWriter summary(scratch_, definition, grain);
     Verdict verdict = Verdict::kUnfinished;
-    if (place.level > 0) {
-      verdict = summarize_place(view_, place, definition, most_bytes_, summary);
-    } else {
-      const RangeToSummarize range{table_, pages, view_.visible(), strategy_, most_bytes_};
-      // A row on which an expression fails must not stop a VACUUM, nor a restore.
-      const ErrorData* error = server([&](MayRaise raise) {
-        return error_in(raise,
-                        [&] { verdict = summarize_range(range, definition, grain, summary); });
+    const RangeToSummarize range{table_, pages, view_.visible(), strategy_, most_bytes_};
+    // A row on which an expression fails must not stop a VACUUM, nor a restore.
+    const ErrorData* error = server([&](MayRaise raise) {
+      return error_in(raise, [&] {
+        verdict = place.level == 0
+                      ? summarize_range(range, definition, grain, summary)
+                      : summarize_place(view_, place, definition, most_bytes_, summary);
       });
-      if (verdict == Verdict::kUnfinished) {
-        server([&](MayRaise raise) { warn_once(raise, pages, error); });
-      }
-      slot.holes = view_.visible().holes_in(pages);
+    });
+    slot.holes = place.level == 0 ? view_.visible().holes_in(pages) : 0;
+    // A query loses little without a coarser summary.
+    if (verdict == Verdict::kUnfinished && (place.level == 0 || error != nullptr) &&
+        !has_changed(pages)) {
+      server([&](MayRaise raise) { warn_once(raise, pages, error); });
     }
     if (verdict == Verdict::kWorthKeeping) {
       store(summary, slot);
@@ -177,21 +178,30 @@ class Upkeep {
     publish(place, slot, summary.reach());
   }
 
+  // VACUUM's snapshot doesn't keep a toasted value whose row is deleted meanwhile, and the error
+  // for that would look like corruption.
+  bool has_changed(PageRun pages) {
+    const uint64 visible = view_.visible().count(pages);
+    view_.read(view_.number());
+    return view_.visible().count(pages) != visible;
+  }
+
   // Without an error, the cause is a lack of memory.
   void warn_once(MayRaise, PageRun pages, const ErrorData* error) {
     if (std::exchange(has_warned_, true)) {
       return;
     }
-    ereport(
-        WARNING,
-        errcode(error != nullptr ? error->sqlerrcode : ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
-        errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %s",
-               RelationGetRelationName(index_), RelationGetRelationName(table_),
-               error != nullptr ? error->message : "their summary is too large"),
-        errdetail("The first are blocks " UINT64_FORMAT " to " UINT64_FORMAT
-                  ". Queries read such pages from the table.",
-                  pages.first, pages.end - 1),
-        error != nullptr ? 0 : errhint("Raise maintenance_work_mem, or lower pages_per_range."));
+    const char* hint =
+        error != nullptr ? error->hint : "Raise maintenance_work_mem, or lower pages_per_range.";
+    ereport(WARNING,
+            errcode(error != nullptr ? error->sqlerrcode : ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
+            errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %s",
+                   RelationGetRelationName(index_), RelationGetRelationName(table_),
+                   error != nullptr ? error->message : "their summary is too large"),
+            errdetail("The first are blocks " UINT64_FORMAT " to " UINT64_FORMAT
+                      ". Queries read such pages from the table.",
+                      pages.first, pages.end - 1),
+            hint != nullptr ? errhint("%s", hint) : 0);
   }
 
   void store(SummaryWriter& summary, Slot& slot) {

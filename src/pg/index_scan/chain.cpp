@@ -10,6 +10,7 @@ extern "C" {
 #include <utils/builtins.h>
 #include <utils/datetime.h>
 #include <utils/datum.h>
+#include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
 #include <utils/rangetypes.h>
 }
@@ -144,6 +145,16 @@ struct Chain::Step {
     return offsets.least == offsets.greatest;
   }
 
+  // The server converts to UTC after the months and again after the days, so a change of the clocks
+  // in between could move only the middle of a span.
+  bool adds_months_and_days() const {
+    if (link.function != F_TIMESTAMPTZ_PL_INTERVAL && link.function != F_TIMESTAMPTZ_MI_INTERVAL) {
+      return false;
+    }
+    const Interval& added = *DatumGetIntervalP(call->args[1].value);
+    return added.month != 0 && added.day != 0;
+  }
+
   // True if equal results at the ends prove that there is no other in between.
   bool can_be_judged(MayRaise raise, TimeSpan span) const {
     const bool is_time = input_type == TIMESTAMPOID || input_type == TIMESTAMPTZOID;
@@ -156,7 +167,7 @@ struct Chain::Step {
       case Rule::kOrdered:
         return has_plain_clock(raise, span);
       case Rule::kShift:
-        return has_plain_clock(raise, span) &&
+        return has_plain_clock(raise, span) && !adds_months_and_days() &&
                keeps_one_offset(span, [&](Datum time) { return apply(time); });
       case Rule::kTruncationInZone:
         return keeps_one_offset(span, [&](Datum time) {

@@ -3,12 +3,12 @@
 #include "pg/index/zone_view.h"
 #include "pg/index_scan/entry_groups.h"
 #include "pg/index_scan/run_reader.h"
+#include "pg/index_scan/serializable.h"
 
 extern "C" {
 #include <access/genam.h>
 #include <commands/explain.h>
 #include <pgstat.h>
-#include <storage/predicate.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
 #include <utils/rel.h>
@@ -142,9 +142,8 @@ class IndexedTable final : public PageSource {
   // This waits for the first row, because EXPLAIN may have no values for the parameters.
   void open() {
     const CallArena lasting(arena_);
-    index_ = server([&] {
-      // A writer that the visibility map doesn't show yet must find this lock.
-      PredicateLockRelation(table(), snapshot());
+    index_ = server([&](MayRaise raise) {
+      lock_against_unseen_writers(raise, table(), snapshot());
       return index_open(plan_.index, AccessShareLock);
     });
     const auto& definition = *create<IndexDefinition>(
