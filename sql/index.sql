@@ -16,6 +16,7 @@ CREATE INDEX ON visits USING sketch (waited quantiles_ops);
 CREATE INDEX ON visits USING sketch (ratio sum_ops);
 CREATE INDEX ON visits USING sketch (url sum_ops);
 CREATE INDEX ON visits USING sketch (at) WHERE visits IS NOT NULL;
+CREATE INDEX ON visits USING sketch ((pair IS NOT NULL));
 CREATE UNIQUE INDEX ON visits USING sketch (id);
 CREATE INDEX ON visits USING sketch (at) INCLUDE (id);
 
@@ -26,7 +27,7 @@ CREATE INDEX ON visits USING sketch (url cms_ops(epsilon = 0));
 CREATE INDEX ON visits USING sketch (ms quantiles_ops(buckets = 1));
 CREATE INDEX ON visits USING sketch (ms sum_ops(buckets = 8));
 CREATE INDEX ON visits USING sketch (at) WITH (grain = '1 month');
-CREATE INDEX ON visits USING sketch (at) WITH (grain = '-1 hour');
+CREATE INDEX ON visits USING sketch (at) WITH (grain = '-1 25:00');
 CREATE INDEX ON visits USING sketch (at) WITH (grain = 'soon');
 \set VERBOSITY sqlstate
 CREATE INDEX ON visits USING sketch (at) WITH (pages_per_range = 0);
@@ -37,7 +38,8 @@ CREATE TABLE parted (LIKE visits) PARTITION BY RANGE (at);
 CREATE INDEX ON parted USING sketch (at, ratio sum_ops);
 
 -- Any type can be a key, and a column can be kept in several ways.
-CREATE INDEX everything ON visits USING sketch (at, mood, doc, lower(country), id hll_ops(log2m = 11),
+CREATE INDEX everything ON visits USING sketch (at, mood, doc, pair, ((pair).a), lower(country),
+  id hll_ops(log2m = 11),
   url topk_ops(k = 20), url cms_ops(delta = 0.1), ms quantiles_ops, ms sum_ops, price sum_ops)
   WITH (grain = 'day', pages_per_range = 8);
 SELECT pg_get_indexdef('everything'::regclass);
@@ -52,6 +54,8 @@ ALTER TABLE visits SET (autovacuum_enabled = off, autovacuum_vacuum_insert_scale
 CREATE INDEX hourly ON visits USING sketch (at, id hll_ops);
 SELECT coverage, entries FROM sketch_index_info('hourly');
 REINDEX INDEX hourly;
+-- As with any index, an expression must work for every row.
+CREATE INDEX ON visits USING sketch ((100 / id) sum_ops);
 CREATE TEMP TABLE brief AS SELECT at, id FROM visits;
 VACUUM brief;
 CREATE INDEX by_hour ON brief USING sketch (at, id hll_ops);

@@ -213,7 +213,9 @@ def test_writers_do_not_wait_for_each_other(db, session):
 def test_a_concurrent_build_beside_writers(db):
     make_events(db, count=SMALL, storage=", fillfactor = 70")
     make_room_at_the_start(db)
-    db.run(GATE)
+    # The build checks the expression on every row first, and is held only as it summarizes.
+    is_second_pass = "set_config('a.b', concat(current_setting('a.b', true), 'x'), false) = 'xx'"
+    db.run(GATE.replace("id = 1", f"(CASE WHEN id = 1 THEN {is_second_pass} END)"))
     build = f"""CREATE INDEX CONCURRENTLY rollup ON events USING sketch ({KEPT}, gate(id))
                 WITH (pages_per_range = 1)"""
     with held_at_the_gate(db, build):

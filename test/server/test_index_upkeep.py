@@ -168,13 +168,13 @@ def test_coarser_summaries_and_several_zones(db):
 @pytest.mark.parametrize("workers", [0, 2])
 def test_a_row_that_cannot_be_summarized_stops_no_vacuum(db, workers):
     make_events(db)
-    db.run(f"""CREATE INDEX ON events (id); CREATE INDEX ON events (ms);
-        ALTER DATABASE {db.name} SET min_parallel_index_scan_size = 0;
-        CREATE FUNCTION checked(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS $$
-        BEGIN RETURN 100 / (id - 5000); END $$""")
-    create = "CREATE INDEX rollup ON events USING sketch (at, checked(id) sum_ops, ms sum_ops)"
+    checked = """CREATE OR REPLACE FUNCTION checked(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+                 AS 'BEGIN RETURN 100 / (id - {}); END'"""
+    db.run(f"""CREATE INDEX ON events (id); CREATE INDEX ON events (ms); {checked.format(0)};
+               ALTER DATABASE {db.name} SET min_parallel_index_scan_size = 0""")
+    make_index(db, "at, checked(id) sum_ops, ms sum_ops")
+    db.run(checked.format(4002))
     problem = 'sketch index "rollup" could not summarize some pages of "events": division by zero'
-    assert problem in notices_of(db, f"{create} WITH (pages_per_range = 16)")
     db.run("DELETE FROM events WHERE id % 4000 = 1")
     said = notices_of(db, f"VACUUM (VERBOSE, PARALLEL {workers}, INDEX_CLEANUP ON) events")
     assert said.count(problem) == 1
@@ -196,10 +196,14 @@ def test_sums_that_would_overflow_together_stop_nothing(db):
 
 def test_summarizing_can_be_cancelled(db):
     make_events(db)
-    db.run("""CREATE FUNCTION slow(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql
-              AS 'BEGIN PERFORM pg_sleep(1); RETURN id; END'; SET statement_timeout = '100ms'""")
+    slow = """CREATE OR REPLACE FUNCTION slow(id int) RETURNS int IMMUTABLE LANGUAGE plpgsql
+              AS 'BEGIN {} RETURN id; END'"""
+    db.run(slow.format(""))
+    make_index(db, "slow(id) sum_ops")
+    db.run(f"DELETE FROM events WHERE id = 1; {slow.format('PERFORM pg_sleep(1);')}")
+    db.run("SET statement_timeout = '500ms'")
     with pytest.raises(psycopg.errors.QueryCanceled):
-        make_index(db, "slow(id) sum_ops")
+        db.run("VACUUM events")
 
 
 def test_summarizing_stays_within_maintenance_work_mem(db):
@@ -215,6 +219,31 @@ def test_summarizing_stays_within_maintenance_work_mem(db):
     db.run("DROP INDEX rollup")
     assert peak_growth(db.connect(), build.format("16MB")) < 16 * 2**20
     IndexSession(db).agree("SELECT k, hll_count(url, 6) FROM events GROUP BY k", at_least=0.95)
+
+
+def test_toasted_values_stay_within_maintenance_work_mem(db):
+    db.run("""CREATE TABLE events AS
+              SELECT i || repeat('y', 1000000) AS url FROM generate_series(1, 250) i""")
+    db.run("VACUUM events")
+    for column in ["url topk_ops", "url hll_ops", "url"]:
+        build = f"SET maintenance_work_mem = '8MB'; CREATE INDEX ON events USING sketch ({column})"
+        assert peak_growth(db.connect(), build) < 32 * 2**20, column
+
+
+def test_keys_that_are_stored_out_of_line(db):
+    db.run("""CREATE TABLE events (k text); ALTER TABLE events ALTER k SET STORAGE EXTERNAL;
+              INSERT INTO events SELECT repeat((i % 2)::text, 3000)
+              FROM generate_series(1, 3000) i""")
+    db.run("VACUUM ANALYZE events")
+    make_index(db, "k")
+    IndexSession(db).agree("SELECT md5(k), count(*) FROM events GROUP BY 1", at_least=0.9)
+
+
+def test_an_index_cannot_go_from_under_a_cursor(cluster):
+    session = IndexSession(indexed_database(cluster))
+    session.run(f"BEGIN; DECLARE c CURSOR FOR {WHOLE}")
+    with pytest.raises(psycopg.errors.ObjectInUse):
+        session.run("DROP INDEX rollup")
 
 
 def test_one_notice_is_enough_for_many_partitions(db):

@@ -43,13 +43,34 @@ const IndexClass& class_of(MayRaise, Relation index, int column) {
   return *found;
 }
 
-// A column that is added to the table would change the value of a whole row.
+bool is_stored_composite(const Node* node) {
+  if (node == nullptr ||
+      !(IsA(node, Var) || IsA(node, FieldSelect) || IsA(node, SubscriptingRef))) {
+    return false;
+  }
+  const Oid element = get_base_element_type(exprType(node));
+  return type_is_rowtype(OidIsValid(element) ? element : exprType(node));
+}
+
+// A field that is added to a composite would change what is worked out from the whole of it.
+bool uses_a_whole_composite(const Node* node) {
+  bool does = IsA(node, Var) && as<Var>(node)->varattno <= 0;
+  for (const Node* part : Each<Node>(children_of(node))) {
+    does = does ||
+           (!IsA(node, FieldSelect) && !IsA(node, SubscriptingRef) && is_stored_composite(part));
+  }
+  return does;
+}
+
 List* of_table(MayRaise, List* expressions, int table_number) {
-  if (any_node(expressions,
-               [](const Node* node) { return IsA(node, Var) && as<Var>(node)->varattno <= 0; })) {
-    ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("a sketch index cannot refer to a table's whole row"),
-            errhint("Name the columns that it needs."));
+  for (const Node* expression : Each<Node>(expressions)) {
+    if (any_node(expression, uses_a_whole_composite)) {
+      ereport(
+          ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
+          errmsg("an expression of a sketch index cannot use a whole row or composite value"),
+          errdetail("Adding a column could change its result, and the summaries would be wrong."),
+          errhint("Name the columns or fields that it needs."));
+    }
   }
   ChangeVarNodes(as(expressions), 1, table_number, 0);
   return expressions;

@@ -26,7 +26,17 @@ void check_columns(Relation index) {
   guarded([&] { const IndexDefinition checked(call_arena(), index, 1); });
 }
 
-IndexBuildResult* build_index(Relation table, Relation index, IndexInfo* /*info*/) {
+// As for any index, a row on which an expression fails is refused now, since ANALYZE would fail on
+// it later. It gives the table's rows, or -1 to leave the statistics as they are.
+double check_expressions(Relation table, Relation index, IndexInfo* info) {
+  if (info->ii_Expressions == NIL && info->ii_Predicate == NIL) {
+    return -1;
+  }
+  constexpr IndexBuildCallback kIgnore = [](Relation, ItemPointer, Datum*, bool*, bool, void*) {};
+  return table_index_build_scan(table, index, info, true, true, kIgnore, nullptr, nullptr);
+}
+
+IndexBuildResult* build_index(Relation table, Relation index, IndexInfo* info) {
   if (table->rd_tableam != GetHeapamTableAmRoutine()) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
             errmsg("a sketch index needs a table of the access method \"heap\""),
@@ -34,8 +44,7 @@ IndexBuildResult* build_index(Relation table, Relation index, IndexInfo* /*info*
   }
   check_columns(index);
   auto* result = static_cast<IndexBuildResult*>(palloc0(sizeof(IndexBuildResult)));
-  // Not every row is read, so the table's statistics are left as they are.
-  result->heap_tuples = -1;
+  result->heap_tuples = check_expressions(table, index, info);
   result->index_tuples = guarded([&] {
     server([&](MayRaise raise) { Directory::create(raise, index); });
     update_summaries(table, index);

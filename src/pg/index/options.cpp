@@ -28,7 +28,9 @@ int64 parse_grain(const char* text) {
   const Interval& grain = *DatumGetIntervalP(DirectFunctionCall3(
       interval_in, CStringGetDatum(spelled), ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)));
   const int128 length = int128{grain.day} * USECS_PER_DAY + grain.time;
-  if (grain.month != 0 || length <= 0 || length > int128{366} * USECS_PER_DAY) {
+  // What a minus sign applies to depends on IntervalStyle.
+  if (strchr(text, '-') != nullptr || grain.month != 0 || length <= 0 ||
+      length > int128{366} * USECS_PER_DAY) {
     ereport(
         ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
         errmsg("invalid grain \"%s\" for a sketch index", text),

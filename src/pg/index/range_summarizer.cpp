@@ -26,6 +26,16 @@ Arena* create_arena_within(Arena* parent, size_t most_bytes) {
   }));
 }
 
+// The first of these rows whose value is compressed or out of line, or else their end.
+size_t next_toasted(const Groups::Source& source, size_t first, size_t end) {
+  const Column& column = *source.column;
+  while (source.length == -1 && first < end &&
+         (column.nulls[first] || is_plain(varlena_of(column.values[first])))) {
+    ++first;
+  }
+  return source.length == -1 ? first : end;
+}
+
 // An entry that is still taking rows.
 struct OpenEntry {
   OpenEntry(Arena* arena, const IndexDefinition& definition)
@@ -51,6 +61,7 @@ class RangeSummarizer {
         summary_(summary),
         entries_memory_(create_arena_within(arena, range.most_bytes)),
         scratch_(create_child_arena(arena)),
+        unpacked_keys_(create_child_arena(arena)),
         page_(arena, RelationGetDescr(range.table)),
         steps_(arena, page_, node, definition.predicate),
         times_(arena),
@@ -66,7 +77,8 @@ class RangeSummarizer {
       sources_.push_back({&steps_.column_of(key.value), key.type.length, key.type.by_value});
     }
     for (const IndexColumn& column : definition.measures) {
-      measured_.push_back(&steps_.column_of(column.value));
+      measured_.push_back(
+          {&steps_.column_of(column.value), column.type.length, column.type.by_value});
     }
   }
 
@@ -103,7 +115,7 @@ class RangeSummarizer {
 
   // The open entries may take half of the memory. The summary is copied once, and its containers
   // have spare room.
-  bool is_too_large() const { return summary_.size() > range_.most_bytes / 6; }
+  bool is_too_large() const { return has_overrun_ || summary_.size() > range_.most_bytes / 6; }
 
   // No snapshot is needed, since every row of an all-visible page is visible. The pin keeps the
   // rows in place once the lock is gone.
@@ -147,36 +159,66 @@ class RangeSummarizer {
   }
 
   void take_batch(BlockNumber page, size_t rows) {
+    fill_keys(rows);
+    if (has_overrun_) {
+      return;
+    }
+    if (groups_ == nullptr) {
+      groups_ = create<Groups>(entries_memory_, entries_memory_, sources_, sources_.size(), 1);
+    }
+    groups_->divide(rows, runs_);
+    // One page can point to gigabytes of toasted values, so memory is then checked for each row.
+    const bool has_toast =
+        std::any_of(measured_.begin(), measured_.end(),
+                    [&](const Groups::Source& each) { return next_toasted(each, 0, rows) < rows; });
+    const CallArena in_scratch(scratch_);
+    for (const Run& run : runs_) {
+      OpenEntry& entry = entry_of(*run.states);
+      if (!times_.empty()) {
+        append_run(entry.pages, {page, page + 1});
+      }
+      const size_t step = has_toast ? 1 : run.end - run.begin;
+      for (size_t first = run.begin; first < run.end && !has_overrun_; first += step) {
+        add_rows_to(entry, first, first + step);
+        has_overrun_ = has_toast && context_of(entries_memory_)->mem_allocated > range_.most_bytes;
+      }
+    }
+  }
+
+  void fill_keys(size_t rows) {
     for (TimeKey& key : times_) {
       key.bucket->nulls = key.time->nulls;
       for (size_t row = 0; row < rows; ++row) {
         key.bucket->values[row] = key.buckets.start_of(DatumGetInt64(key.time->values[row]));
       }
     }
-    if (groups_ == nullptr) {
-      groups_ = create<Groups>(entries_memory_, entries_memory_, sources_, sources_.size(), 1);
+    // Keys are compared by their bytes, and no two toast pointers are alike.
+    MemoryContextReset(context_of(unpacked_keys_));
+    const CallArena for_this_batch(unpacked_keys_);
+    for (const Groups::Source& key : sources_) {
+      for (size_t row = next_toasted(key, 0, rows); row < rows && !has_overrun_;
+           row = next_toasted(key, row + 1, rows)) {
+        Datum& value = as<Column>(key.column)->values[row];
+        value = PointerGetDatum(detoast(varlena_of(value)));
+        has_overrun_ = context_of(unpacked_keys_)->mem_allocated > range_.most_bytes / 4;
+      }
     }
-    groups_->divide(rows, runs_);
-    const CallArena in_scratch(scratch_);
-    for (const Run& run : runs_) {
-      OpenEntry& entry = entry_of(*run.states);
-      entry.rows += run.end - run.begin;
-      if (!times_.empty()) {
-        append_run(entry.pages, {page, page + 1});
+  }
+
+  void add_rows_to(OpenEntry& entry, size_t first, size_t end) {
+    entry.rows += end - first;
+    for (size_t i = 0; i < times_.size(); ++i) {
+      TimeSpan span = entry.times[i];
+      for (size_t row = first; row < end; ++row) {
+        span.widen(TimeSpan::of((*times_[i].time)[row]));
       }
-      for (size_t i = 0; i < times_.size(); ++i) {
-        TimeSpan span = entry.times[i];
-        for (size_t row = run.begin; row < run.end; ++row) {
-          span.widen(TimeSpan::of((*times_[i].time)[row]));
-        }
-        entry.times[i] = span;
-      }
-      for (size_t i = 0; i < measured_.size(); ++i) {
-        entry.tallies[i]->add(*measured_[i], run.begin, run.end);
-      }
-      if (!context_of(scratch_)->isReset) {
-        MemoryContextReset(context_of(scratch_));
-      }
+      entry.times[i] = span;
+    }
+    for (size_t i = 0; i < measured_.size(); ++i) {
+      entry.tallies[i]->add(*measured_[i].column, first, end);
+    }
+    if (!context_of(scratch_)->isReset) {
+      MemoryContextReset(context_of(scratch_));
     }
   }
 
@@ -213,13 +255,15 @@ class RangeSummarizer {
   SummaryWriter& summary_;
   Arena* entries_memory_;
   Arena* scratch_;
+  Arena* unpacked_keys_;
+  bool has_overrun_ = false;
 
   PageReader page_;
   Steps steps_;
   Vector<TimeKey> times_;
   // The buckets of the time keys, and then the other keys.
   Vector<Groups::Source> sources_;
-  Vector<const Column*> measured_;
+  Vector<Groups::Source> measured_;
   Groups* groups_ = nullptr;
   Vector<Run> runs_;
   // It includes those that a partial index leaves out.

@@ -8,6 +8,7 @@
 
 extern "C" {
 #include <access/xact.h>
+#include <mb/pg_wchar.h>
 #include <miscadmin.h>
 #include <postmaster/autovacuum.h>
 #include <utils/memutils.h>
@@ -153,7 +154,7 @@ class Upkeep {
     SummaryWriter summary(scratch_, definition, grain);
     Verdict verdict = Verdict::kUnfinished;
     const RangeToSummarize range{table_, pages, view_.visible(), strategy_, most_bytes_};
-    // A row on which an expression fails must not stop a VACUUM, nor a restore.
+    // A value that a sketch refuses must not stop a VACUUM, nor a restore.
     const ErrorData* error = server([&](MayRaise raise) {
       return error_in(raise, [&] {
         verdict = place.level == 0
@@ -191,13 +192,16 @@ class Upkeep {
     if (std::exchange(has_warned_, true)) {
       return;
     }
+    // An error may quote a value of any length.
+    constexpr int kLongestCause = 200;
+    const char* cause = error != nullptr ? error->message : "their summary is too large";
     const char* hint =
         error != nullptr ? error->hint : "Raise maintenance_work_mem, or lower pages_per_range.";
     ereport(WARNING,
             errcode(error != nullptr ? error->sqlerrcode : ERRCODE_CONFIGURATION_LIMIT_EXCEEDED),
-            errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %s",
+            errmsg("sketch index \"%s\" could not summarize some pages of \"%s\": %.*s",
                    RelationGetRelationName(index_), RelationGetRelationName(table_),
-                   error != nullptr ? error->message : "their summary is too large"),
+                   pg_mbcliplen(cause, strlen(cause), kLongestCause), cause),
             errdetail("The first are blocks " UINT64_FORMAT " to " UINT64_FORMAT
                       ". Queries read such pages from the table.",
                       pages.first, pages.end - 1),

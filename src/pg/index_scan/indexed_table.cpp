@@ -44,6 +44,7 @@ class IndexedTable final : public PageSource {
         scan_(parts.scan),
         plan_(parts.plan),
         trial_(parts.trial),
+        index_(server([&] { return index_open(plan_.index, AccessShareLock); })),
         reader_(arena_, table(), snapshot(), parts.page),
         summary_memory_(create_child_arena(arena_)),
         places_(arena_),
@@ -51,7 +52,7 @@ class IndexedTable final : public PageSource {
 
   Found advance() override {
     if (view_ == nullptr) {
-      open();
+      prepare();
     }
     for (;;) {
       if (groups_ != nullptr && !groups_->merge()) {
@@ -93,9 +94,7 @@ class IndexedTable final : public PageSource {
 
   void end(MayRaise raise) override {
     reader_.end(raise);
-    if (index_ != nullptr) {
-      index_close(index_, NoLock);
-    }
+    index_close(index_, NoLock);
   }
 
   size_t shared_size(MayRaise) override { return sizeof(Shared); }
@@ -140,12 +139,9 @@ class IndexedTable final : public PageSource {
   Snapshot snapshot() const { return scan_.ps.state->es_snapshot; }
 
   // This waits for the first row, because EXPLAIN may have no values for the parameters.
-  void open() {
+  void prepare() {
     const CallArena lasting(arena_);
-    index_ = server([&](MayRaise raise) {
-      lock_against_unseen_writers(raise, table(), snapshot());
-      return index_open(plan_.index, AccessShareLock);
-    });
+    server([&](MayRaise raise) { lock_against_unseen_writers(raise, table(), snapshot()); });
     const auto& definition = *create<IndexDefinition>(
         arena_, arena_, index_, static_cast<int>(as<Scan>(scan_.ps.plan)->scanrelid));
     match_ = sees_all_visible_pages(snapshot())
@@ -252,11 +248,11 @@ class IndexedTable final : public PageSource {
   ScanState& scan_;
   ScanPlan plan_;
   Trial* trial_;
+  Relation index_;
   RunReader reader_;
   Shared* shared_ = nullptr;
   std::array<uint64, kWays> pages_{};
 
-  Relation index_ = nullptr;
   ZoneView* view_ = nullptr;
   // These three are null if no summary can be used.
   const IndexMatch* match_ = nullptr;
