@@ -40,7 +40,7 @@ void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* inp
   if (earlier_upper_paths_hook != nullptr) {
     earlier_upper_paths_hook(root, stage, input, output, extra);
   }
-  if (stage != UPPERREL_GROUP_AGG || !root->parse->hasAggs) {
+  if (stage != UPPERREL_GROUP_AGG || (!root->parse->hasAggs && root->parse->groupClause == NIL)) {
     return;
   }
   const auto estimate = estimate_groups(root, input->cheapest_total_path->rows);

@@ -199,7 +199,7 @@ class IndexGenerator(Generator):
         )
 
     def first_aggregate(self):
-        return f"hll_add_agg({self.item})"
+        return self.random.choice([f"hll_add_agg({self.item})"] * 3 + ["count(*)", "1"])
 
     def aggregate(self):
         only = f" FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""

@@ -8,6 +8,7 @@ from indexed import (
     EVERYTHING,
     KEPT,
     ROWS,
+    START,
     WHOLE,
     IndexSession,
     insert,
@@ -71,6 +72,7 @@ def test_each_aggregate_has_the_same_bytes(session, aggregate):
         "date_bin('6 hours', at, '2000-01-01 00:00+00')",
         "floor(extract(epoch FROM at) / 7200) * 7200",
         "to_timestamp(floor(date_part('epoch', at) / 3600) * 3600)",
+        "div(extract(epoch FROM at::timestamptz(3) - '2025-01-01 00:00+00'), 86400)",
         "extract(hour FROM at)",
         "date_part('dow', at)",
         "to_char(at, 'YYYY-MM-DD HH24')",
@@ -162,6 +164,19 @@ def test_workers_share_the_ranges(db):
     assert session.ran("SketchIndexScan")[0]["Parallel Aware"]
     pages = db.value("SELECT pg_relation_size('events') / 8192")
     assert session.pages("Summarized") + session.pages("Read") == pages
+
+
+def test_a_worker_that_runs_the_whole_scan_reports_its_pages(session):
+    is_old = session.connection.info.server_version < 160000
+    session.run(f"SET {'force_parallel_mode' if is_old else 'debug_parallel_query'} = on")
+    session.run("SET max_parallel_workers_per_gather = 1")
+    session.agree("SELECT count(*) FROM events", at_least=1)
+    assert session.nodes[0]["Single Copy"]
+
+
+def test_grouping_with_no_aggregate(indexed):
+    session = IndexSession(indexed, "")
+    assert len(session.agree("SELECT country FROM events GROUP BY 1", at_least=1)) == 3
 
 
 def test_an_approximate_count_is_served(session):
@@ -340,3 +355,6 @@ def test_a_btree_keeps_the_rows_that_it_finds_more_cheaply(db):
     session = IndexSession(db, "")
     session.agree_without_index(f"{WHOLE} WHERE at BETWEEN '2025-10-25' AND '2025-10-25 00:03'")
     session.agree(f"{WHOLE} WHERE at > '2025-10-25'", at_least=0.9)
+    session.agree_without_index(f"""
+        SELECT (SELECT count(*) FROM events WHERE at < day)
+        FROM generate_series({START}, {START} + interval '1 hour', '10 minutes') day""")

@@ -148,6 +148,7 @@ def test_chunks_have_a_sketch_index(timescale):
         WHOLE,
         BY_DAY,
         f"SELECT time_bucket('6 hours', at), {EVERYTHING} FROM events GROUP BY 1 ORDER BY 1",
+        f"SELECT {EVERYTHING} FROM events GROUP BY time_bucket('1 day', at, 'Europe/Berlin')",
         f"{WHOLE} WHERE at > now() - (now() - timestamptz '2025-10-25 05:43+00')",
     ]:
         session.agree(query, at_least=0.7)

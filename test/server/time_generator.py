@@ -16,7 +16,7 @@ GRAINS = ["1 hour", "1 hour", "20 minutes", "7 hours", "1 day", "1 week"]
 UNITS = ["minute", "hour", "day", "day", "week", "month"]
 FIELDS = ["minute", "hour", "day", "dow", "month", "epoch", "second", "doy"]
 FORMATS = ["YYYY-MM-DD", "HH24", "HH12:MI", "AM", "Dy", "SSSS", "TZ"]
-INTERVALS = ["1 hour", "90 minutes", "1 day", "364 days", "1 month", "-7 days"]
+INTERVALS = ["1 hour", "90 minutes", "1 day", "364 days", "1 month", "1 month 1 day", "-7 days"]
 FAR_TIMES = ["'infinity'", "'-infinity'", "'3000-01-01'", "'0044-03-15 BC'"]
 ROWS = 6000
 

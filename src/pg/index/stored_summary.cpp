@@ -81,6 +81,14 @@ bool StoredSummary::read_entries() {
   return true;
 }
 
+TimeSpan StoredSummary::span_of(const Slice& slice, size_t key) const {
+  TimeSpan span;
+  for (size_t entry = slice.first_entry; entry < slice.end_entry; ++entry) {
+    span.widen(entries_[entry].times[key]);
+  }
+  return span;
+}
+
 bool StoredSummary::read_tallies(size_t measure) {
   if (tallies_[measure].size() == entries_.size()) {
     return true;

@@ -88,6 +88,8 @@ class StoredSummary {
 
   std::span<const Slice> slices() const { return slices_; }
   std::span<const Entry> entries() const { return entries_; }
+  // The times of all a slice's entries together, for one time key.
+  TimeSpan span_of(const Slice& slice, size_t key) const;
   Bytes tally(size_t measure, size_t entry) const { return tallies_[measure][entry]; }
 
  private:

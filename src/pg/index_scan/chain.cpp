@@ -120,14 +120,14 @@ struct Chain::Step {
     }
   }
 
-  // It returns false if one is NULL.
+  // It returns false if the result is then NULL for any time.
   bool fill_arguments(MayRaise, ExprContext* context) const {
     bool has_null = false;
     for (int i = 0; i < call->nargs; ++i) {
       if (auto* state = as<ExprState>(list_nth(varying, i))) {
         call->args[i].value = ExecEvalExpr(state, context, &call->args[i].isnull);
       }
-      has_null = has_null || call->args[i].isnull;
+      has_null = has_null || (i < 3 && call->args[i].isnull);
     }
     return !has_null;
   }
@@ -170,14 +170,17 @@ struct Chain::Step {
         return has_plain_clock(raise, span) && !adds_months_and_days() &&
                keeps_one_offset(span, [&](Datum time) { return apply(time); });
       case Rule::kTruncationInZone:
-        return keeps_one_offset(span, [&](Datum time) {
-          return DirectFunctionCall2(timestamptz_zone, call->args[2].value, time);
-        });
+        // A period that starts at a local time which was skipped may seem to start after its rows.
+        return DatumGetInt64(apply(span.earliest)) <= span.earliest &&
+               keeps_one_offset(span, [&](Datum time) {
+                 return DirectFunctionCall2(timestamptz_zone, call->args[2].value, time);
+               });
       case Rule::kField:
       case Rule::kFormat: {
         const int64 steady = steadiness(raise);
         return steady == kEpoch ||
-               (span.latest - span.earliest < steady && has_plain_clock(raise, span));
+               (input_type != INTERVALOID && span.latest - span.earliest < steady &&
+                has_plain_clock(raise, span));
       }
       case Rule::kComparison:
         return !converts_to_utc || keeps_one_offset(span, [](Datum time) {

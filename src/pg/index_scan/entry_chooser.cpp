@@ -34,6 +34,10 @@ EntryChooser::EntryChooser(Arena* arena, const IndexMatch& match, PlanState& nod
       values_(arena) {
   for (Expr* condition : Each<Expr>(match.conditions)) {
     conditions_.push_back(prepare(condition, true, node));
+    if (conditions_.size() == 1) {
+      starts_with_time_alone_ =
+          definition_.times.size() == 1 && bms_next_member(used_columns_, 0) < 0;
+    }
   }
   for (Expr* key : Each<Expr>(match.keys)) {
     values_.push_back(prepare(key, true, node));
@@ -65,6 +69,9 @@ EntryChooser::Expression EntryChooser::prepare(Expr* expression, bool must_be_st
 }
 
 void EntryChooser::load_keys(const Entry& entry) const {
+  if (!context_->ecxt_per_tuple_memory->isReset) {
+    ResetExprContext(context_);
+  }
   TupleTableSlot& slot = *context_->ecxt_scantuple;
   int column = 0;
   for (const TimeSpan span : entry.times) {
@@ -122,6 +129,20 @@ EntryChooser::Fate EntryChooser::judge(MayRaise raise, const Entry& entry, Nulla
   return Fate::kChosen;
 }
 
+// A slice outside the query's range of time needs no look at each of its entries.
+bool EntryChooser::is_ruled_out(const StoredSummary& summary,
+                                const StoredSummary::Slice& slice) const {
+  if (!starts_with_time_alone_ || slice.end_entry - slice.first_entry == 1) {
+    return false;
+  }
+  const TimeSpan span = summary.span_of(slice, 0);
+  const Entry whole{0, {&span, 1}, summary.entries()[slice.first_entry].keys};
+  load_keys(whole);
+  const auto result =
+      server([&](MayRaise raise) { return evaluate(raise, conditions_.front(), whole); });
+  return result && (result->isnull || !DatumGetBool(result->value));
+}
+
 bool EntryChooser::choose_in(const StoredSummary::Slice& slice, ChosenEntries& chosen) const {
   const size_t chosen_before = chosen.entries.size();
   Fate fate = Fate::kChosen;
@@ -129,9 +150,6 @@ bool EntryChooser::choose_in(const StoredSummary::Slice& slice, ChosenEntries& c
     const Entry& entry = chosen.summary.entries()[i];
     const size_t first_value = chosen.entries.size() * values_.size();
     chosen.values.resize(first_value + values_.size());
-    if (!context_->ecxt_per_tuple_memory->isReset) {
-      ResetExprContext(context_);
-    }
     load_keys(entry);
     fate = server([&](MayRaise raise) {
       return judge(raise, entry, chosen.values.data() + first_value,
@@ -150,7 +168,8 @@ bool EntryChooser::choose_in(const StoredSummary::Slice& slice, ChosenEntries& c
 void EntryChooser::choose(ChosenEntries& chosen, size_t most_undecided) {
   const CallArena for_each_entry(arena_of(context_->ecxt_per_tuple_memory));
   for (const StoredSummary::Slice& slice : chosen.summary.slices()) {
-    if (chosen.undecided.size() <= most_undecided && !choose_in(slice, chosen)) {
+    if (chosen.undecided.size() <= most_undecided && !is_ruled_out(chosen.summary, slice) &&
+        !choose_in(slice, chosen)) {
       chosen.undecided.push_back(&slice);
     }
   }

@@ -42,11 +42,13 @@ class EntryChooser {
   std::optional<NullableDatum> evaluate(MayRaise, const Expression& expression,
                                         const Entry& entry) const;
   Fate judge(MayRaise, const Entry& entry, NullableDatum* values, Arena* arena) const;
+  bool is_ruled_out(const StoredSummary& summary, const StoredSummary::Slice& slice) const;
   bool choose_in(const StoredSummary::Slice& slice, ChosenEntries& chosen) const;
 
   const IndexDefinition& definition_;
   ExprContext* context_;
   Bitmapset* used_columns_ = nullptr;
+  bool starts_with_time_alone_ = false;
   Vector<Expression> conditions_;
   Vector<Expression> values_;
 };

@@ -7,16 +7,11 @@
 
 extern "C" {
 #include <access/genam.h>
-#include <commands/explain.h>
 #include <pgstat.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
 #include <utils/rel.h>
 #include <utils/snapmgr.h>
-#if PG_VERSION_NUM >= 180000
-#include <commands/explain_format.h>
-#include <commands/explain_state.h>
-#endif
 }
 
 namespace sketch::pg {
@@ -66,7 +61,7 @@ class IndexedTable final : public PageSource {
         take_next_place();
       } else if (!left_out_.empty()) {
         // They are read together, since neighbouring ranges then make one run.
-        count_pages_as(kRead, count_pages(left_out_));
+        report_pages(0, count_pages(left_out_));
         reader_.begin(left_out_);
         left_out_.clear();
       } else if (!begin_next_scope()) {
@@ -97,44 +92,24 @@ class IndexedTable final : public PageSource {
     index_close(index_, NoLock);
   }
 
-  size_t shared_size(MayRaise) override { return sizeof(Shared); }
-
+  size_t shared_size(MayRaise) override { return sizeof *next_shared_scope_; }
   void share(MayRaise, void* shared) override {
-    pg_atomic_init_u64(&as<Shared>(shared)->next_scope, 0);
-    for (pg_atomic_uint64& count : as<Shared>(shared)->pages) {
-      pg_atomic_init_u64(&count, 0);
-    }
+    pg_atomic_init_u64(as<pg_atomic_uint64>(shared), 0);
   }
-
   void share_again(MayRaise, void* shared) override {
-    pg_atomic_write_u64(&as<Shared>(shared)->next_scope, 0);
+    pg_atomic_write_u64(as<pg_atomic_uint64>(shared), 0);
   }
-
-  void join(MayRaise, void* shared) override { shared_ = as<Shared>(shared); }
-
-  void leave(MayRaise) override {
-    for (size_t way = 0; shared_ != nullptr && way < kWays; ++way) {
-      pages_[way] += pg_atomic_read_u64(&shared_->pages[way]);
-    }
-    shared_ = nullptr;
-  }
+  void join(MayRaise, void* shared) override { next_shared_scope_ = as<pg_atomic_uint64>(shared); }
 
   void explain(MayRaise, ExplainState* output) const override {
     ExplainPropertyText("Index Name", get_rel_name(plan_.index), output);
-    if (output->analyze) {
-      ExplainPropertyUInteger("Pages Summarized", nullptr, pages_[kSummarized], output);
-      ExplainPropertyUInteger("Pages Read", nullptr, pages_[kRead], output);
+    if (const Instrumentation* counts = scan_.ps.instrument; output->analyze && counts != nullptr) {
+      ExplainPropertyFloat("Pages Summarized", nullptr, counts->ntuples2, 0, output);
+      ExplainPropertyFloat("Pages Read", nullptr, counts->nfiltered2, 0, output);
     }
   }
 
  private:
-  enum Way { kSummarized, kRead, kWays };
-
-  struct Shared {
-    pg_atomic_uint64 next_scope;
-    std::array<pg_atomic_uint64, kWays> pages;
-  };
-
   Relation table() const { return scan_.ss_currentRelation; }
   Snapshot snapshot() const { return scan_.ps.state->es_snapshot; }
 
@@ -162,14 +137,14 @@ class IndexedTable final : public PageSource {
 
   // A zone is too much for one of several processes, so they take its children instead.
   bool begin_next_scope() {
-    const uint64 next =
-        shared_ != nullptr ? pg_atomic_fetch_add_u64(&shared_->next_scope, 1) : next_zone_++;
-    const uint64 zone = shared_ != nullptr ? next / Place::kChildren : next;
+    const bool is_shared = next_shared_scope_ != nullptr;
+    const uint64 next = is_shared ? pg_atomic_fetch_add_u64(next_shared_scope_, 1) : next_zone_++;
+    const uint64 zone = is_shared ? next / Place::kChildren : next;
     if (zone >= view_->zones()) {
       return false;
     }
     const Place whole = Place::whole_zone();
-    places_.push_back(shared_ != nullptr ? whole.child(next % Place::kChildren) : whole);
+    places_.push_back(is_shared ? whole.child(next % Place::kChildren) : whole);
     view_->read(zone, places_.back());
     return true;
   }
@@ -210,8 +185,7 @@ class IndexedTable final : public PageSource {
     }
     groups_->begin(chosen);
     const uint64 pages_read = reader_.begin(summary, chosen.undecided);
-    count_pages_as(kRead, pages_read);
-    count_pages_as(kSummarized, view_->summarized_pages(place) - pages_read);
+    report_pages(view_->summarized_pages(place) - pages_read, pages_read);
     view_->for_each_run_left_out(place, [&](PageRun run) { append_run(left_out_, run); });
     count_rows(chosen);
     return true;
@@ -236,12 +210,9 @@ class IndexedTable final : public PageSource {
     }
   }
 
-  void count_pages_as(Way way, uint64 pages) {
-    if (shared_ != nullptr) {
-      pg_atomic_fetch_add_u64(&shared_->pages[way], static_cast<int64>(pages));
-    } else {
-      pages_[way] += pages;
-    }
+  void report_pages(uint64 summarized, uint64 read) const {
+    InstrCountTuples2(&scan_.ps, summarized);
+    InstrCountFiltered2(&scan_.ps, read);
   }
 
   Arena* arena_;
@@ -250,8 +221,8 @@ class IndexedTable final : public PageSource {
   Trial* trial_;
   Relation index_;
   RunReader reader_;
-  Shared* shared_ = nullptr;
-  std::array<uint64, kWays> pages_{};
+  // Null unless the scan is shared with other processes.
+  pg_atomic_uint64* next_shared_scope_ = nullptr;
 
   ZoneView* view_ = nullptr;
   // These three are null if no summary can be used.

@@ -47,6 +47,9 @@ constexpr auto kKnownFunctions = std::to_array<KnownFunction>({
     {F_DATE_MI, Rule::kOrdered, KnownFunction::kEither},
     {F_TIMESTAMP_MI, Rule::kOrdered, KnownFunction::kEither},
     {F_TIMESTAMPTZ_MI, Rule::kOrdered, KnownFunction::kEither},
+    {F_TIMESTAMP_TIMESTAMP_INT4, Rule::kOrdered, 0},
+    {F_TIMESTAMPTZ_TIMESTAMPTZ_INT4, Rule::kOrdered, 0},
+    {F_TIME_TIME_INT4, Rule::kOrdered, 0},
     {F_TO_TIMESTAMP_FLOAT8, Rule::kOrdered, 0},
     {F_TIMESTAMP_TIMESTAMPTZ, Rule::kShift, 0},
     {F_TIMESTAMPTZ_TIMESTAMP, Rule::kShift, 0},
@@ -67,6 +70,8 @@ constexpr auto kKnownFunctions = std::to_array<KnownFunction>({
     {F_DATE_PART_TEXT_TIMESTAMP, Rule::kField, 1},
     {F_DATE_PART_TEXT_TIMESTAMPTZ, Rule::kField, 1, true},
     {F_DATE_PART_TEXT_TIME, Rule::kField, 1},
+    {F_EXTRACT_TEXT_INTERVAL, Rule::kField, 1},
+    {F_DATE_PART_TEXT_INTERVAL, Rule::kField, 1},
     {F_TO_CHAR_TIMESTAMP_TEXT, Rule::kFormat, 0},
     {F_TO_CHAR_TIMESTAMPTZ_TEXT, Rule::kFormat, 0, true},
 });
@@ -92,19 +97,26 @@ bool is_ordered_arithmetic(MayRaise, const Node* node, const Link& link) {
   return takes_numbers(link) &&
          (calls_built_in(node, {"+", "-", "*"}) ||
           (link.input_argument == 0 &&
-           calls_built_in(node, {"/", "ceil", "ceiling", "floor", "round", "trunc", "float8",
+           calls_built_in(node, {"/", "div", "ceil", "ceiling", "floor", "round", "trunc", "float8",
                                  "int4", "int8", "numeric"})));
 }
 
-bool is_time_bucket(MayRaise, const Link& link) {
-  if (link.function < FirstNormalObjectId || list_length(link.arguments) != 2 ||
-      link.input_argument != 1 || strcmp(get_func_name(link.function), "time_bucket") != 0) {
+bool is_null_constant(const void* node) { return IsA(node, Const) && as<Const>(node)->constisnull; }
+
+// It takes a width and a time, and perhaps a zone, with no origin or offset.
+bool find_time_bucket(MayRaise, Link& link) {
+  if (link.function < FirstNormalObjectId || link.input_argument != 1 ||
+      argument_type(link, 0) != INTERVALOID ||
+      strcmp(get_func_name(link.function), "time_bucket") != 0) {
     return false;
   }
   const Oid extension = getExtensionOfObject(ProcedureRelationId, link.function);
+  const bool has_zone = list_length(link.arguments) == 5 && argument_type(link, 2) == TEXTOID &&
+                        is_null_constant(list_nth(link.arguments, 3)) &&
+                        is_null_constant(llast(link.arguments));
+  link.rule = has_zone ? Rule::kTruncationInZone : Rule::kOrdered;
   return OidIsValid(extension) && extension == get_extension_oid("timescaledb", true) &&
-         func_strict(link.function) && argument_type(link, 0) == INTERVALOID &&
-         takes_only(link, {INTERVALOID, DATEOID, TIMESTAMPOID, TIMESTAMPTZOID});
+         (has_zone || list_length(link.arguments) == 2);
 }
 
 // Both ends may differ from a bound that lies between them, so equality is judged by the order.
@@ -137,7 +149,7 @@ bool find_rule(MayRaise raise, const Node* node, Link& link) {
     const Oid range = argument_type(link, 1 - link.input_argument);
     return range == DATERANGEOID || range == TSRANGEOID || range == TSTZRANGEOID;
   }
-  return is_ordered_arithmetic(raise, node, link) || is_time_bucket(raise, link) ||
+  return is_ordered_arithmetic(raise, node, link) || find_time_bucket(raise, link) ||
          find_comparison(raise, node, link);
 }
 

@@ -8,7 +8,8 @@
 
 namespace sketch::pg {
 
-// One call, of which one argument depends on the time. All of them are strict, and change nothing.
+// One call, of which one argument depends on the time. It changes nothing, and gives NULL if
+// one of its first three arguments is NULL.
 struct Link {
   enum class Rule {
     // Its results keep the order of its inputs, or reverse it.

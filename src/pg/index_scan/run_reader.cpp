@@ -41,10 +41,7 @@ uint64 RunReader::begin(const StoredSummary& summary,
   for (const StoredSummary::Slice* slice : slices) {
     read_runs(slice->pages, runs_);
     for (size_t key = 0; key < times_.size(); ++key) {
-      TimeSpan& span = spans_.emplace_back(TimeSpan());
-      for (size_t entry = slice->first_entry; entry < slice->end_entry; ++entry) {
-        span.widen(summary.entries()[entry].times[key]);
-      }
+      spans_.push_back(summary.span_of(*slice, key));
     }
   }
   join_runs(runs_);

@@ -57,6 +57,21 @@ List* conditions_of(const RelOptInfo* rel) {
   return extract_actual_clauses(rel->baserestrictinfo, false);
 }
 
+// The planner can only guess how many rows such conditions find, and the scan runs for each outer
+// row.
+bool uses_outer_row(const PlannerInfo* root, const List* conditions) {
+  Bitmapset* outer = nullptr;
+  for (root = root->parent_root; root != nullptr; root = root->parent_root) {
+    for (const PlannerParamItem* item : Each<PlannerParamItem>(root->plan_params)) {
+      outer = bms_add_member(outer, item->paramId);
+    }
+  }
+  return any_node(conditions, [&](const Node* node) {
+    return IsA(node, Param) && as<Param>(node)->paramkind == PARAM_EXEC &&
+           bms_is_member(as<Param>(node)->paramid, outer);
+  });
+}
+
 bool is_heap(const PlannerInfo* root, const RelOptInfo* rel) {
   Relation table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
   const bool has_heap_methods = table->rd_tableam == GetHeapamTableAmRoutine();
@@ -189,10 +204,12 @@ Path* PartialPaths::partial_path(Path* path) {
   if (reads_own_pages(*scan) && is_heap(root_, scan->parent) &&
       !is_beyond_the_node(conditions_of(scan->parent))) {
     // An index scan may have beaten the sequential scan, and still lose to the batched one.
-    const bool is_brief = scan->pathtype != T_SeqScan && scan->rows < kRowsForAForecast;
+    const bool may_be_brief =
+        scan->pathtype != T_SeqScan &&
+        (scan->rows < kRowsForAForecast || uses_outer_row(root_, conditions_of(scan->parent)));
     CustomPath* ours =
         cheapest_of_ours(*create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers),
-                         ways_.may_use_index && !is_brief);
+                         ways_.may_use_index && !may_be_brief);
     const bool is_sure_gain = scan->pathtype == T_SeqScan && ways_.batches_pay;
     if (ours != nullptr && (is_sure_gain || is_cheaper(ours->path, *unbatched(path)))) {
       batched_rows_ += scan->rows;

@@ -3,15 +3,10 @@
 #include "pg/scan/grouping.h"
 
 extern "C" {
-#include <commands/explain.h>
 #include <executor/executor.h>
 #include <nodes/makefuncs.h>
 #include <utils/rel.h>
 #include <utils/ruleutils.h>
-#if PG_VERSION_NUM >= 180000
-#include <commands/explain_format.h>
-#include <commands/explain_state.h>
-#endif
 }
 
 namespace sketch::pg {
@@ -67,6 +62,7 @@ class Stages {
         }
         continue;
       }
+      source_.count_aggregated(rows);
       grouping_.begin_batch(rows);
       has_room = grouping_.finish_batch();
       if (trial_ != nullptr) {
@@ -159,7 +155,6 @@ void join_shared_scan(CustomScanState* node, shm_toc* /*contents*/, void* shared
 
 // The server calls this before it frees the shared memory.
 void leave_shared_scan(CustomScanState* node) {
-  ask_source(node, &PageSource::leave);
   if (auto& state = *as<NodeState>(node); state.shared_flag != nullptr) {
     state.trial->stop_sharing(std::exchange(state.shared_flag, nullptr));
   }
@@ -194,12 +189,8 @@ void explain(CustomScanState* node, List* ancestors, ExplainState* output) {
     ExplainPropertyText("Filter", text(make_ands_explicit(conditions)), output);
   }
   const Instrumentation* counts = node->ss.ps.instrument;
-  if (output->analyze && counts != nullptr && counts->nloops > 0) {
-    if (conditions != NIL) {
-      ExplainPropertyFloat("Rows Removed by Filter", nullptr, counts->nfiltered1 / counts->nloops,
-                           0, output);
-    }
-    ExplainPropertyFloat("Rows Aggregated", nullptr, counts->nfiltered2 / counts->nloops, 0,
+  if (output->analyze && counts != nullptr && counts->nloops > 0 && conditions != NIL) {
+    ExplainPropertyFloat("Rows Removed by Filter", nullptr, counts->nfiltered1 / counts->nloops, 0,
                          output);
   }
   ask_source(node, &PageSource::explain, output);

@@ -4,10 +4,13 @@
 #include "pg/scan/page_reader.h"
 
 extern "C" {
+#include <commands/explain.h>
 #include <executor/tuptable.h>
+#if PG_VERSION_NUM >= 180000
+#include <commands/explain_format.h>
+#include <commands/explain_state.h>
+#endif
 }
-
-struct ExplainState;
 
 namespace sketch::pg {
 
@@ -29,9 +32,10 @@ class PageSource {
   virtual void share(MayRaise, void* shared) = 0;
   virtual void share_again(MayRaise, void* shared) = 0;
   virtual void join(MayRaise, void* shared) = 0;
-  virtual void leave(MayRaise) {}
 
-  virtual void explain(MayRaise, ExplainState* /*output*/) const {}
+  // The node's instrumentation has two counters for the source, which workers add to.
+  virtual void count_aggregated(size_t /*rows*/) {}
+  virtual void explain(MayRaise, ExplainState* output) const = 0;
 
  protected:
   ~PageSource() = default;

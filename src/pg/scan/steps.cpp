@@ -153,7 +153,6 @@ size_t Steps::next_batch() {
     rows = server_in(arena_of(context_->ecxt_per_tuple_memory),
                      [&](MayRaise raise) { return take_rows(raise); });
   }
-  InstrCountFiltered2(&node_, rows);
   return rows;
 }
 

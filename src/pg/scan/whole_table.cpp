@@ -12,7 +12,8 @@ class WholeTable final : public PageSource {
   static constexpr const char* kName = "SketchScan";
 
   explicit WholeTable(const ScanParts& parts)
-      : page_(parts.page),
+      : node_(parts.scan.ps),
+        page_(parts.page),
         table_(parts.scan.ss_currentRelation),
         snapshot_(parts.scan.ps.state->es_snapshot),
         arena_(parts.arena) {}
@@ -53,7 +54,18 @@ class WholeTable final : public PageSource {
     scan_ = table_beginscan_parallel(table_, as<ParallelTableScanDescData>(shared));
   }
 
+  void count_aggregated(size_t rows) override { InstrCountFiltered2(&node_, rows); }
+
+  void explain(MayRaise, ExplainState* output) const override {
+    if (const Instrumentation* counts = node_.instrument;
+        output->analyze && counts != nullptr && counts->nloops > 0) {
+      ExplainPropertyFloat("Rows Aggregated", nullptr, counts->nfiltered2 / counts->nloops, 0,
+                           output);
+    }
+  }
+
  private:
+  PlanState& node_;
   PageReader& page_;
   Relation table_;
   Snapshot snapshot_;
