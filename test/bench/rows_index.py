@@ -28,7 +28,7 @@ TABLE = """Events over 30 days in time order, of which 1% are up to two days lat
 
 def views(rows: int, first: int = 0, end: int | None = None) -> str:
     return f"""SELECT timestamptz '2025-01-01 00:00+00'
-          + (i + {first}) * interval '30 days' / {rows}
+          + (i + {first}) / {rows}::float8 * interval '720 hours'
           - CASE WHEN random() < 0.01 THEN random() * interval '2 days' ELSE '0' END AS at,
           floor(random() * 1e6)::bigint AS user_id,
           exp(4 + 1.7 * (random() + random() + random() + random() - 2))::int AS ms,

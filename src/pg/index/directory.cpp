@@ -37,7 +37,7 @@ Directory::Cache& Directory::cache(MayRaise raise) const {
     const auto options = load_as<IndexOptions>(page.payload().data());
     page.release();
     index_->rd_amcache = new (MemoryContextAllocZero(index_->rd_indexcxt, Cache::size_for(1)))
-        Cache{options, {InvalidFullTransactionId, 0}, 1, 1};
+        Cache{options, {InvalidFullTransactionId, 0, false}, 1, 1};
   }
   return *static_cast<Cache*>(index_->rd_amcache);
 }
@@ -75,22 +75,35 @@ void Directory::add_zone(MayRaise raise, uint32 zone, BlockNumber free_page) con
   last.release();
 }
 
-LockedPage Directory::lock_zone(MayRaise raise, BlockNumber block, int mode, Zone& into) const {
-  const LockedPage page(raise, index_, block, mode);
-  if (page.frame().kind != PageKind::kZone || page.payload().size() != sizeof into) {
+LockedPage Directory::lock_zone(MayRaise raise, BlockNumber block, int mode,
+                                LockedPage::Check check) const {
+  const LockedPage page(raise, index_, block, mode, check);
+  if (page.frame().kind != PageKind::kZone || page.payload().size() != sizeof(Zone)) {
     refuse_damaged_page(raise, index_, block);
   }
-  copy_bytes(page.payload(), &into);
   return page;
 }
 
 void Directory::read(MayRaise raise, uint32 zone, Zone& into) const {
   CHECK_FOR_INTERRUPTS();
   if (const BlockNumber block = page_of(raise, zone); block != InvalidBlockNumber) {
-    lock_zone(raise, block, BUFFER_LOCK_SHARE, into).release();
+    const LockedPage page = lock_zone(raise, block, BUFFER_LOCK_SHARE);
+    copy_bytes(page.payload(), &into);
+    page.release();
   } else {
     into = Zone();
   }
+}
+
+Slot Directory::glance(MayRaise raise, uint32 zone, Place place) const {
+  Slot slot{};
+  if (const BlockNumber block = page_of(raise, zone); block != InvalidBlockNumber) {
+    const LockedPage page =
+        lock_zone(raise, block, BUFFER_LOCK_SHARE, LockedPage::Check::kFrameOnly);
+    slot = (*reinterpret_cast<const Zone*>(page.payload().data()))[place];
+    page.release();
+  }
+  return slot;
 }
 
 }  // namespace sketch::pg

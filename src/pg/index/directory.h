@@ -16,6 +16,8 @@ class Directory {
   struct LastInsert {
     FullTransactionId transaction;
     BlockNumber page;
+    // True once a row that is sure to stay has gone into it.
+    bool holds_our_row;
   };
 
   // Writes the first page of a new index.
@@ -36,11 +38,15 @@ class Directory {
   // A zone that has not been added reads as one without summaries.
   void read(MayRaise, uint32 zone, Zone& into) const;
 
+  // Reads one slot for a writer. It skips the checksum, since no query would use a damaged page.
+  Slot glance(MayRaise, uint32 zone, Place place) const;
+
   // Calls edit(zone) under the page's lock, and keeps the changes if it returns true.
   template <class Edit>
   bool change(MayRaise raise, uint32 zone, Edit edit) const {
     Zone changed;
-    const LockedPage page = lock_zone(raise, page_of(raise, zone), BUFFER_LOCK_EXCLUSIVE, changed);
+    const LockedPage page = lock_zone(raise, page_of(raise, zone), BUFFER_LOCK_EXCLUSIVE);
+    copy_bytes(page.payload(), &changed);
     const bool has_changed = edit(changed);
     if (has_changed) {
       page.change(raise, page.frame().next, object_bytes(changed));
@@ -53,7 +59,8 @@ class Directory {
   struct Cache;
 
   Cache& cache(MayRaise) const;
-  LockedPage lock_zone(MayRaise, BlockNumber block, int mode, Zone& into) const;
+  LockedPage lock_zone(MayRaise, BlockNumber block, int mode,
+                       LockedPage::Check check = LockedPage::Check::kAll) const;
 
   Relation index_;
 };

@@ -26,32 +26,28 @@ bool is_speculative(MayRaise, Relation table, ItemPointer row) {
 
 void drop_summary_for_new_row(MayRaise raise, Relation table, Relation index, ItemPointer row) {
   const Directory directory(index);
-  const Directory::LastInsert insert{GetCurrentFullTransactionIdIfAny(),
-                                     ItemPointerGetBlockNumber(row)};
+  const FullTransactionId transaction = GetCurrentFullTransactionIdIfAny();
+  const BlockNumber page = ItemPointerGetBlockNumber(row);
+  const Directory::LastInsert last = directory.last_insert(raise);
+  const bool is_same_page =
+      last.page == page && FullTransactionIdEquals(last.transaction, transaction);
   // Our earlier row keeps its page from being all-visible, so no summary can have taken it in.
-  if (const auto last = directory.last_insert(raise);
-      last.page == insert.page && FullTransactionIdEquals(last.transaction, insert.transaction)) {
+  if (is_same_page && last.holds_our_row) {
     return;
   }
   const uint64 pages_per_range = directory.options(raise).pages_per_range;
-  const uint32 number = insert.page / pages_per_range / Place::kRanges;
-  const Place range{0, static_cast<unsigned>(insert.page / pages_per_range % Place::kRanges)};
-  const auto drop = [&](Zone& zone) {
-    const bool has_page = insert.page % pages_per_range < zone[range].end;
-    if (has_page) {
-      zone.drop(range);
-    }
-    return has_page;
-  };
+  const uint32 number = page / pages_per_range / Place::kRanges;
+  const Place range{0, static_cast<unsigned>(page / pages_per_range % Place::kRanges)};
   // Nearly every row finds nothing to drop, which a shared lock is enough to see.
-  Zone zone;
-  directory.read(raise, number, zone);
-  if (drop(zone)) {
-    directory.change(raise, number, drop);
+  if (page % pages_per_range < directory.glance(raise, number, range).end) {
+    directory.change(raise, number, [&](Zone& zone) {
+      zone.drop(range);
+      return true;
+    });
   }
-  if (!is_speculative(raise, table, row)) {
-    directory.last_insert(raise) = insert;
-  }
+  // A transaction's only row on a page is not worth the look at its header.
+  const bool holds_our_row = is_same_page && !is_speculative(raise, table, row);
+  directory.last_insert(raise) = {transaction, page, holds_our_row};
 }
 
 void drop_changed_summaries(Relation table, Relation index) {

@@ -62,12 +62,12 @@ void refuse_damaged_page(MayRaise, Relation index, BlockNumber block) {
           advise_reindex(index));
 }
 
-LockedPage::LockedPage(MayRaise raise, Relation index, BlockNumber block, int mode)
+LockedPage::LockedPage(MayRaise raise, Relation index, BlockNumber block, int mode, Check check)
     : index_(index), buffer_(read_buffer(raise, index, block)) {
   LockBuffer(buffer_, mode);
   Page page = BufferGetPage(buffer_);
   if (end_of_payload(page) < kPayloadStart || end_of_payload(page) > BLCKSZ ||
-      frame().checksum != checksum_of(page) || frame().block != block) {
+      (check == Check::kAll && frame().checksum != checksum_of(page)) || frame().block != block) {
     refuse_damaged_page(raise, index, block);
   }
   if (frame().version != kPageVersion) {

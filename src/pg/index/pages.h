@@ -33,7 +33,9 @@ constexpr size_t kPagePayload = BLCKSZ - MAXALIGN(SizeOfPageHeaderData) - sizeof
 // A page that has been checked, and stays locked until release(). An error releases it too.
 class LockedPage {
  public:
-  LockedPage(MayRaise, Relation index, BlockNumber block, int mode);
+  enum class Check { kAll, kFrameOnly };
+
+  LockedPage(MayRaise, Relation index, BlockNumber block, int mode, Check check = Check::kAll);
 
   const PageFrame& frame() const;
   Bytes payload() const;
