@@ -128,14 +128,14 @@ COMMENT ON AGGREGATE hll_add_agg(hll_untyped, integer, integer, bigint, integer)
 -- The index
 
 CREATE FUNCTION sketch_index_handler(internal) RETURNS index_am_handler
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_index_handler';
 COMMENT ON FUNCTION sketch_index_handler(internal) IS 'index access method handler';
 CREATE ACCESS METHOD sketch TYPE INDEX HANDLER sketch_index_handler;
 COMMENT ON ACCESS METHOD sketch IS 'sketches and sums for ranges of a table''s pages';
 
 CREATE FUNCTION sketch_key_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_key_index_options';
 COMMENT ON FUNCTION sketch_key_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS key_ops DEFAULT FOR TYPE anyelement USING sketch AS
@@ -144,7 +144,7 @@ COMMENT ON OPERATOR CLASS key_ops USING sketch IS 'a key to filter and group by'
 COMMENT ON OPERATOR FAMILY key_ops USING sketch IS 'a key to filter and group by';
 
 CREATE FUNCTION sketch_sum_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sum_index_options';
 COMMENT ON FUNCTION sketch_sum_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS sum_ops FOR TYPE anyelement USING sketch AS
@@ -162,7 +162,7 @@ COMMENT ON FUNCTION sketch_index_info(regclass)
 -- cms: a column of a sketch index
 
 CREATE FUNCTION cms_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_index_options';
 COMMENT ON FUNCTION cms_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS cms_ops FOR TYPE anyelement USING sketch AS
@@ -173,7 +173,7 @@ COMMENT ON OPERATOR FAMILY cms_ops USING sketch IS 'keep a cms of the values';
 -- hll: a column of a sketch index
 
 CREATE FUNCTION hll_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_index_options';
 COMMENT ON FUNCTION hll_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS hll_ops FOR TYPE anyelement USING sketch AS
@@ -184,7 +184,7 @@ COMMENT ON OPERATOR FAMILY hll_ops USING sketch IS 'keep an hll of the values';
 -- quantiles: a column of a sketch index
 
 CREATE FUNCTION quantiles_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_index_options';
 COMMENT ON FUNCTION quantiles_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS quantiles_ops FOR TYPE anyelement USING sketch AS
@@ -195,7 +195,7 @@ COMMENT ON OPERATOR FAMILY quantiles_ops USING sketch IS 'keep a quantiles of th
 -- topk: a column of a sketch index
 
 CREATE FUNCTION topk_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_index_options';
 COMMENT ON FUNCTION topk_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS topk_ops FOR TYPE anyelement USING sketch AS

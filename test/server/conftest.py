@@ -6,7 +6,9 @@ from database import Database
 @pytest.fixture(scope="session")
 def cluster():
     # Serial plans, so that every topk is the same on each run. The regression suite has the others.
-    with Cluster(settings={"jit": "off", "max_parallel_workers_per_gather": 0}) as cluster:
+    serial = {"jit": "off", "max_parallel_workers_per_gather": 0}
+    # An autovacuum worker's snapshot would now and then keep VACUUM from marking pages all-visible.
+    with Cluster(settings=serial | {"autovacuum": "off", "max_connections": 300}) as cluster:
         yield cluster
 
 

@@ -174,9 +174,30 @@ def test_a_worker_that_runs_the_whole_scan_reports_its_pages(session):
     assert session.nodes[0]["Single Copy"]
 
 
-def test_grouping_with_no_aggregate(indexed):
-    session = IndexSession(indexed, "")
-    assert len(session.agree("SELECT country FROM events GROUP BY 1", at_least=1)) == 3
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "GROUP BY 1",
+        "WHERE country = 'fr' GROUP BY 1",
+        "WHERE at::date = '2025-10-25' GROUP BY 1 HAVING random() < 2 ORDER BY 1",
+    ],
+)
+def test_grouping_with_no_aggregate(session, rest):
+    assert ("fr",) in session.agree(f"SELECT country FROM events {rest}", at_least=1)
+
+
+def test_grouping_with_no_aggregate_can_give_way_to_the_ordinary_plan(db):
+    """The planner can't see how many groups the rows without a summary have."""
+    make_events(db)
+    make_index(db, "id", "pages_per_range = 200", "WHERE ms >= 0")
+    db.run("UPDATE events SET id = 0 WHERE id <= 25000")
+    db.run("VACUUM FULL events")
+    db.run("VACUUM events")
+    session = IndexSession(db)
+    query = "SELECT id # 1 FROM events WHERE ms >= 0 GROUP BY 1 HAVING random() < 2 ORDER BY 1"
+    assert len(session.agree(query, at_least=0, before="SET enable_hashagg = off")) == 15001
+    assert session.fell_back
+    assert "Group" in {node["Node Type"] for node in session.nodes}
 
 
 def test_an_approximate_count_is_served(session):

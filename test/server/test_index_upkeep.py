@@ -21,7 +21,7 @@ from indexed import (
 )
 from memory import peak_growth
 
-QUIET = {"jit": "off", "max_parallel_workers_per_gather": 0}
+QUIET = {"jit": "off", "max_parallel_workers_per_gather": 0, "autovacuum": "off"}
 
 
 def indexed_database(cluster, kind=""):
@@ -256,7 +256,7 @@ def test_one_notice_is_enough_for_many_partitions(db):
 
 
 def test_autovacuum_keeps_it():
-    with Cluster(settings=QUIET | {"autovacuum_naptime": "1s"}) as cluster:
+    with Cluster(settings=QUIET | {"autovacuum": "on", "autovacuum_naptime": "1s"}) as cluster:
         db = Database(cluster)
         db.run(
             f"CREATE TABLE events ({COLUMNS}) WITH (autovacuum_vacuum_insert_scale_factor = 0.01)"
@@ -347,7 +347,7 @@ def test_dump_and_restore(cluster):
 
 @pytest.mark.skipif(not Installation.old(), reason="OLD_PG_CONFIG names no older server")
 def test_pg_upgrade_keeps_the_summaries():
-    with Cluster(Installation.old(), initdb_options=["--data-checksums"]) as old:
+    with Cluster(Installation.old(), settings=QUIET, initdb_options=["--data-checksums"]) as old:
         db = indexed_database(old)
         expected = IndexSession(db).agree(BY_DAY, at_least=1)
         with old.upgraded() as new:

@@ -20,7 +20,7 @@ LOADING = {
     "citus and sketch at the start": {"shared_preload_libraries": "citus, sketch"},
 }
 QUIET = {
-    "timescaledb": {"timescaledb.max_background_workers": 0},
+    "timescaledb": {"timescaledb.max_background_workers": 0, "autovacuum": "off"},
     "citus": {
         "citus.enable_statistics_collection": "off",
         "citus.shard_count": 3,

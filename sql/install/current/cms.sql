@@ -395,7 +395,7 @@ COMMENT ON FUNCTION cms_info(cms) IS 'parameters, contents, size and error';
 -- cms: a column of a sketch index
 
 CREATE FUNCTION cms_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cms_index_options';
 COMMENT ON FUNCTION cms_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS cms_ops FOR TYPE anyelement USING sketch AS

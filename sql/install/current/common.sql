@@ -26,14 +26,14 @@ COMMENT ON FUNCTION sketch_aggregate_support(internal)
 -- The index
 
 CREATE FUNCTION sketch_index_handler(internal) RETURNS index_am_handler
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_index_handler';
 COMMENT ON FUNCTION sketch_index_handler(internal) IS 'index access method handler';
 CREATE ACCESS METHOD sketch TYPE INDEX HANDLER sketch_index_handler;
 COMMENT ON ACCESS METHOD sketch IS 'sketches and sums for ranges of a table''s pages';
 
 CREATE FUNCTION sketch_key_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_key_index_options';
 COMMENT ON FUNCTION sketch_key_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS key_ops DEFAULT FOR TYPE anyelement USING sketch AS
@@ -42,7 +42,7 @@ COMMENT ON OPERATOR CLASS key_ops USING sketch IS 'a key to filter and group by'
 COMMENT ON OPERATOR FAMILY key_ops USING sketch IS 'a key to filter and group by';
 
 CREATE FUNCTION sketch_sum_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sum_index_options';
 COMMENT ON FUNCTION sketch_sum_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS sum_ops FOR TYPE anyelement USING sketch AS

@@ -490,7 +490,7 @@ COMMENT ON FUNCTION hll_info(hll) IS 'parameters, contents, size and error';
 -- hll: a column of a sketch index
 
 CREATE FUNCTION hll_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_index_options';
 COMMENT ON FUNCTION hll_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS hll_ops FOR TYPE anyelement USING sketch AS

@@ -322,7 +322,7 @@ COMMENT ON FUNCTION quantiles_info(quantiles) IS 'parameters, contents, size and
 -- quantiles: a column of a sketch index
 
 CREATE FUNCTION quantiles_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_index_options';
 COMMENT ON FUNCTION quantiles_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS quantiles_ops FOR TYPE anyelement USING sketch AS

@@ -366,7 +366,7 @@ COMMENT ON FUNCTION topk_info(topk) IS 'parameters, contents, size and error';
 -- topk: a column of a sketch index
 
 CREATE FUNCTION topk_index_options(internal) RETURNS void
-  IMMUTABLE PARALLEL SAFE
+  STRICT IMMUTABLE PARALLEL SAFE
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_index_options';
 COMMENT ON FUNCTION topk_index_options(internal) IS 'options of an operator class';
 CREATE OPERATOR CLASS topk_ops FOR TYPE anyelement USING sketch AS

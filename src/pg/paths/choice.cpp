@@ -54,7 +54,7 @@ TupleTableSlot* next_chosen_row(CustomScanState* node) {
     if (TupIsNull(group)) {
       return nullptr;
     }
-    // The expressions were compiled for a virtual slot, and an Agg node's result is one.
+    // The expressions were compiled for a virtual slot, and an Agg or Group node's result is one.
     Assert(TTS_IS_VIRTUAL(group));
     ResetExprContext(plan.ps_ExprContext);
     plan.ps_ExprContext->ecxt_scantuple = group;
@@ -140,9 +140,9 @@ Plan* make_choice_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path,
 const CustomPathMethods kChoicePathMethods = {kChoiceName, make_choice_plan, nullptr};
 
 // It is a copy, because add_path() frees the original when it finds a cheaper path.
-Path* giving_only(const AggPath& original, PathTarget* columns) {
-  AggPath* copy = makeNode(AggPath);
-  *copy = original;
+template <class Grouping>
+Path* giving_only(const Grouping& original, PathTarget* columns) {
+  auto* copy = new (palloc(sizeof original)) Grouping(original);
   copy->path.pathtarget = columns;
   copy->qual = NIL;
   return &copy->path;
@@ -152,7 +152,7 @@ Path* giving_only(const AggPath& original, PathTarget* columns) {
 
 const CustomScanMethods kChoiceMethods = {kChoiceName, create_choice_state};
 
-Path* create_choice_path(const AggPath& batched, const AggPath* ordinary, PathTarget* columns,
+Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarget* columns,
                          int trial_parameter) {
   CustomPath* choice = makeNode(CustomPath);
   choice->methods = &kChoicePathMethods;
@@ -164,8 +164,11 @@ Path* create_choice_path(const AggPath& batched, const AggPath* ordinary, PathTa
   choice->path.pathtype = T_CustomScan;
   choice->custom_paths = lappend(NIL, giving_only(batched, columns));
   if (ordinary != nullptr) {
-    choice->custom_paths = lappend(choice->custom_paths, giving_only(*ordinary, columns));
-    choice->path.parallel_safe = batched.path.parallel_safe && ordinary->path.parallel_safe;
+    choice->custom_paths =
+        lappend(choice->custom_paths, IsA(ordinary, GroupPath)
+                                          ? giving_only(*as<GroupPath>(ordinary), columns)
+                                          : giving_only(*as<AggPath>(ordinary), columns));
+    choice->path.parallel_safe = batched.path.parallel_safe && ordinary->parallel_safe;
   }
   choice->custom_private = lappend(lappend(NIL, lappend_int(NIL, trial_parameter)), batched.qual);
   return &choice->path;

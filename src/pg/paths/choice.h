@@ -20,7 +20,7 @@ extern const CustomScanMethods kChoiceMethods;
 
 // Both paths do all the work of the grouped relation, and `columns` are what that work needs.
 // Without an ordinary path there is no trial.
-Path* create_choice_path(const AggPath& batched, const AggPath* ordinary, PathTarget* columns,
+Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarget* columns,
                          int trial_parameter);
 
 }  // namespace sketch::pg

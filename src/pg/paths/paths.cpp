@@ -69,11 +69,13 @@ PathTarget* columns_for(PlannerInfo* root, const PathTarget* grouped, Node* havi
   return set_pathtarget_cost_width(root, columns);
 }
 
-// The Agg node that the planner would choose for this order. Its list has the cheapest first.
-const AggPath* ordinary_path(const RelOptInfo& grouped, List* order) {
+// The Agg or Group node that the planner would choose for this order. Its list has the cheapest
+// first.
+const Path* ordinary_path(const RelOptInfo& grouped, List* order) {
   for (const Path* path : Each<Path>(grouped.pathlist)) {
-    if (IsA(path, AggPath) && pathkeys_contained_in(order, path->pathkeys)) {
-      return as<AggPath>(path);
+    if ((IsA(path, AggPath) || IsA(path, GroupPath)) &&
+        pathkeys_contained_in(order, path->pathkeys)) {
+      return path;
     }
   }
   return nullptr;
@@ -111,11 +113,11 @@ class PathMaker {
       paths_ = lappend(paths_, has_partitions ? choice(*whole, nullptr) : &whole->path);
       return;
     }
-    if (const AggPath* ordinary = ordinary_path(*grouped_, NIL)) {
+    if (const Path* ordinary = ordinary_path(*grouped_, NIL)) {
       paths_ = lappend(paths_, choice(*finalized(partial, AGG_HASHED, groups), ordinary));
     }
     List* order = root_->group_pathkeys;
-    if (const AggPath* ordinary = order != NIL ? ordinary_path(*grouped_, order) : nullptr) {
+    if (const Path* ordinary = order != NIL ? ordinary_path(*grouped_, order) : nullptr) {
       Path* sorted = as<Path>(create_sort_path(root_, grouped_, partial, order, -1));
       paths_ = lappend(paths_, choice(*finalized(sorted, AGG_SORTED, groups), ordinary));
     }
@@ -138,7 +140,7 @@ class PathMaker {
     return path;
   }
 
-  Path* choice(const AggPath& batched, const AggPath* ordinary) const {
+  Path* choice(const AggPath& batched, const Path* ordinary) const {
     return create_choice_path(batched, ordinary, columns_, trial_parameter_);
   }
 
