@@ -368,6 +368,7 @@ def overwritten(offset, replacement):
 
 DAMAGE = {
     "the options": overwritten(60, b"\xff"),
+    "a later format version": overwritten(32, b"\x02"),
     "a zone": overwritten(8192 + 200, b"\xff"),
     "a summary": overwritten(2 * 8192 + 99, b"\xff\x00\xff"),
     "the server's header": overwritten(2 * 8192 + 12, b"\xff" * 8),
@@ -386,8 +387,9 @@ def test_damage_is_an_error_that_says_to_reindex(own_cluster, damage):
     own_cluster.start()
     # The coarser summaries are of days in UTC, so this session needs those of single ranges.
     session = IndexSession(db, f"{FAVOUR_INDEX}; SET TimeZone = 'Asia/Tokyo'")
-    with pytest.raises(psycopg.InternalError) as raised:
+    with pytest.raises(psycopg.DatabaseError) as raised:
         session.run(BY_DAY)
     assert "REINDEX" in raised.value.diag.message_hint
+    assert ("has format version 2" in str(raised.value)) == ("version" in damage)
     session.run("REINDEX INDEX rollup")
     session.agree(BY_DAY, at_least=1)

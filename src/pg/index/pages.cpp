@@ -66,15 +66,16 @@ LockedPage::LockedPage(MayRaise raise, Relation index, BlockNumber block, int mo
     : index_(index), buffer_(read_buffer(raise, index, block)) {
   LockBuffer(buffer_, mode);
   Page page = BufferGetPage(buffer_);
-  if (end_of_payload(page) < kPayloadStart || end_of_payload(page) > BLCKSZ ||
-      (check == Check::kAll && frame().checksum != checksum_of(page)) || frame().block != block) {
-    refuse_damaged_page(raise, index, block);
-  }
-  if (frame().version != kPageVersion) {
+  // Another version may have another checksum.
+  if (!PageIsNew(page) && frame().block == block && frame().version != kPageVersion) {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
             errmsg("sketch index \"%s\" has format version %u, and this library reads version %u",
                    RelationGetRelationName(index), frame().version, kPageVersion),
             advise_reindex(index));
+  }
+  if (end_of_payload(page) < kPayloadStart || end_of_payload(page) > BLCKSZ ||
+      (check == Check::kAll && frame().checksum != checksum_of(page)) || frame().block != block) {
+    refuse_damaged_page(raise, index, block);
   }
 }
 
