@@ -200,6 +200,12 @@ def test_grouping_with_no_aggregate_can_give_way_to_the_ordinary_plan(db):
     assert "Group" in {node["Node Type"] for node in session.nodes}
 
 
+def test_the_planner_expects_no_more_groups_than_entries(session):
+    session.agree("SELECT at::date, count(*) FROM events GROUP BY 1 ORDER BY 2", at_least=1)
+    expected = session.nodes[0]["Plan Rows"]
+    assert expected <= session.value("SELECT entries FROM sketch_index_info('rollup')") < ROWS / 10
+
+
 def test_an_approximate_count_is_served(session):
     session.run("LOAD 'sketch'; SET sketch.approximate_count_distinct = on")
     session.agree("SELECT country, count(DISTINCT user_id) FROM events GROUP BY 1", at_least=1)

@@ -120,14 +120,12 @@ ScanPlan plan_for(const PathTarget* target, List* conditions) {
   return plan;
 }
 
-Oid index_of(const CustomPath& path) { return lthird_int(path.custom_private); }
-
 Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* target_list,
                 List* clauses, List* /*children*/) {
   ScanPlan plan = plan_for(path->path.pathtarget, extract_actual_clauses(clauses, false));
   plan.trial_parameter = linitial_int(path->custom_private);
   plan.expected_rows = lsecond_int(path->custom_private);
-  plan.index = index_of(*path);
+  plan.index = lthird_int(path->custom_private);
   CustomScan* scan = makeNode(CustomScan);
   scan->methods = OidIsValid(plan.index) ? &kIndexScanMethods : &kScanMethods;
   scan->scan.scanrelid = rel->relid;
@@ -185,7 +183,7 @@ Path* PartialPaths::over(Path* scan) {
     return nullptr;
   }
   expected_rows_ = scan->rows;
-  batched_rows_ = unbatched_rows_ = 0;
+  batched_rows_ = unbatched_rows_ = most_groups_ = 0;
   has_other_kinds_of_path_ = uses_index_ = false;
   Path* partial = partial_path(scan);
   // The trial sees only batched rows. The other paths are planned again for the ordinary plan,
@@ -207,17 +205,21 @@ Path* PartialPaths::partial_path(Path* path) {
     const bool may_be_brief =
         scan->pathtype != T_SeqScan &&
         (scan->rows < kRowsForAForecast || uses_outer_row(root_, conditions_of(scan->parent)));
-    CustomPath* ours =
+    const auto [ours, forecast] =
         cheapest_of_ours(*create_seqscan_path(root_, scan->parent, nullptr, scan->parallel_workers),
                          ways_.may_use_index && !may_be_brief);
     const bool is_sure_gain = scan->pathtype == T_SeqScan && ways_.batches_pay;
-    if (ours != nullptr && (is_sure_gain || is_cheaper(ours->path, *unbatched(path)))) {
+    if (ours != nullptr && (is_sure_gain || is_cheaper(*ours, *unbatched(path)))) {
       batched_rows_ += scan->rows;
-      uses_index_ = uses_index_ || OidIsValid(index_of(*ours));
-      return &ours->path;
+      uses_index_ = uses_index_ || forecast != nullptr;
+      most_groups_ += forecast != nullptr
+                          ? forecast->entries + forecast->share_read * scan->parent->rows
+                          : scan->parent->rows;
+      return ours;
     }
   }
   unbatched_rows_ += scan->rows;
+  most_groups_ += scan->parent->rows;
   return unbatched(path);
 }
 
@@ -252,20 +254,21 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
   return restricted(&path);
 }
 
-CustomPath* PartialPaths::cheapest_of_ours(const Path& scan, bool may_use_index) const {
-  CustomPath* cheapest = ways_.may_batch ? batched(scan, nullptr) : nullptr;
+PartialPaths::Choice PartialPaths::cheapest_of_ours(const Path& scan, bool may_use_index) const {
+  Choice cheapest{ways_.may_batch ? batched(scan, nullptr) : nullptr, nullptr};
   if (may_use_index && has_sketch_index(*scan.parent)) {
     const ScanPlan plan = plan_for(target_in(scan.parent, target_), conditions_of(scan.parent));
     for (const auto* forecast : Each<IndexForecast>(forecast_indexes(root_, *scan.parent, plan))) {
-      CustomPath* indexed = batched(scan, forecast);
-      cheapest =
-          cheapest == nullptr || is_cheaper(indexed->path, cheapest->path) ? indexed : cheapest;
+      Path* indexed = batched(scan, forecast);
+      if (cheapest.path == nullptr || is_cheaper(*indexed, *cheapest.path)) {
+        cheapest = {indexed, forecast};
+      }
     }
   }
   return cheapest;
 }
 
-CustomPath* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) const {
+Path* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) const {
   CustomPath* custom = makeNode(CustomPath);
   custom->methods = &kPathMethods;
   const int expected_rows = static_cast<int>(std::min<double>(expected_rows_, PG_INT32_MAX));
@@ -290,8 +293,7 @@ CustomPath* PartialPaths::batched(const Path& scan, const IndexForecast* forecas
   }
   path.total_cost *= ways_.batches_pay ? 1 : kSlownessOfBadBatches;
   path.startup_cost = path.total_cost;
-  restricted(&path);
-  return custom;
+  return restricted(&path);
 }
 
 // A partition that is read some other way is aggregated the ordinary way.

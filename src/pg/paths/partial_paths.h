@@ -31,12 +31,22 @@ class PartialPaths {
 
   // Gives the partial aggregates of this path's rows, or null if the batched scan is of no use.
   Path* over(Path* scan);
+  // The most groups that the last path can give, if an index tells. An entry is within one group.
+  std::optional<double> most_groups() const {
+    return uses_index_ ? std::optional(most_groups_) : std::nullopt;
+  }
 
  private:
+  struct Choice {
+    Path* path;
+    // Null for a path with no index.
+    const IndexForecast* forecast;
+  };
+
   Path* partial_path(Path* path);
   Path* partial_append(const AppendPath& original);
-  CustomPath* cheapest_of_ours(const Path& scan, bool may_use_index) const;
-  CustomPath* batched(const Path& scan, const IndexForecast* forecast) const;
+  Choice cheapest_of_ours(const Path& scan, bool may_use_index) const;
+  Path* batched(const Path& scan, const IndexForecast* forecast) const;
   Path* unbatched(Path* scan);
   Path* restricted(Path* path) const;
   double known_groups_of(const Path& scan) const;
@@ -58,6 +68,7 @@ class PartialPaths {
   double expected_rows_ = 0;
   double batched_rows_ = 0;
   double unbatched_rows_ = 0;
+  double most_groups_ = 0;
   bool has_other_kinds_of_path_ = false;
   bool uses_index_ = false;
 };

@@ -1,6 +1,7 @@
 #include "pg/paths/paths.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "pg/index_scan/forecast.h"
 #include "pg/paths/choice.h"
@@ -101,6 +102,7 @@ class PathMaker {
     if (partial == nullptr) {
       return;
     }
+    most_groups_ = std::min(most_groups_, partial_paths_.most_groups().value_or(most_groups_));
     const bool has_partitions = IsA(partial, AppendPath);
     const double groups = partial->rows;
     if (is_parallel) {
@@ -128,6 +130,11 @@ class PathMaker {
     for (Path* path : Each<Path>(paths_)) {
       add_path(grouped_, path);
     }
+    // The server takes a day to have as many values as its timestamp. Sorting so many groups would
+    // seem worth compiling, which takes far longer than the query.
+    for (Path* path : Each<Path>(grouped_->pathlist)) {
+      path->rows = std::min(path->rows, clamp_row_est(most_groups_));
+    }
   }
 
  private:
@@ -153,6 +160,7 @@ class PathMaker {
   PartialPaths partial_paths_;
   AggClauseCosts costs_{};
   List* paths_ = NIL;
+  double most_groups_ = HUGE_VAL;
 };
 
 // Such a path may do more than aggregate, as one that fills gaps does, and ours would lack that.
