@@ -22,6 +22,8 @@ from indexed import (
 from memory import peak_growth
 
 QUIET = {"jit": "off", "max_parallel_workers_per_gather": 0, "autovacuum": "off"}
+# From PostgreSQL 16, a bulk load leaves up to 63 empty pages, which a query reads.
+ALL_USED = 0.85
 
 
 def indexed_database(cluster, kind=""):
@@ -72,7 +74,7 @@ def test_a_change_to_the_table(cluster, change):
     session.agree(WHOLE, at_least=0)
     db.run("VACUUM (ANALYZE, INDEX_CLEANUP ON) events")
     assert coverage(db) == 1
-    session.agree(WHOLE, at_least=1)
+    session.agree(WHOLE, at_least=ALL_USED)
     session.run("INSERT INTO events (url) SELECT repeat('long', 50) FROM generate_series(1, 999)")
     db.run("VACUUM (INDEX_CLEANUP OFF) events")
     session.agree(WHOLE, at_least=0.5)
@@ -125,7 +127,7 @@ def test_a_materialized_view(cluster):
         db.run(f"{insert(ROWS + 1 + len(refresh), ROWS + 1 + len(refresh))}")
         db.run(f"REFRESH MATERIALIZED VIEW {refresh} copied")
         db.run("VACUUM ANALYZE copied")
-        IndexSession(db).agree(WHOLE.replace("events", "copied"), at_least=1)
+        IndexSession(db).agree(WHOLE.replace("events", "copied"), at_least=ALL_USED)
 
 
 def test_freed_pages_are_used_again(cluster):
@@ -342,7 +344,7 @@ def test_dump_and_restore(cluster):
     definitions = "SELECT indexdef FROM pg_indexes WHERE tablename = 'events' ORDER BY 1"
     assert restored.column(definitions) == db.column(definitions)
     restored.run("VACUUM ANALYZE events")
-    assert IndexSession(restored).agree(BY_DAY, at_least=1) == IndexSession(db).agree(BY_DAY)
+    assert IndexSession(restored).agree(BY_DAY, at_least=ALL_USED) == IndexSession(db).agree(BY_DAY)
 
 
 @pytest.mark.skipif(not Installation.old(), reason="OLD_PG_CONFIG names no older server")
@@ -358,7 +360,9 @@ def test_pg_upgrade_keeps_the_summaries():
 
 @pytest.fixture(scope="module")
 def own_cluster():
-    with Cluster(settings=QUIET) as cluster:
+    # From PostgreSQL 18, the server's own checksums would find most of the damage first.
+    is_recent = Installation.current().major_version >= 18
+    with Cluster(settings=QUIET, initdb_options=["--no-data-checksums"] * is_recent) as cluster:
         yield cluster
 
 

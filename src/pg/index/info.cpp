@@ -55,16 +55,28 @@ bool has_pages(Relation index) {
          (RelationIsPermanent(index) || !RecoveryInProgress());
 }
 
+// From PostgreSQL 16, a bulk load leaves some pages at the end that nothing has written to.
+BlockNumber pages_in_use(MayRaise, Relation table, BlockNumber pages) {
+  for (bool is_new = true; is_new && pages > 0; pages -= is_new ? 1 : 0) {
+    CHECK_FOR_INTERRUPTS();
+    const Buffer buffer = ReadBuffer(table, pages - 1);
+    LockBuffer(buffer, BUFFER_LOCK_SHARE);
+    is_new = PageIsNew(BufferGetPage(buffer));
+    UnlockReleaseBuffer(buffer);
+  }
+  return pages;
+}
+
 struct IndexTotals {
   void add(Relation index) {
     Relation table = server([&] { return table_open(index->rd_index->indrelid, NoLock); });
     const Coverage coverage = Coverage::of(table, index);
-    table_pages += std::llround(coverage.table_pages);
     if (index->rd_index->indisvalid) {
       summarized_pages += std::llround(coverage.summarized_pages);
       entries += std::llround(coverage.finest.entries);
     }
-    server([&] {
+    server([&](MayRaise raise) {
+      table_pages += pages_in_use(raise, table, std::llround(coverage.table_pages));
       bytes += int64{BLCKSZ} * RelationGetNumberOfBlocks(index);
       table_close(table, NoLock);
     });
