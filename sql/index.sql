@@ -7,10 +7,13 @@ CREATE TABLE visits (at timestamptz, country text, id bigint, url text, ms int, 
 
 -- What can't be indexed is refused, with the reason.
 CREATE INDEX ON visits USING sketch (doc hll_ops);
-CREATE INDEX ON visits USING sketch (seen hll_ops);
-CREATE INDEX ON visits USING sketch (mood topk_ops);
-CREATE INDEX ON visits USING sketch (moods hll_ops);
-CREATE INDEX ON visits USING sketch (pair cms_ops);
+-- From PostgreSQL 17, a build has this search path anyway, which shows in the types' names.
+SET search_path = pg_catalog;
+CREATE INDEX ON public.visits USING sketch (seen public.hll_ops);
+CREATE INDEX ON public.visits USING sketch (mood public.topk_ops);
+CREATE INDEX ON public.visits USING sketch (moods public.hll_ops);
+CREATE INDEX ON public.visits USING sketch (pair public.cms_ops);
+RESET search_path;
 CREATE INDEX ON visits USING sketch (url quantiles_ops);
 CREATE INDEX ON visits USING sketch (waited quantiles_ops);
 CREATE INDEX ON visits USING sketch (ratio sum_ops);

@@ -4,7 +4,6 @@
 
 extern "C" {
 #include <access/xact.h>
-#include <catalog/namespace.h>
 #include <catalog/pg_inherits.h>
 #include <postmaster/autovacuum.h>
 #include <tcop/pquery.h>
@@ -30,10 +29,8 @@ bool is_news(MayRaise, Relation table, Topic topic) {
 }
 
 const char* name_in_sql(MayRaise, Relation table) {
-  return RelationIsVisible(RelationGetRelid(table))
-             ? quote_identifier(RelationGetRelationName(table))
-             : quote_qualified_identifier(get_namespace_name(RelationGetNamespace(table)),
-                                          RelationGetRelationName(table));
+  return quote_qualified_identifier(get_namespace_name_or_temp(RelationGetNamespace(table)),
+                                    RelationGetRelationName(table));
 }
 
 // The table's storage parameters that should change, each with a comma before it.
