@@ -3,12 +3,20 @@
 extern "C" {
 #include <mb/pg_wchar.h>
 #include <utils/builtins.h>
+#include <utils/datum.h>
 }
 
 namespace sketch::pg {
 
 varlena* detoast(varlena* value) {
   return server([&] { return pg_detoast_datum_packed(value); });
+}
+
+Datum copy_datum(MayRaise, Arena* arena, Datum value, bool by_value, int16 length) {
+  MemoryContext caller = MemoryContextSwitchTo(context_of(arena));
+  const Datum copy = datumCopy(value, by_value, length);
+  MemoryContextSwitchTo(caller);
+  return copy;
 }
 
 varlena* make_varlena(Bytes payload) {

@@ -29,6 +29,9 @@ inline Bytes bytes_of_datum(Datum datum) {
   return payload_of(is_plain(value) ? value : detoast(value));
 }
 
+// Copies a value of any type, as it is stored, into an arena.
+Datum copy_datum(MayRaise, Arena* arena, Datum value, bool by_value, int16 length);
+
 varlena* make_varlena(Bytes payload);
 varlena* make_text(Bytes utf8);
 

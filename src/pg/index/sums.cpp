@@ -8,7 +8,6 @@
 extern "C" {
 #include <catalog/pg_type.h>
 #include <utils/builtins.h>
-#include <utils/datum.h>
 #include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
 #include <utils/numeric.h>
@@ -128,15 +127,13 @@ class NumericSums final : public Tally {
                                                            numeric_larger};
   static constexpr ValueType kNumeric{-1, false};
 
-  void take(MayRaise, const Parts& other) {
+  void take(MayRaise raise, const Parts& other) {
     for (size_t part = 0; part < kParts; ++part) {
       Datum& own = parts_[part];
       const Datum joined =
           own == 0 ? other[part] : DirectFunctionCall2(kJoin[part], own, other[part]);
       if (joined != own) {
-        MemoryContext caller = MemoryContextSwitchTo(context_of(arena_));
-        const Datum earlier = std::exchange(own, datumCopy(joined, false, -1));
-        MemoryContextSwitchTo(caller);
+        const Datum earlier = std::exchange(own, copy_datum(raise, arena_, joined, false, -1));
         if (earlier != 0) {
           pfree(DatumGetPointer(earlier));
         }

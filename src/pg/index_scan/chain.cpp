@@ -138,11 +138,7 @@ struct Chain::Step {
   }
 
   bool has_plain_clock(MayRaise raise, TimeSpan span) const {
-    if (!link.uses_session_zone) {
-      return true;
-    }
-    const Offsets offsets = offsets_between(raise, span.earliest, span.latest);
-    return offsets.least == offsets.greatest;
+    return !link.uses_session_zone || has_one_offset(raise, span.earliest, span.latest);
   }
 
   // The server converts to UTC after the months and again after the days, so a change of the clocks

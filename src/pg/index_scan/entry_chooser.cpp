@@ -3,7 +3,6 @@
 extern "C" {
 #include <executor/executor.h>
 #include <miscadmin.h>
-#include <utils/datum.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
@@ -120,9 +119,7 @@ EntryChooser::Fate EntryChooser::judge(MayRaise raise, const Entry& entry, Nulla
       return Fate::kUndecided;
     }
     if (!result->isnull && !expression.type.by_value) {
-      MemoryContext caller = MemoryContextSwitchTo(context_of(arena));
-      result->value = datumCopy(result->value, false, expression.type.length);
-      MemoryContextSwitchTo(caller);
+      result->value = copy_datum(raise, arena, result->value, false, expression.type.length);
     }
     *values++ = *result;
   }

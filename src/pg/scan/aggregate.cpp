@@ -13,7 +13,6 @@ extern "C" {
 #include <parser/parse_agg.h>
 #include <utils/acl.h>
 #include <utils/builtins.h>
-#include <utils/datum.h>
 #include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
@@ -146,11 +145,9 @@ void Aggregate::count(const BatchInput& input) const {
   }
 }
 
-Datum Aggregate::kept(MayRaise, Datum value) const {
-  MemoryContext caller = MemoryContextSwitchTo(caller_->curaggcontext->ecxt_per_tuple_memory);
-  const Datum copy = datumCopy(value, state_by_value_, state_length_);
-  MemoryContextSwitchTo(caller);
-  return copy;
+Datum Aggregate::kept(MayRaise raise, Datum value) const {
+  Arena* arena = arena_of(caller_->curaggcontext->ecxt_per_tuple_memory);
+  return copy_datum(raise, arena, value, state_by_value_, state_length_);
 }
 
 void Aggregate::begin(MayRaise raise, GroupState& state) const {

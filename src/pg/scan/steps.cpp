@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "pg/bridge/datum.h"
 #include "pg/scan/plan.h"
 
 extern "C" {
 #include <executor/executor.h>
 #include <miscadmin.h>
-#include <utils/datum.h>
 #include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
@@ -210,9 +210,7 @@ bool Steps::holds(MayRaise raise, const Step& step, size_t row) {
 NullableDatum Steps::kept_value(MayRaise raise, const Step& step, size_t row, Arena* arena) {
   NullableDatum result = evaluate(raise, step, row);
   if (!result.isnull && !step.by_value) {
-    MemoryContext caller = MemoryContextSwitchTo(context_of(arena));
-    result.value = datumCopy(result.value, false, step.length);
-    MemoryContextSwitchTo(caller);
+    result.value = copy_datum(raise, arena, result.value, false, step.length);
   }
   return result;
 }

@@ -31,4 +31,9 @@ Offsets offsets_between(MayRaise, TimestampTz earliest, TimestampTz latest) {
   return offsets;
 }
 
+bool has_one_offset(MayRaise raise, TimestampTz earliest, TimestampTz latest) {
+  const Offsets offsets = offsets_between(raise, earliest, latest);
+  return offsets.least == offsets.greatest;
+}
+
 }  // namespace sketch::pg

@@ -22,4 +22,8 @@ struct Offsets {
 // The offsets that are in force at any time from the earliest to the latest.
 Offsets offsets_between(MayRaise, TimestampTz earliest, TimestampTz latest);
 
+// Local time runs backwards when the clocks go back, so two times keep their order only if no such
+// change lies between them.
+bool has_one_offset(MayRaise raise, TimestampTz earliest, TimestampTz latest);
+
 }  // namespace sketch::pg

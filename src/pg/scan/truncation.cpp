@@ -29,13 +29,6 @@ constexpr std::array<Truncating, 6> kTruncating = {{
     {F_DATE_BIN_INTERVAL_TIMESTAMPTZ_TIMESTAMPTZ, 1, false},
 }};
 
-// Local time runs backwards when the clocks go back, so two times keep their order only if no such
-// change lies between them.
-bool has_one_offset(MayRaise raise, TimestampTz earliest, TimestampTz latest) {
-  const Offsets offsets = offsets_between(raise, earliest, latest);
-  return offsets.least == offsets.greatest;
-}
-
 }  // namespace
 
 std::optional<Truncation> Truncation::within(MayRaise, Expr* expression, PlanState* node) {
