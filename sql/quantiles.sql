@@ -23,6 +23,14 @@ SELECT value, round(quantiles_rank(ms, value)::numeric, 4) AS rank,
   (SELECT round(avg((whole <= value)::int), 4) FROM requests) AS exact
 FROM built, unnest('{-inf,1,300,1e9,NaN}'::float8[]) value;
 
+SELECT low, high, round(quantiles_avg(ms, low, high)::numeric, 3) AS mean,
+  (SELECT round(avg(v), 3) FROM (SELECT ms FROM requests ORDER BY 1 OFFSET 50000 * low LIMIT 50000 * (high - low)) part (v)) AS exact
+FROM built, (VALUES (0, 1), (0.1, 0.9), (0.99, 1), (0, 0.5)) span (low, high);
+-- A row that a fraction cuts counts in part, and one that it only touches doesn't count.
+SELECT items, low, high, quantiles_avg(quantiles_add_all(NULL, items::float8[]), low, high)
+FROM (VALUES ('{1,2,6}', 0, 1), ('{10,20}', 0.25, 1), ('{10,20}', 0.75, 0.75), ('{1.7e308,1.7e308}', 0, 1),
+  ('{-inf,1,2,3,4,5,6,7,8,NaN}', 0.1, 0.9), ('{1,inf}', 0, 1), ('{-inf,inf}', 0, 1), ('{1,NaN}', 0, 1)) cases (items, low, high);
+
 SELECT bar.*, (SELECT count(*) FROM requests WHERE whole >= low AND whole < high) AS exact_below_high
 FROM built, quantiles_histogram(whole, 4) bar;
 SELECT sum(count), count(*) FROM built, quantiles_histogram(ms);
@@ -48,8 +56,9 @@ SELECT ms || quantiles_add(quantiles_empty(50), 1) FROM built;
 
 -- A sketch with no values has no answers, but a bad argument is an error all the same.
 SELECT quantiles_at(q, 0.5), quantiles_at(q, ARRAY[0.5]), quantiles_bounds(q, 0.5), quantiles_rank(q, 1),
-  quantiles_rank_bounds(q, 1), quantiles_total(q), (SELECT count(*) FROM quantiles_histogram(q)) AS bars
+  quantiles_rank_bounds(q, 1), quantiles_avg(q), quantiles_total(q), (SELECT count(*) FROM quantiles_histogram(q)) AS bars
 FROM quantiles_empty() q;
 SELECT call, outcome('SELECT ' || call || ' FROM quantiles_empty() q') FROM unnest(ARRAY[
   'quantiles_at(q, 50)', 'quantiles_at(q, ARRAY[0.5, -0.1])', $$quantiles_bounds(q, 'NaN')$$,
+  'quantiles_avg(q, 10, 90)', 'quantiles_avg(q, 0.9, 0.1)',
   'quantiles_histogram(q, 0)', 'quantiles_empty(1)', 'quantiles_add_agg(1, NULL)']) call;

@@ -202,3 +202,12 @@ CREATE OPERATOR CLASS topk_ops FOR TYPE anyelement USING sketch AS
   FUNCTION 1 topk_index_options(internal);
 COMMENT ON OPERATOR CLASS topk_ops USING sketch IS 'keep a topk of the values';
 COMMENT ON OPERATOR FAMILY topk_ops USING sketch IS 'keep a topk of the values';
+
+-- quantiles: more answers
+
+CREATE FUNCTION quantiles_avg(quantiles, from_fraction double precision DEFAULT 0,
+    to_fraction double precision DEFAULT 1) RETURNS double precision
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_avg';
+COMMENT ON FUNCTION quantiles_avg(quantiles, double precision, double precision)
+  IS 'the mean of the values between two fractions';

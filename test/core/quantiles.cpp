@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "checks.h"
+#include "core/quantiles/mean.h"
 #include "exercise.h"
 #include "ranks.h"
 
@@ -68,6 +69,29 @@ void check_answers(const Quantiles& sketch, const std::vector<double>& values, d
   }
 }
 
+// The values are in order, and each of 100 equal parts has a whole number of them.
+void check_means(const Quantiles& sketch, const std::vector<double>& values) {
+  const Distribution found(arena(), sketch);
+  for (const auto& [from, to] : {std::pair(0, 100), {7, 57}, {0, 1}, {99, 100}, {28, 29}}) {
+    const auto part =
+        std::span(values).subspan(values.size() / 100 * from, values.size() / 100 * (to - from));
+    long double sum = 0;
+    long double magnitudes = 0;
+    for (const double value : part) {
+      sum += value;
+      magnitudes += std::abs(value);
+    }
+    const auto exact = static_cast<double>(sum / part.size());
+    const double mean = quantiles::mean(found, {from / 100.0, to / 100.0});
+    if (std::isfinite(exact)) {
+      const double scale = std::max(static_cast<double>(magnitudes / part.size()), DBL_MIN);
+      ASSERT_NEAR(mean, exact, (sketch.relative_error() + 1e-15) * scale) << from;
+    } else {
+      ASSERT_EQ(key_of(mean), key_of(exact)) << from;
+    }
+  }
+}
+
 TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
   Random random(1);
   for (const Shape& shape : shapes()) {
@@ -99,6 +123,7 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
                                   : std::ssize(merged.buckets()) <= buckets);
       ASSERT_TRUE(exercise<Quantiles>(bytes_of(stored(merged))));
       check_answers(merged, values, buckets == 1024 ? shape.error : INFINITY);
+      check_means(merged, values);
     }
   }
 }

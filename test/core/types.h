@@ -8,7 +8,7 @@
 #include "core/cuckoo/cuckoo.h"
 #include "core/foreign/systems.h"
 #include "core/hll/overlap.h"
-#include "core/quantiles/distribution.h"
+#include "core/quantiles/mean.h"
 #include "core/topk/changes.h"
 #include "sketches.h"
 
@@ -182,6 +182,10 @@ struct Entry<Quantiles> {
              "the bounds of a rank are out of order");
       earlier = key_of(estimate);
     }
+    const uint64_t mean = key_of(quantiles::mean(values, {0.01, 0.99}));
+    insist(mean >= key_of(values.at(0).lower) &&
+               (mean <= key_of(values.at(1).upper) || mean == quantiles::kNanKey),
+           "the mean is not among the values");
     int64_t left = view.total();
     for (const auto& bar : values.histogram(7)) {
       insist(bar.count >= 0, "a bar is negative");

@@ -114,6 +114,8 @@ ENTRIES = {
             "value": "1.5::float8",
             "fraction": "0.5::float8",
             "fractions": "ARRAY[0.5::float8]",
+            "from_fraction": "0.1::float8",
+            "to_fraction": "0.9::float8",
             "buckets": "8",
             "bars": "2",
         },

@@ -302,6 +302,13 @@ CREATE FUNCTION quantiles_rank_bounds(quantiles, value double precision,
 COMMENT ON FUNCTION quantiles_rank_bounds(quantiles, double precision)
   IS 'the share of values at or below one, with bounds';
 
+CREATE FUNCTION quantiles_avg(quantiles, from_fraction double precision DEFAULT 0,
+    to_fraction double precision DEFAULT 1) RETURNS double precision
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_avg';
+COMMENT ON FUNCTION quantiles_avg(quantiles, double precision, double precision)
+  IS 'the mean of the values between two fractions';
+
 CREATE FUNCTION quantiles_histogram(quantiles, bars integer DEFAULT 20)
   RETURNS TABLE (low double precision, high double precision, count bigint)
   STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20 SUPPORT sketch_list_support

@@ -87,6 +87,25 @@ Bounds<uint64_t> Bucket::count_through(uint64_t key) const {
   return {lower, std::clamp(through.apart_rows + likely, lower, upper), upper};
 }
 
+void Bucket::append_ramps(Vector<Ramp>& ramps) const {
+  // Each whole number takes the rows that are spread within this distance of it.
+  const double reach = is_whole_ ? 0.5 : 0;
+  double from = value_of(low_) - reach;
+  uint64_t placed = 0;
+  Tally through;
+  for (const Counted& each : known_) {
+    add_to(through, each);
+    if (stands_apart(each)) {
+      const double value = value_of(each.key);
+      const uint64_t spread_before = std::max(placed, loose_through(each.key, through).estimate);
+      ramps.push_back({spread_before - std::exchange(placed, spread_before), from, value - reach});
+      ramps.push_back({each.count, value, value});
+      from = value + reach;
+    }
+  }
+  ramps.push_back({spread() - placed, from, value_of(high_) + reach});
+}
+
 // The key at a place, if all the loose rows had the lowest key of the bucket, or all the highest.
 uint64_t Bucket::key_with_loose_at(uint64_t loose_key, uint64_t place) const {
   uint64_t passed = loose_key == low_ ? loose() : 0;

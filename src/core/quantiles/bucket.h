@@ -15,6 +15,13 @@ struct Bounds {
   T upper;
 };
 
+// Rows that an estimate spreads evenly from one value to another, which may be the same.
+struct Ramp {
+  uint64_t rows;
+  double from;
+  double to;
+};
+
 // What a sketch knows of the rows in one bucket. Some have a known value: the least, the greatest
 // or a round number. The others are loose. Bounds let them be anywhere, and an estimate spreads
 // them evenly over the values that are not known.
@@ -30,6 +37,8 @@ class Bucket {
   Bounds<uint64_t> at(uint64_t place) const;
   // How many of its rows are at or below this key, which is from its lowest to below its highest.
   Bounds<uint64_t> count_through(uint64_t key) const;
+  // Appends all of its rows, in order.
+  void append_ramps(Vector<Ramp>& ramps) const;
 
   uint64_t count() const { return count_; }
   // The rows that an estimate spreads.

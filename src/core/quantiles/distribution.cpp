@@ -46,11 +46,13 @@ Bucket Distribution::bucket_of(const Stretch& stretch) const {
       outline_, {stretch.low >> outline_.dropped_bits, stretch.through - stretch.before}, known_};
 }
 
-Bounds<double> Distribution::at(double fraction) const {
+uint64_t Distribution::place_of(double fraction) const {
   check_fraction(fraction);
   const double wanted = std::ceil(fraction * static_cast<double>(total()));
-  const uint64_t place =
-      fraction == 1 ? total() : std::clamp<uint64_t>(static_cast<uint64_t>(wanted), 1, total());
+  return fraction == 1 ? total() : std::clamp<uint64_t>(static_cast<uint64_t>(wanted), 1, total());
+}
+
+Bounds<double> Distribution::at_place(uint64_t place) const {
   const Stretch& found =
       *std::partition_point(stretches_.begin(), stretches_.end(),
                             [&](const Stretch& each) { return each.through < place; });
@@ -58,6 +60,19 @@ Bounds<double> Distribution::at(double fraction) const {
                                     ? bucket_of(found).at(place - found.before)
                                     : Bounds<uint64_t>{found.low, found.low, found.low};
   return {value_of(keys.lower), value_of(keys.estimate), value_of(keys.upper)};
+}
+
+Vector<Ramp> Distribution::ramps() const {
+  Vector<Ramp> all(stretches_.get_allocator());
+  for (const Stretch& each : stretches_) {
+    poll_at(all.size());
+    if (each.low < each.high) {
+      bucket_of(each).append_ramps(all);
+    } else {
+      all.push_back({each.through - each.before, value_of(each.low), value_of(each.low)});
+    }
+  }
+  return all;
 }
 
 Distribution::Place Distribution::first_ending_above(uint64_t key) const {

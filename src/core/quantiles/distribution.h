@@ -28,8 +28,15 @@ class Distribution {
   // The sketch is not empty.
   Distribution(Arena* arena, const Quantiles& sketch);
 
-  // The first value that has at least this fraction at or below it, as percentile_disc() gives.
-  Bounds<double> at(double fraction) const;
+  uint64_t total() const { return stretches_.empty() ? 0 : stretches_.back().through; }
+  // The place of the first row that has at least this fraction at or before it, counted from 1.
+  uint64_t place_of(double fraction) const;
+  // The value of the row that has this place in ascending order.
+  Bounds<double> at_place(uint64_t place) const;
+  // What percentile_disc() gives.
+  Bounds<double> at(double fraction) const { return at_place(place_of(fraction)); }
+  // All the rows, in order.
+  Vector<Ramp> ramps() const;
   // The share of the values that are at or below this one.
   Rank rank(double value) const;
   // Bars of one width over the finite values, and one more for each infinity and for NaN.
@@ -55,7 +62,6 @@ class Distribution {
   Bounds<uint64_t> count_through(Place place, uint64_t key) const;
   Profile profile_at(Place place) const;
   bool is_guess(Place place, const Bounds<uint64_t>& count) const;
-  uint64_t total() const { return stretches_.empty() ? 0 : stretches_.back().through; }
 
   Outline outline_;
   Vector<Counted> known_;

@@ -1,4 +1,4 @@
-#include "core/quantiles/distribution.h"
+#include "core/quantiles/mean.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe_cache.h"
 
@@ -102,6 +102,12 @@ NullableDatum rank_bounds(Call call, const Stored<Quantiles>& stored, double val
   return site.row(found.lower, found.estimate, found.upper);
 }
 
+std::optional<double> mean(Call call, const Stored<Quantiles>& stored, double from, double to) {
+  const quantiles::Span span(from, to);
+  const Distribution* values = call.site<Distributions>().of(stored);
+  return values != nullptr ? std::optional(quantiles::mean(*values, span)) : std::nullopt;
+}
+
 std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
   constexpr int32 kMostBars = 100'000;
   check_range("bars", bars, 1, kMostBars);
@@ -135,6 +141,7 @@ SKETCH_FUNCTION(quantiles_at_each, at_each)
 SKETCH_FUNCTION(quantiles_bounds, bounds)
 SKETCH_FUNCTION(quantiles_rank, rank)
 SKETCH_FUNCTION(quantiles_rank_bounds, rank_bounds)
+SKETCH_FUNCTION(quantiles_avg, mean)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
 SKETCH_FUNCTION(quantiles_info, info)
 
