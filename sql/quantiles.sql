@@ -37,6 +37,26 @@ SELECT sum(count), count(*) FROM built, quantiles_histogram(ms);
 SELECT * FROM quantiles_histogram(quantiles_add_all(NULL, '{-inf,-1.6e308,0,1.6e308,inf,NaN,NaN}'), 2);
 SELECT * FROM quantiles_histogram(quantiles_add(NULL, 7, 3));
 
+SELECT bar.*, (SELECT count(*) FROM requests WHERE ms >= low AND ms < high) AS exact
+FROM built, quantiles_histogram(ms, ARRAY[0.005, 1, 2.5, 1234.5, 1e7]) bar;
+SELECT edges, string_agg(format('%s to %s: %s', low, high, count), ', ') AS bars
+FROM (VALUES ('{}'), ('{0,2}'), ('{-inf,inf}')) cases (edges),
+  quantiles_histogram(quantiles_add_all(NULL, '{-inf,-1,0,1,2,2,inf,NaN}'), edges::float8[])
+GROUP BY 1 ORDER BY edges COLLATE "C";
+
+-- A second argument with no type is the number of bars.
+PREPARE of_column AS SELECT count(*) FROM built, quantiles_histogram(ms, $1);
+PREPARE of_parameter AS SELECT count(*) FROM quantiles_histogram($1, $2);
+PREPARE named AS SELECT count(*) FROM built, quantiles_histogram(ms, edges => $1);
+SELECT parameter_types FROM pg_prepared_statements WHERE name = 'of_column';
+SELECT ms AS stored FROM built \gset
+EXECUTE of_column(3);
+EXECUTE of_parameter(:'stored', 3);
+EXECUTE named('{1,2}');
+SELECT (SELECT count(*) FROM quantiles_histogram(ms, '3')) AS literal,
+  (SELECT count(*) FROM quantiles_histogram(ms, 3::smallint)) AS smallint,
+  (SELECT count(*) FROM quantiles_histogram(ms, NULL)) AS of_null FROM built;
+
 -- The rank undoes the value, even in buckets that span many powers of two.
 SELECT round(quantiles_rank(q, quantiles_at(q, 0.5))::numeric, 2) AS rank
 FROM (SELECT quantiles_add_agg(i, 4) AS q FROM generate_series(1, 8000) i) coarse;
@@ -61,4 +81,6 @@ FROM quantiles_empty() q;
 SELECT call, outcome('SELECT ' || call || ' FROM quantiles_empty() q') FROM unnest(ARRAY[
   'quantiles_at(q, 50)', 'quantiles_at(q, ARRAY[0.5, -0.1])', $$quantiles_bounds(q, 'NaN')$$,
   'quantiles_avg(q, 10, 90)', 'quantiles_avg(q, 0.9, 0.1)',
+  'quantiles_histogram(q, ARRAY[1, 5, 5])', 'quantiles_histogram(q, ARRAY[1, NULL])',
+  $$quantiles_histogram(q, '{NaN}'::float8[])$$, 'quantiles_histogram(q, array_fill(1, ARRAY[100001]))',
   'quantiles_histogram(q, 0)', 'quantiles_empty(1)', 'quantiles_add_agg(1, NULL)']) call;

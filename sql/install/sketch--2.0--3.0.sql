@@ -211,3 +211,24 @@ CREATE FUNCTION quantiles_avg(quantiles, from_fraction double precision DEFAULT 
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_avg';
 COMMENT ON FUNCTION quantiles_avg(quantiles, double precision, double precision)
   IS 'the mean of the values between two fractions';
+
+-- A second argument with no type must mean bars, and the server can't choose between a number and
+-- an array for it. It does prefer the function that takes the first argument's own type, so the
+-- other forms take a domain.
+CREATE DOMAIN quantiles_argument AS quantiles;
+COMMENT ON DOMAIN quantiles_argument IS 'a quantiles, where it is passed with the edges of bars';
+
+CREATE FUNCTION quantiles_histogram(quantiles_argument, edges double precision[])
+  RETURNS TABLE (low double precision, high double precision, count bigint)
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_histogram_between';
+COMMENT ON FUNCTION quantiles_histogram(quantiles_argument, double precision[])
+  IS 'bars between given edges, for a chart';
+
+-- If neither argument has a type, the server prefers the function that takes text.
+CREATE FUNCTION quantiles_histogram(quantiles_argument, text)
+  RETURNS TABLE (low double precision, high double precision, count bigint)
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20
+  BEGIN ATOMIC SELECT * FROM quantiles_histogram($1::quantiles, $2::integer); END;
+COMMENT ON FUNCTION quantiles_histogram(quantiles_argument, text)
+  IS 'bars of equal width, where neither argument has a type';

@@ -8,6 +8,7 @@
 #include "core/cuckoo/cuckoo.h"
 #include "core/foreign/systems.h"
 #include "core/hll/overlap.h"
+#include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
 #include "core/topk/changes.h"
 #include "sketches.h"
@@ -186,12 +187,15 @@ struct Entry<Quantiles> {
     insist(mean >= key_of(values.at(0).lower) &&
                (mean <= key_of(values.at(1).upper) || mean == quantiles::kNanKey),
            "the mean is not among the values");
-    int64_t left = view.total();
-    for (const auto& bar : values.histogram(7)) {
-      insist(bar.count >= 0, "a bar is negative");
-      left -= bar.count;
+    const std::array edges = {-1.0, 0.0, 1.5, 1e9};
+    for (const auto& bars : {even_bars(values, 7), bars_between(values, edges)}) {
+      int64_t left = view.total();
+      for (const quantiles::Bar& bar : bars) {
+        insist(bar.count >= 0, "a bar is negative");
+        left -= bar.count;
+      }
+      insist(left == 0, "the bars do not add up");
     }
-    insist(left == 0, "the bars do not add up");
     try_change(sketch, [](Quantiles& each) { each.resize(QuantilesParameters(2)); });
   }
 };

@@ -45,6 +45,7 @@ EXCEPTIONS = {
     "hll_add_rev": OF_HASHES,
     "hll_datasketches_agg": {"item": "2"},
     "hll_redis_agg": {"item": "2"},
+    "quantiles_histogram": {"text": "'2'::text"},
 }
 
 

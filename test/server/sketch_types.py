@@ -118,6 +118,8 @@ ENTRIES = {
             "to_fraction": "0.9::float8",
             "buckets": "8",
             "bars": "2",
+            "edges": "ARRAY[1, 3]",
+            "quantiles_argument": "quantiles_add(NULL, 2)",
         },
         arguments="{value}",
         large="quantiles_add_agg(i, 1000000)",

@@ -63,7 +63,7 @@ Bounds<double> Distribution::at_place(uint64_t place) const {
 }
 
 Vector<Ramp> Distribution::ramps() const {
-  Vector<Ramp> all(stretches_.get_allocator());
+  Vector<Ramp> all(arena());
   for (const Stretch& each : stretches_) {
     poll_at(all.size());
     if (each.low < each.high) {
@@ -75,19 +75,14 @@ Vector<Ramp> Distribution::ramps() const {
   return all;
 }
 
-Distribution::Place Distribution::first_ending_above(uint64_t key) const {
-  return std::partition_point(stretches_.begin(), stretches_.end(),
-                              [&](const Stretch& each) { return each.high <= key; });
-}
-
-// The place is that of the first stretch that ends above the key.
-Bounds<uint64_t> Distribution::count_through(Place place, uint64_t key) const {
-  if (place == stretches_.end()) {
-    return {total(), total(), total()};
+void Distribution::append_landmarks(Vector<uint64_t>& keys) const {
+  for (const Stretch& each : stretches_) {
+    keys.push_back(each.low);
+    keys.push_back(each.high);
   }
-  const auto [lower, estimate, upper] =
-      key < place->low ? Bounds<uint64_t>{} : bucket_of(*place).count_through(key);
-  return {place->before + lower, place->before + estimate, place->before + upper};
+  for (const Counted& each : known_) {
+    keys.push_back(each.key);
+  }
 }
 
 // The bucket with this key, which is a neighbour of that at the place, and may be empty.
@@ -128,39 +123,23 @@ bool Distribution::is_guess(Place place, const Bounds<uint64_t>& count) const {
          (place->profile == Profile::kUneven && static_cast<double>(most_wrong) > tolerance_);
 }
 
-Distribution::Rank Distribution::rank(double value) const {
-  const auto place = first_ending_above(key_of(value));
-  const Bounds<uint64_t> count = count_through(place, key_of(value));
-  return {ratio(count.lower, total()),
-          is_guess(place, count) ? std::nullopt : std::optional(ratio(count.estimate, total())),
-          ratio(count.upper, total())};
+Distribution::Count Distribution::count_through(uint64_t key) const {
+  const auto place = std::partition_point(stretches_.begin(), stretches_.end(),
+                                          [&](const Stretch& each) { return each.high <= key; });
+  const uint64_t before = place != stretches_.end() ? place->before : total();
+  if (place == stretches_.end() || key < place->low) {
+    return {{before, before, before}, false};
+  }
+  const Bounds<uint64_t> within = bucket_of(*place).count_through(key);
+  return {{before + within.lower, before + within.estimate, before + within.upper},
+          is_guess(place, within)};
 }
 
-Vector<Distribution::Bar> Distribution::histogram(size_t bars) const {
-  Vector<Bar> chart(stretches_.get_allocator());
-  uint64_t counted = 0;
-  const auto add_bar = [&](double low, double high, uint64_t through) {
-    chart.push_back({low, high, static_cast<int64_t>(through - std::exchange(counted, through))});
-  };
-  for (auto next = stretches_.begin(); next != stretches_.end();) {
-    // This is either one special value, or all the finite ones.
-    const auto end = std::find_if(next + 1, stretches_.end(), [&](const Stretch& each) {
-      return !is_finite(next->low) || !is_finite(each.low);
-    });
-    const double least = value_of(next->low);
-    const double greatest = value_of(end[-1].high);
-    double low = least;
-    for (size_t bar = 1; bar < bars && least < greatest; ++bar) {
-      if (const double high = std::lerp(least, greatest, ratio(bar, bars)); high > low) {
-        const uint64_t key = key_of(high) - 1;
-        add_bar(std::exchange(low, high), high,
-                count_through(first_ending_above(key), key).estimate);
-      }
-    }
-    add_bar(low, greatest, end[-1].through);
-    next = end;
-  }
-  return chart;
+Distribution::Rank Distribution::rank(double value) const {
+  const auto [rows, is_guess] = count_through(key_of(value));
+  return {ratio(rows.lower, total()),
+          is_guess ? std::nullopt : std::optional(ratio(rows.estimate, total())),
+          ratio(rows.upper, total())};
 }
 
 }  // namespace sketch::quantiles

@@ -19,15 +19,16 @@ class Distribution {
     double upper;
   };
 
-  struct Bar {
-    double low;
-    double high;
-    int64_t count;
+  struct Count {
+    Bounds<uint64_t> rows;
+    // The key is within a spike.
+    bool is_guess;
   };
 
   // The sketch is not empty.
   Distribution(Arena* arena, const Quantiles& sketch);
 
+  Arena* arena() const { return stretches_.get_allocator().arena(); }
   uint64_t total() const { return stretches_.empty() ? 0 : stretches_.back().through; }
   // The place of the first row that has at least this fraction at or before it, counted from 1.
   uint64_t place_of(double fraction) const;
@@ -39,8 +40,10 @@ class Distribution {
   Vector<Ramp> ramps() const;
   // The share of the values that are at or below this one.
   Rank rank(double value) const;
-  // Bars of one width over the finite values, and one more for each infinity and for NaN.
-  Vector<Bar> histogram(size_t bars) const;
+  // The rows that are at or below this key.
+  Count count_through(uint64_t key) const;
+  // Appends every key at which a bucket begins or ends, or that some rows are known to have.
+  void append_landmarks(Vector<uint64_t>& keys) const;
 
  private:
   // The rows of one bucket or special key, which lie between two keys, inclusive.
@@ -58,8 +61,6 @@ class Distribution {
   void append(std::pair<uint64_t, uint64_t> range, uint64_t count);
   Bucket bucket_of(const Stretch& stretch) const;
   Bucket bucket_near(Place place, uint64_t key) const;
-  Place first_ending_above(uint64_t key) const;
-  Bounds<uint64_t> count_through(Place place, uint64_t key) const;
   Profile profile_at(Place place) const;
   bool is_guess(Place place, const Bounds<uint64_t>& count) const;
 

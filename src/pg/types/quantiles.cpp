@@ -1,3 +1,4 @@
+#include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe_cache.h"
@@ -23,6 +24,18 @@ QuantilesParameters parameters(ParameterList list) {
 constexpr std::array kOptions = {
     ClassOption{"buckets", ClassOption::Type::kInteger, QuantilesParameters::kDefaultBuckets}};
 
+// Null for a sketch with no values.
+Distribution* decoded(Arena* arena, const Stored<Quantiles>& stored) {
+  const Quantiles sketch = stored.load_or_empty();
+  return sketch.empty() ? nullptr : create<Distribution>(arena, arena, sketch);
+}
+
+// The elements that are not NULL, of an array of double precision.
+std::span<double> numbers_in(ArrayType* array) {
+  return {reinterpret_cast<double*>(ARR_DATA_PTR(array)),
+          (ARR_SIZE(array) - ARR_DATA_OFFSET(array)) / sizeof(double)};
+}
+
 // The distributions that one place in a query reads, perhaps for every row of a table.
 class Distributions {
  public:
@@ -41,11 +54,6 @@ class Distributions {
   }
 
  private:
-  static Distribution* decoded(Arena* arena, const Stored<Quantiles>& stored) {
-    const Quantiles sketch = stored.load_or_empty();
-    return sketch.empty() ? nullptr : create<Distribution>(arena, arena, sketch);
-  }
-
   ProbeCache cache_;
 };
 
@@ -67,9 +75,8 @@ std::optional<double> at(Call call, const Stored<Quantiles>& stored, double frac
 ArrayType* at_each(Call call, const Stored<Quantiles>& stored, NullableDatum fractions) {
   const Distribution* values = call.site<Distributions>().of(stored);
   ArrayType* answers = server([&] { return DatumGetArrayTypePCopy(fractions.value); });
-  const size_t count = (ARR_SIZE(answers) - ARR_DATA_OFFSET(answers)) / sizeof(double);
-  auto* each = reinterpret_cast<double*>(ARR_DATA_PTR(answers));
-  for (size_t i = 0; i < count; ++i) {
+  const std::span<double> each = numbers_in(answers);
+  for (size_t i = 0; i < each.size(); ++i) {
     poll_at(i);
     each[i] = value_at(values, each[i]).value_or(0);
   }
@@ -108,16 +115,33 @@ std::optional<double> mean(Call call, const Stored<Quantiles>& stored, double fr
   return values != nullptr ? std::optional(quantiles::mean(*values, span)) : std::nullopt;
 }
 
-std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
-  constexpr int32 kMostBars = 100'000;
-  check_range("bars", bars, 1, kMostBars);
+// A sketch with no values has no bars.
+template <class Divide>
+std::nullopt_t bar_rows(Call call, const Stored<Quantiles>& stored, Divide divide) {
   RowSet rows(call);
-  if (const Quantiles sketch = stored.load_or_empty(); !sketch.empty()) {
-    for (const Distribution::Bar& bar : Distribution(call_arena(), sketch).histogram(bars)) {
+  if (const Distribution* values = decoded(call_arena(), stored)) {
+    for (const quantiles::Bar& bar : divide(*values)) {
       rows.add(bar.low, bar.high, bar.count);
     }
   }
   return std::nullopt;
+}
+
+std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
+  check_range("bars", bars, 1, quantiles::kMostBars);
+  return bar_rows(call, stored,
+                  [&](const Distribution& values) { return even_bars(values, bars); });
+}
+
+std::nullopt_t histogram_between(Call call, const Stored<Quantiles>& stored, NullableDatum given) {
+  ArrayType* array = server([&] { return DatumGetArrayTypeP(given.value); });
+  if (array_contains_nulls(array)) {
+    throw Error(Fault::kNullParameter, "edges must not be NULL");
+  }
+  const std::span<const double> edges = numbers_in(array);
+  quantiles::check_edges(edges);
+  return bar_rows(call, stored,
+                  [&](const Distribution& values) { return bars_between(values, edges); });
 }
 
 NullableDatum info(Call call, const Stored<Quantiles>& stored) {
@@ -143,6 +167,7 @@ SKETCH_FUNCTION(quantiles_rank, rank)
 SKETCH_FUNCTION(quantiles_rank_bounds, rank_bounds)
 SKETCH_FUNCTION(quantiles_avg, mean)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
+SKETCH_FUNCTION(quantiles_histogram_between, histogram_between)
 SKETCH_FUNCTION(quantiles_info, info)
 
 }  // namespace sketch::pg::quantiles_binding
