@@ -57,6 +57,14 @@ SELECT (SELECT count(*) FROM quantiles_histogram(ms, '3')) AS literal,
   (SELECT count(*) FROM quantiles_histogram(ms, 3::smallint)) AS smallint,
   (SELECT count(*) FROM quantiles_histogram(ms, NULL)) AS of_null FROM built;
 
+CREATE VIEW pairs AS SELECT ms AS a, ms * 1.2 + i % 2 AS b FROM requests;
+SELECT round(lower_bound::numeric, 4) AS lower, round(estimate::numeric, 4) AS estimate, round(upper_bound::numeric, 4) AS upper,
+  (SELECT round(max(abs(lead)) / 50000.0, 4) FROM (SELECT sum(side) OVER (ORDER BY v) AS lead
+     FROM pairs, LATERAL (VALUES (a, 1), (b, -1)) both_sides (v, side)) leads) AS exact
+FROM (SELECT quantiles_add_agg(a) AS a, quantiles_add_agg(b) AS b FROM pairs) built, quantiles_distance(a, b);
+SELECT a, b, quantiles_distance(quantiles_add_all(NULL, a::float8[]), quantiles_add_all(NULL, b::float8[]))
+FROM (VALUES ('{1,2}', '{2,1,1,2}'), ('{1,2}', '{3}'), ('{1,2,3,4}', '{2,3,4,5,6}'), ('{inf,NaN}', '{NaN}'), ('{1}', '{}')) cases (a, b);
+
 -- The rank undoes the value, even in buckets that span many powers of two.
 SELECT round(quantiles_rank(q, quantiles_at(q, 0.5))::numeric, 2) AS rank
 FROM (SELECT quantiles_add_agg(i, 4) AS q FROM generate_series(1, 8000) i) coarse;

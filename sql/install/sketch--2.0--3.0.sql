@@ -232,3 +232,10 @@ CREATE FUNCTION quantiles_histogram(quantiles_argument, text)
   BEGIN ATOMIC SELECT * FROM quantiles_histogram($1::quantiles, $2::integer); END;
 COMMENT ON FUNCTION quantiles_histogram(quantiles_argument, text)
   IS 'bars of equal width, where neither argument has a type';
+
+CREATE FUNCTION quantiles_distance(a quantiles, b quantiles, OUT lower_bound double precision,
+    OUT estimate double precision, OUT upper_bound double precision)
+  STRICT IMMUTABLE PARALLEL SAFE COST 2000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_distance';
+COMMENT ON FUNCTION quantiles_distance(quantiles, quantiles)
+  IS 'the Kolmogorov-Smirnov distance, with bounds';

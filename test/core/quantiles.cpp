@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "checks.h"
+#include "core/quantiles/distance.h"
 #include "core/quantiles/mean.h"
 #include "exercise.h"
 #include "ranks.h"
@@ -124,6 +125,44 @@ TEST(Quantiles, BoundsHoldAndBytesAgreeAfterAnyMerges) {
       ASSERT_TRUE(exercise<Quantiles>(bytes_of(stored(merged))));
       check_answers(merged, values, buckets == 1024 ? shape.error : INFINITY);
       check_means(merged, values);
+    }
+  }
+}
+
+struct Drawn {
+  Drawn(Random& random, const Shape& shape, int count, int buckets)
+      : sketch(arena(), QuantilesParameters(buckets)) {
+    for (int i = 0; i < count; ++i) {
+      sketch.add_value(values.emplace_back(shape.draw(random)), 1);
+    }
+    sketch.settle();
+    std::sort(values.begin(), values.end(), is_before);
+  }
+
+  Quantiles sketch;
+  std::vector<double> values;
+};
+
+TEST(Quantiles, TheBoundsOfADistanceHoldBetweenAnyShapesAndSizes) {
+  Random random(2);
+  const auto draw = [&](const Shape& shape) {
+    return Drawn(random, shape, std::array{1, 300, 3000, 3000}[random.below(4)],
+                 std::array{2, 37, 1024, 1024}[random.below(4)]);
+  };
+  for (const Shape& shape : shapes()) {
+    for (int turn = 0; turn < 30; ++turn) {
+      SCOPED_TRACE(std::string(shape.name) + ", turn " + std::to_string(turn));
+      const Drawn a = draw(shape);
+      const Drawn b = draw(turn < std::ssize(shapes()) ? shapes()[turn] : shape);
+      const double exact = distance_between(a.values, b.values);
+      const auto [lower, estimate, upper] =
+          quantiles::distance({arena(), a.sketch}, {arena(), b.sketch});
+      ASSERT_TRUE(lower <= exact + 1e-15 && exact - 1e-15 <= upper);
+      ASSERT_TRUE(lower <= estimate && estimate <= upper);
+      ASSERT_TRUE(lower == upper || !a.sketch.is_small() || !b.sketch.is_small());
+      if (a.sketch.parameters().buckets == 1024 && b.sketch.parameters().buckets == 1024) {
+        ASSERT_NEAR(estimate, exact, 0.01);
+      }
     }
   }
 }

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "checks.h"
+#include "core/quantiles/distance.h"
 
 namespace sketch::test {
 namespace {
@@ -192,6 +193,16 @@ TEST(Ranks, ASmallSpikeAloneInATailHasNone) {
   });
   EXPECT_FALSE(sample.found->rank(29'876).estimate);
   EXPECT_EQ(sample.found->rank(25'000).estimate, rank_in(sample.values, 25'000));
+}
+
+TEST(Ranks, ASpikeThatOnlyOneSketchKnowsIsNoDistance) {
+  Random random(1);
+  const auto shape = [](Random& r) { return r.below(3) == 0 ? 1234.5 : std::exp(5 * normal(r)); };
+  const Sample exact(random, 1400, shape);
+  const Sample dense(random, 20'000, shape);
+  const auto [lower, estimate, upper] = quantiles::distance(*exact.found, *dense.found);
+  EXPECT_NEAR(estimate, distance_between(exact.values, dense.values), 0.01);
+  EXPECT_GT(upper - lower, 0.25);
 }
 
 TEST(RoundNumbers, EveryShortDecimalIsOneAndGivesItsValueBack) {

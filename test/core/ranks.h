@@ -15,4 +15,14 @@ inline double rank_in(const std::vector<double>& sorted, double value) {
   return static_cast<double>(end - sorted.begin()) / static_cast<double>(sorted.size());
 }
 
+inline double distance_between(const std::vector<double>& a, const std::vector<double>& b) {
+  double most = 0;
+  for (const auto* sorted : {&a, &b}) {
+    for (const double value : *sorted) {
+      most = std::max(most, std::abs(rank_in(a, value) - rank_in(b, value)));
+    }
+  }
+  return most;
+}
+
 }  // namespace sketch::test

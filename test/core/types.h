@@ -8,6 +8,7 @@
 #include "core/cuckoo/cuckoo.h"
 #include "core/foreign/systems.h"
 #include "core/hll/overlap.h"
+#include "core/quantiles/distance.h"
 #include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
 #include "core/topk/changes.h"
@@ -187,6 +188,7 @@ struct Entry<Quantiles> {
     insist(mean >= key_of(values.at(0).lower) &&
                (mean <= key_of(values.at(1).upper) || mean == quantiles::kNanKey),
            "the mean is not among the values");
+    insist(distance(values, values).estimate == 0, "a sketch differs from itself");
     const std::array edges = {-1.0, 0.0, 1.5, 1e9};
     for (const auto& bars : {even_bars(values, 7), bars_between(values, edges)}) {
       int64_t left = view.total();

@@ -309,6 +309,13 @@ CREATE FUNCTION quantiles_avg(quantiles, from_fraction double precision DEFAULT 
 COMMENT ON FUNCTION quantiles_avg(quantiles, double precision, double precision)
   IS 'the mean of the values between two fractions';
 
+CREATE FUNCTION quantiles_distance(a quantiles, b quantiles, OUT lower_bound double precision,
+    OUT estimate double precision, OUT upper_bound double precision)
+  STRICT IMMUTABLE PARALLEL SAFE COST 2000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_distance';
+COMMENT ON FUNCTION quantiles_distance(quantiles, quantiles)
+  IS 'the Kolmogorov-Smirnov distance, with bounds';
+
 CREATE FUNCTION quantiles_histogram(quantiles, bars integer DEFAULT 20)
   RETURNS TABLE (low double precision, high double precision, count bigint)
   STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20 SUPPORT sketch_list_support

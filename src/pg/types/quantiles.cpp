@@ -1,3 +1,4 @@
+#include "core/quantiles/distance.h"
 #include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
 #include "pg/generic/binding.h"
@@ -115,6 +116,16 @@ std::optional<double> mean(Call call, const Stored<Quantiles>& stored, double fr
   return values != nullptr ? std::optional(quantiles::mean(*values, span)) : std::nullopt;
 }
 
+NullableDatum distance(Call call, const Stored<Quantiles>& a, const Stored<Quantiles>& b) {
+  const Distribution* first = decoded(call_arena(), a);
+  const Distribution* second = decoded(call_arena(), b);
+  if (first == nullptr || second == nullptr) {
+    return to_datum(std::nullopt);
+  }
+  const quantiles::Bounds<double> found = quantiles::distance(*first, *second);
+  return make_row(call, found.lower, found.estimate, found.upper);
+}
+
 // A sketch with no values has no bars.
 template <class Divide>
 std::nullopt_t bar_rows(Call call, const Stored<Quantiles>& stored, Divide divide) {
@@ -166,6 +177,7 @@ SKETCH_FUNCTION(quantiles_bounds, bounds)
 SKETCH_FUNCTION(quantiles_rank, rank)
 SKETCH_FUNCTION(quantiles_rank_bounds, rank_bounds)
 SKETCH_FUNCTION(quantiles_avg, mean)
+SKETCH_FUNCTION(quantiles_distance, distance)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
 SKETCH_FUNCTION(quantiles_histogram_between, histogram_between)
 SKETCH_FUNCTION(quantiles_info, info)
