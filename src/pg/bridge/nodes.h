@@ -4,6 +4,8 @@
 // anywhere, and holds nothing that needs destroying.
 #pragma once
 
+#include <initializer_list>
+
 #include "pg/bridge/server.h"
 
 extern "C" {
@@ -40,6 +42,14 @@ class Each {
  private:
   const List* list_;
 };
+
+inline List* list_of(std::initializer_list<void*> nodes) {
+  List* list = NIL;
+  for (void* each : nodes) {
+    list = lappend(list, each);
+  }
+  return list;
+}
 
 // A relabeling, such as from a domain to its base type, leaves the value as it is.
 inline Expr* without_relabeling(Expr* expression) {

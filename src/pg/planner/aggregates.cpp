@@ -7,6 +7,7 @@ extern "C" {
 #include <catalog/pg_aggregate.h>
 #include <catalog/pg_proc.h>
 #include <commands/extension.h>
+#include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/catcache.h>
 #include <utils/lsyscache.h>
@@ -50,19 +51,19 @@ const OwnAggregate* description_of(const Aggref* call) {
   return OwnAggregate::find([&](const OwnAggregate& each) { return each.step == info.fn_addr; });
 }
 
-Oid oid_of(const OwnAggregate& aggregate, int arguments) {
+Oid callable_function(const char* name, int arguments, Oid result) {
   const Oid extension = get_extension_oid("sketch", true);
-  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(aggregate.name));
+  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(name));
   Oid found = InvalidOid;
   for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
     const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
-    if (function.pronargs == arguments &&
+    if (function.pronargs == arguments && (!OidIsValid(result) || function.prorettype == result) &&
         getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
       found = function.oid;
     }
   }
   ReleaseSysCacheList(namesakes);
-  return found;
+  return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
 }
 
 bool may_execute(Oid role, Oid function) {

@@ -12,9 +12,10 @@ List* distinct_aggregates(const PlannerInfo* root);
 // Null for an aggregate that is not ours.
 const OwnAggregate* description_of(const Aggref* call);
 
-// The aggregate's form with so many arguments, in whatever schema the extension is. It is
-// InvalidOid if this database lacks it.
-Oid oid_of(const OwnAggregate& aggregate, int arguments);
+// Our function or aggregate with this name and so many arguments, in whatever schema the extension
+// is. A type of result tells its forms apart. It is InvalidOid if this database lacks it, or the
+// user may not call it.
+Oid callable_function(const char* name, int arguments, Oid result = InvalidOid);
 
 bool may_execute(Oid role, Oid function);
 

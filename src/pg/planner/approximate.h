@@ -1,4 +1,4 @@
-// Answers count(DISTINCT x) with hll_count(x), but never with more than count(x).
+// Answers exact aggregates with sketches, where the settings ask for that and an estimate will do.
 #pragma once
 
 #include "pg/bridge/nodes.h"
@@ -7,6 +7,6 @@ namespace sketch::pg {
 
 // Changes the query in place, if it only reads and the database has the extension. It returns
 // whether it did.
-bool approximate_distinct_counts(MayRaise raise, Query* query);
+bool approximate_aggregates(MayRaise raise, Query* query);
 
 }  // namespace sketch::pg

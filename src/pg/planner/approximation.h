@@ -1,0 +1,28 @@
+// What the rewrite needs to know of an exact aggregate that a sketch can answer.
+#pragma once
+
+#include <initializer_list>
+
+#include "pg/planner/scope.h"
+
+namespace sketch::pg {
+
+struct Approximation {
+  // True for a call of this aggregate, while its setting is on.
+  bool (*is_wanted)(const Aggref* call);
+  // A new expression that estimates the call. It is null if the call has to stay as it is.
+  Expr* (*stand_in)(MayRaise raise, const Aggref* call, const Scope* scope);
+};
+
+extern const Approximation kDistinctCount;
+
+// A copy of the expression that the call aggregates.
+Expr* input_of(MayRaise, const Aggref* call);
+
+Expr* integer_constant(MayRaise, int32 value);
+
+// A call of a plain aggregate, on the same rows as the given call.
+Aggref* call_beside(MayRaise, const Aggref* call, Oid aggregate,
+                    std::initializer_list<Expr*> arguments);
+
+}  // namespace sketch::pg
