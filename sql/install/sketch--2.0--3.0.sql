@@ -239,3 +239,53 @@ CREATE FUNCTION quantiles_distance(a quantiles, b quantiles, OUT lower_bound dou
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_distance';
 COMMENT ON FUNCTION quantiles_distance(quantiles, quantiles)
   IS 'the Kolmogorov-Smirnov distance, with bounds';
+
+-- quantiles: the stand-ins for percentile_cont and percentile_disc
+
+CREATE FUNCTION quantiles_percentile_cont(quantiles, fraction double precision,
+    descending boolean) RETURNS double precision
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_cont';
+COMMENT ON FUNCTION quantiles_percentile_cont(quantiles, double precision, boolean)
+  IS 'implementation of an approximate percentile_cont';
+
+CREATE FUNCTION quantiles_percentile_cont(quantiles, fractions double precision[],
+    descending boolean) RETURNS double precision[]
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_cont_each';
+COMMENT ON FUNCTION quantiles_percentile_cont(quantiles, double precision[], boolean)
+  IS 'implementation of an approximate percentile_cont';
+
+CREATE FUNCTION quantiles_percentile_disc(quantiles, fraction double precision,
+    descending boolean) RETURNS double precision
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_disc';
+COMMENT ON FUNCTION quantiles_percentile_disc(quantiles, double precision, boolean)
+  IS 'implementation of an approximate percentile_disc';
+
+CREATE FUNCTION quantiles_percentile_disc(quantiles, fractions double precision[],
+    descending boolean) RETURNS double precision[]
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_disc_each';
+COMMENT ON FUNCTION quantiles_percentile_disc(quantiles, double precision[], boolean)
+  IS 'implementation of an approximate percentile_disc';
+
+CREATE FUNCTION quantiles_percentile_disc(quantiles, fraction double precision,
+    descending boolean, excesses quantiles) RETURNS bigint
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_disc_bigint';
+COMMENT ON FUNCTION quantiles_percentile_disc(quantiles, double precision, boolean, quantiles)
+  IS 'implementation of an approximate percentile_disc';
+
+CREATE FUNCTION quantiles_percentile_disc(quantiles, fractions double precision[],
+    descending boolean, excesses quantiles) RETURNS bigint[]
+  STRICT IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_percentile_disc_bigint_each';
+COMMENT ON FUNCTION quantiles_percentile_disc(quantiles, double precision[], boolean, quantiles)
+  IS 'implementation of an approximate percentile_disc';
+
+CREATE FUNCTION quantiles_excess(bigint) RETURNS double precision
+  STRICT IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_excess';
+COMMENT ON FUNCTION quantiles_excess(bigint)
+  IS 'implementation of an approximate percentile_disc, for values that a double would round';

@@ -24,7 +24,7 @@ create_upper_paths_hook_type earlier_upper_paths_hook = nullptr;
 
 PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo parameters) {
   const bool is_approximate =
-      settings::approximate_count_distinct && is_for_the_client(text) && guarded([&] {
+      settings::approximate_anything() && is_for_the_client(text) && guarded([&] {
         return server([&](MayRaise raise) { return approximate_aggregates(raise, query); });
       });
   PlannedStmt* planned =

@@ -15,7 +15,7 @@ namespace sketch::pg {
 namespace {
 
 const Approximation* approximation_of(const Aggref* call) {
-  for (const Approximation* each : {&kDistinctCount}) {
+  for (const Approximation* each : {&kDistinctCount, &kPercentile}) {
     if (each->is_wanted(call)) {
       return each;
     }

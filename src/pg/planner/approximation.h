@@ -15,6 +15,7 @@ struct Approximation {
 };
 
 extern const Approximation kDistinctCount;
+extern const Approximation kPercentile;
 
 // A copy of the expression that the call aggregates.
 Expr* input_of(MayRaise, const Aggref* call);

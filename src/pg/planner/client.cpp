@@ -66,7 +66,7 @@ const char* text_shown_by(const Node* command, const char* text) {
 // A prepared statement may be both shown and stored, and neither use may get the other's plan.
 void forget_plan_of(const Node* command) {
   const CachedPlanSource* prepared = prepared_statement_of(command);
-  if (settings::approximate_count_distinct && shown_text == nullptr && prepared != nullptr &&
+  if (settings::approximate_anything() && shown_text == nullptr && prepared != nullptr &&
       prepared->gplan != nullptr) {
     prepared->gplan->is_valid = false;
   }

@@ -41,9 +41,16 @@ bool has_two_bounds_alike(const Node* node) {
   return false;
 }
 
+// The subscripts are then free of any estimate.
+bool takes_fixed_elements(const Node* node) {
+  return IsA(node, SubscriptingRef) &&
+         !depends_on_rows(as(as<SubscriptingRef>(node)->refupperindexpr)) &&
+         !depends_on_rows(as(as<SubscriptingRef>(node)->reflowerindexpr));
+}
+
 // The result is near the exact one, and is 0 only where that is.
 bool picks_or_sums_its_operands(const Node* node) {
-  return IsA(node, MinMaxExpr) || is_guard_against_zero(node) ||
+  return IsA(node, MinMaxExpr) || is_guard_against_zero(node) || takes_fixed_elements(node) ||
          calls_built_in(node, {"avg", "max", "min", "sum"}) ||
          calls_built_in(node, {"first_value", "last_value", "lag", "lead"});
 }

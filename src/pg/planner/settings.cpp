@@ -14,6 +14,7 @@ bool enable_batch_scan = true;
 bool enable_index_scan = true;
 bool approximate_count_distinct = false;
 int approximate_log2m = 14;
+bool approximate_percentiles = false;
 
 namespace {
 
@@ -45,6 +46,11 @@ void define() {
       "sketch.approximate_log2m", "Sets the size of the hll that stands in for count(DISTINCT).",
       nullptr, &approximate_log2m, approximate_log2m, hll::kMinLog2m, hll::kMaxLog2m, PGC_USERSET,
       GUC_EXPLAIN, nullptr, forget_plans<approximate_log2m>, nullptr);
+  DefineCustomBoolVariable(
+      "sketch.approximate_percentiles",
+      "Answers percentile_cont and percentile_disc with estimates in a client's read-only queries.",
+      nullptr, &approximate_percentiles, approximate_percentiles, PGC_USERSET, GUC_EXPLAIN, nullptr,
+      forget_plans<approximate_percentiles>, nullptr);
 #if PG_VERSION_NUM >= 150000
   MarkGUCPrefixReserved("sketch");
 #else

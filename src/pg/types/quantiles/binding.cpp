@@ -1,17 +1,12 @@
+#include "pg/generic/binding.h"
 #include "core/quantiles/distance.h"
 #include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
-#include "pg/generic/binding.h"
 #include "pg/generic/probe_cache.h"
-
-extern "C" {
-#include <utils/array.h>
-}
+#include "pg/types/quantiles/arguments.h"
 
 namespace sketch::pg::quantiles_binding {
 namespace {
-
-using quantiles::Distribution;
 
 // [buckets]
 QuantilesParameters changed_parameters(ParameterList list, const QuantilesParameters& own) {
@@ -24,18 +19,6 @@ QuantilesParameters parameters(ParameterList list) {
 
 constexpr std::array kOptions = {
     ClassOption{"buckets", ClassOption::Type::kInteger, QuantilesParameters::kDefaultBuckets}};
-
-// Null for a sketch with no values.
-Distribution* decoded(Arena* arena, const Stored<Quantiles>& stored) {
-  const Quantiles sketch = stored.load_or_empty();
-  return sketch.empty() ? nullptr : create<Distribution>(arena, arena, sketch);
-}
-
-// The elements that are not NULL, of an array of double precision.
-std::span<double> numbers_in(ArrayType* array) {
-  return {reinterpret_cast<double*>(ARR_DATA_PTR(array)),
-          (ARR_SIZE(array) - ARR_DATA_OFFSET(array)) / sizeof(double)};
-}
 
 // The distributions that one place in a query reads, perhaps for every row of a table.
 class Distributions {
@@ -72,15 +55,10 @@ std::optional<double> at(Call call, const Stored<Quantiles>& stored, double frac
   return value_at(call.site<Distributions>().of(stored), fraction);
 }
 
-// The answers overwrite a copy of the fractions, so they keep its shape and its NULLs.
 ArrayType* at_each(Call call, const Stored<Quantiles>& stored, NullableDatum fractions) {
   const Distribution* values = call.site<Distributions>().of(stored);
-  ArrayType* answers = server([&] { return DatumGetArrayTypePCopy(fractions.value); });
-  const std::span<double> each = numbers_in(answers);
-  for (size_t i = 0; i < each.size(); ++i) {
-    poll_at(i);
-    each[i] = value_at(values, each[i]).value_or(0);
-  }
+  ArrayType* answers = answers_to(
+      fractions, [&](double fraction) { return value_at(values, fraction).value_or(0); });
   return values != nullptr ? answers : nullptr;
 }
 
