@@ -5,11 +5,9 @@ import re
 
 import pytest
 from database import Database
-from indexed import IndexSession, make_events, make_index
+from percentiles import ON, check_near, sorted_nothing
 from plans import Session, outcome_of
 
-ON = "LOAD 'sketch'; SET sketch.approximate_percentiles = on"
-RELATIVE_ERROR = 1 / 64
 # The first 900 rows have few enough values for an exact sketch.
 TABLES = """
     CREATE DOMAIN even AS int NOT NULL CHECK (VALUE % 2 = 0);
@@ -46,7 +44,7 @@ def db(cluster):
 
 @pytest.fixture
 def session(db):
-    session = Session(db, f"{ON}; SET auto_explain.log_verbose = on")
+    session = Session(db, ON)
     with session.connection:
         yield session
 
@@ -64,34 +62,12 @@ def calls_of(value):
     ]
 
 
-def sorted_nothing(session):
-    """True if sketches answered every percentile of the last statement."""
-    plan = json.dumps(session.nodes)
-    return "quantiles_percentile_" in plan and "WITHIN GROUP" not in plan
-
-
 def as_sent(database, query):
     """The columns' descriptions and their text, as a client gets them."""
     result = database.run(query).pgresult
     columns = range(result.nfields)
     rows = [[result.get_value(row, each) for each in columns] for row in range(result.ntuples)]
     return [(result.fname(each), result.ftype(each), result.fmod(each)) for each in columns], rows
-
-
-def is_near(found, exact):
-    if isinstance(exact, list | tuple):
-        return len(found) == len(exact) and all(map(is_near, found, exact))
-    try:
-        return found == exact or abs(found / exact - 1) <= RELATIVE_ERROR
-    except TypeError:
-        return False
-
-
-def check_near(db, session, query):
-    found, exact = session.rows(query), db.rows(query)
-    assert sorted_nothing(session)
-    assert found != exact
-    assert is_near(found, exact), (found, exact)
 
 
 @pytest.mark.parametrize("value", VALUES)
@@ -240,16 +216,43 @@ def test_each_setting_changes_only_its_own_aggregate(db, session):
     assert are_exact() == [True, False]
 
 
-def test_an_index_answers(cluster):
-    database = Database(cluster)
-    make_events(database)
-    make_index(database)
-    session = IndexSession(database)
-    session.run(f"{ON}; SET auto_explain.log_verbose = on")
-    calls = [
-        percentile("cont", 0.95, "ms"),
-        percentile("disc", "ARRAY[0.1, 0.5]", "ms DESC") + " FILTER (WHERE country = 'de')",
-    ]
-    query = f"SELECT at::date, {', '.join(calls)} FROM events GROUP BY 1 ORDER BY 1"
-    session.agree(query, at_least=0.9)
-    check_near(database, session, query)
+P95 = percentile("cont", 0.95, "ms")
+THREE = percentile("cont", "ARRAY[0.5, 0.9, 0.99]", "ms")
+BY_GROUP = f"(SELECT g, {P95} AS p, {THREE} AS ps FROM many GROUP BY g) groups"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT round(p::numeric, 2), p::int, p::numeric(18, 2), p / 1000 FROM {BY_GROUP} ORDER BY g",
+        f"SELECT ps[3] / ps[1], 1 / NULLIF(p, 0), ps[1:2] FROM {BY_GROUP} ORDER BY g",
+        f"SELECT unnest({THREE}) FROM many",
+        f"SELECT each FROM {BY_GROUP}, unnest(ps) each ORDER BY g, each",
+        f"SELECT p FROM {BY_GROUP} WHERE ps[1] > 100 ORDER BY p DESC LIMIT 3",
+        f"SELECT {THREE} FROM many WHERE g IN (SELECT g FROM {BY_GROUP} WHERE p > 100)",
+    ],
+)
+def test_a_percentile_that_is_shown_or_ranked_is_near(db, session, query):
+    check_near(db, session, query)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT i FROM many WHERE ms = (SELECT {percentile('disc', 0.95, 'ms')} FROM many)",
+        f"SELECT count(*) FROM many JOIN {BY_GROUP} USING (g) WHERE ms > p",
+        f"SELECT {P95} - {percentile('cont', 0.25, 'ms')}, {percentile('cont', 0.5, 'ms')} FROM many",
+        f"SELECT p FROM {BY_GROUP} WHERE ps[1] = ps[2] OR g = 1",
+        f"SELECT each FROM {BY_GROUP}, unnest(ps) each WHERE each <> p",
+        f"SELECT each FROM (SELECT unnest({THREE}) each FROM many) s GROUP BY each",
+        f"SELECT (ARRAY[1])[p::int] FROM {BY_GROUP}",
+        f"SELECT generate_series(1, p::int, 5000) FROM {BY_GROUP}",
+        f"SELECT 1 / ({percentile('cont', 0.5, 'ms / 2000')})::int FROM many",
+        f"SELECT 1 / p::numeric(20, 0) FROM {BY_GROUP}",
+        f"""SELECT {percentile("cont", "(g + 2)", "1")}
+            FROM {BY_GROUP} WHERE p > 1e6 GROUP BY g""",
+    ],
+)
+def test_a_percentile_that_is_tested_or_could_fail_is_exact(db, session, query):
+    assert session.outcome(query) == outcome_of(db, query)
+    assert not re.search(r"quantiles_add_agg\(\W*(many\.)?ms", json.dumps(session.nodes))

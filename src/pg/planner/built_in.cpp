@@ -58,6 +58,12 @@ std::string_view text_of_constant(const Node* node) {
   return OidOutputFunctionCall(output, as<Const>(node)->constvalue);
 }
 
+bool depends_on_rows(const Node* expression) {
+  return any_node(expression, [](const Node* node) {
+    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
+  });
+}
+
 bool is_guard_against_zero(const Node* node) {
   if (!IsA(node, NullIfExpr)) {
     return false;

@@ -22,6 +22,9 @@ const Node* without_casts(const Node* node);
 // The text of a constant, which is empty for any other node.
 std::string_view text_of_constant(const Node* node);
 
+// False for an expression of constants and parameters.
+bool depends_on_rows(const Node* expression);
+
 // NULLIF(x, 0) only guards a division, and an estimate is 0 only where the count is.
 bool is_guard_against_zero(const Node* node);
 

@@ -8,6 +8,7 @@
 extern "C" {
 #include <catalog/pg_type.h>
 #include <miscadmin.h>
+#include <parser/parse_coerce.h>
 #include <utils/lsyscache.h>
 }
 
@@ -89,6 +90,13 @@ bool is_safe_by_name(const Node* call) {
          calls_built_in(call, {"first_value", "last_value", "lag", "lead"});
 }
 
+// A constant fraction works for every group or for none, and any two numbers can be compared.
+bool is_safe_percentile(const Aggref* call) {
+  return calls_built_in(as(call), {"percentile_cont", "percentile_disc"}) &&
+         !depends_on_rows(as(call->aggdirectargs)) &&
+         TypeCategory(llast_oid(call->aggargtypes)) == TYPCATEGORY_NUMERIC;
+}
+
 // A second row is an error in a scalar subquery.
 bool is_safe_subquery(const SubLink* link) {
   const Query* query = as<Query>(link->subselect);
@@ -121,7 +129,12 @@ bool is_safe(const Node* node, const Query* query) {
     case T_CaseExpr:
     case T_CaseTestExpr:
     case T_CoalesceExpr:
+    case T_ArrayCoerceExpr:
       return true;
+    case T_SubscriptingRef:
+      return type_is_array(as<SubscriptingRef>(node)->refcontainertype);
+    case T_Aggref:
+      return is_safe_by_name(node) || is_safe_percentile(as<Aggref>(node));
     case T_MinMaxExpr:
       return !may_fail_to_compare(node, as<MinMaxExpr>(node)->args);
     case T_NullIfExpr:

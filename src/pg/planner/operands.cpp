@@ -13,12 +13,6 @@ namespace {
 
 bool is_inequality(const Node* call) { return calls_built_in(call, {"<", "<=", ">", ">="}); }
 
-bool depends_on_rows(const Node* expression) {
-  return any_node(expression, [](const Node* node) {
-    return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
-  });
-}
-
 // Adding such an operand, or multiplying by it, may be a subtraction in other words.
 bool may_be_negative(const Node* expression) {
   const Node* node = without_casts(expression);
@@ -51,7 +45,7 @@ bool takes_fixed_elements(const Node* node) {
 // The result is near the exact one, and is 0 only where that is.
 bool picks_or_sums_its_operands(const Node* node) {
   return IsA(node, MinMaxExpr) || is_guard_against_zero(node) || takes_fixed_elements(node) ||
-         calls_built_in(node, {"avg", "max", "min", "sum"}) ||
+         calls_built_in(node, {"avg", "max", "min", "sum", "unnest"}) ||
          calls_built_in(node, {"first_value", "last_value", "lag", "lead"});
 }
 
@@ -109,6 +103,7 @@ Use use_within(const Node* node, Use use) {
     case T_TargetEntry:
     case T_FromExpr:
     case T_JoinExpr:
+    case T_RangeTblFunction:
     case T_RelabelType:
     case T_CollateExpr:
     case T_CoalesceExpr:
@@ -127,7 +122,10 @@ Use use_within(const Node* node, Use use) {
     return use;
   }
   if ((has_one_operand && calls_built_in(node, {"int4", "int8"})) || is_cast_with_room(node)) {
-    return std::max(use, Use::kMeasured);
+    // Rounding may turn an estimate into a divisor of 0.
+    const Oid from = exprType(without_casts(as(linitial(as<FuncExpr>(node)->args))));
+    const bool rounds = from != INT8OID && from != INT4OID && from != INT2OID;
+    return rounds && use == Use::kMeasured ? Use::kExact : std::max(use, Use::kMeasured);
   }
   return use == Use::kShown && only_shows_its_operands(node) ? use : Use::kExact;
 }

@@ -75,6 +75,9 @@ List* sources_of(const Var* column, const Scope* scope) {
   for (const List* row : Each<List>(table->values_lists)) {
     found = with_column(found, row, column->varattno, level);
   }
+  for (const RangeTblFunction* each : Each<RangeTblFunction>(table->functions)) {
+    found = lappend(found, Placed::of(each->funcexpr, level));
+  }
 #if PG_VERSION_NUM >= 180000
   found = with_column(found, table->groupexprs, column->varattno, level);
 #endif

@@ -32,7 +32,7 @@ constexpr int kWholeRow = 0;
 // Each Placed expression that gives a query's column. A set operation has one for each branch.
 List* outputs_of(const Scope* scope, int column);
 
-// Each Placed expression whose value the column may have. A table's or a function's has none.
+// Each Placed expression that the column's value may come from. A table's column has none.
 List* sources_of(const Var* column, const Scope* scope);
 
 }  // namespace sketch::pg
