@@ -30,8 +30,19 @@ COUNTERS = [
     )
 ]
 
-# The setting may approximate this one. SQL allows it no OVER clause.
-GROUP_COUNTERS = [*COUNTERS, *[("count(DISTINCT {i}){tail}", "count(DISTINCT {n}){tail}")] * 3]
+PERCENTILES = [
+    "percentile_cont(0.7) WITHIN GROUP (ORDER BY {n} DESC){tail}",
+    "percentile_disc((SELECT 0.5)) WITHIN GROUP (ORDER BY ({n})::bigint){tail}",
+    "(percentile_disc(ARRAY[NULL, 0.9]) WITHIN GROUP (ORDER BY ({n})::amount){tail})[2]",
+]
+
+# These give a number for each group. The settings may approximate the server's own aggregates,
+# which SQL allows no OVER clause.
+GROUP_NUMBERS = [
+    *COUNTERS,
+    *[("count(DISTINCT {i}){tail}", "count(DISTINCT {n}){tail}")] * 3,
+    *((call, call) for call in PERCENTILES),
+]
 
 EXACT_FUNCTIONS = """
     CREATE AGGREGATE gathered(anycompatiblearray)

@@ -6,7 +6,7 @@ Every relation has a number k and a sketch s. Numbers run from 0 to 11, so that 
 import random
 from dataclasses import dataclass, replace
 
-from dialects import BUILDERS, COUNTERS, EXACT_FUNCTIONS, GROUP_COUNTERS, PROBES, Exact, Sketched
+from dialects import BUILDERS, COUNTERS, EXACT_FUNCTIONS, GROUP_NUMBERS, PROBES, Exact, Sketched
 from sketch_types import TYPES
 
 SETS, FACTS = 6, 2100
@@ -206,12 +206,12 @@ class Shapes:
             tail = self.maybe(lambda: f" FILTER (WHERE {test()})")
             pair = self.random.choice(pairs)
             text = self.dialect.write(pair, own(), tail=tail)
-            return text if pairs is GROUP_COUNTERS else text + tail
+            return text if pairs is GROUP_NUMBERS else text + tail
 
         key = (
             self.random.choice([f"{alias}.k", day, own()])
             if keys
-            else f"({call(GROUP_COUNTERS)})::int"
+            else f"({call(GROUP_NUMBERS)})::int"
         )
         table = self.random.choice(["facts", "facts", "parts"])
         text = f"SELECT {key} AS k, {call(BUILDERS[self.dialect.kind])} AS s FROM {table} {alias}"
@@ -219,7 +219,7 @@ class Shapes:
         if keys:
             text += self.random.choice([" GROUP BY 1"] * 3 + [" GROUP BY ROLLUP (1)"])
             text += self.maybe(
-                lambda: f" HAVING {call(GROUP_COUNTERS)} > {self.random.randrange(5)}"
+                lambda: f" HAVING {call(GROUP_NUMBERS)} > {self.random.randrange(5)}"
             )
         return text
 
@@ -314,8 +314,23 @@ class Shapes:
                 f"SELECT {inner.numbers[-1]} AS a, {answer} AS b FROM {tables}{self.where(inner)}"
             )
 
+        def panel():
+            # Nothing tests these aggregates, so the settings replace them.
+            tables, inner = self.tables(scope)
+            a, b = (
+                self.dialect.write(
+                    self.random.choice(GROUP_NUMBERS),
+                    f"({inner.numbers[-1]} + {self.number(inner)})",
+                    tail=self.maybe(lambda: f" FILTER (WHERE {self.condition(inner.deeper())})"),
+                )
+                for _ in range(2)
+            )
+            key = self.random.choice(["{}", "ROLLUP ({})"]).format(inner.numbers[-1])
+            grouping = self.maybe(lambda: f" GROUP BY {key}")
+            return f"SELECT ({a})::int AS a, ({b})::int AS b FROM {tables}{grouping}"
+
         if self.random.random() < 0.85:
-            return select(scope)
+            return select(scope) if self.random.random() < 0.8 else panel()
         operation = self.random.choice(["UNION", "INTERSECT", "EXCEPT ALL"])
         return f"({select(scope.deeper())}) {operation} ({select(scope.deeper())})"
 
@@ -326,7 +341,8 @@ class Shapes:
         if self.reads_indexed_tables:
             settings |= {"search_path": "indexed', 'public", "seq_page_cost": 1000}
         settings["enable_partitionwise_aggregate"] = self.random.random() < 0.2
-        settings["sketch.approximate_count_distinct"] = self.random.random() < 0.7
+        for setting in ["count_distinct", "percentiles"]:
+            settings[f"sketch.approximate_{setting}"] = self.random.random() < 0.7
         if self.random.random() < 0.1:
             free = ["parallel_setup_cost", "parallel_tuple_cost", "min_parallel_table_scan_size"]
             settings |= dict.fromkeys(free, 0) | {"max_parallel_workers_per_gather": 2}
@@ -415,62 +431,4 @@ class Shapes:
             """MERGE INTO target USING {source} ON source.k = target.k
                WHEN MATCHED AND {test} THEN UPDATE {set}
                WHEN NOT MATCHED THEN INSERT VALUES (source.k, source.s)""".format
-        )
-
-
-class CountShapes(Shapes):
-    """Passes a count of 420 items up through queries of many shapes, as n, beside a number k."""
-
-    def __init__(self, seed):
-        super().__init__(seed, None)
-
-    def counted(self):
-        table = self.random.choice(["facts", "parts"])
-        item = self.random.choice(["at", "at::text", "(k, at)"])
-        return self.random.choice(
-            [
-                f"SELECT k, count(DISTINCT {item}) AS n FROM {table} GROUP BY k",
-                f"SELECT k, (SELECT count(DISTINCT {item})) AS n FROM {table} GROUP BY k",
-                f"SELECT 1 AS k, count(DISTINCT {item}) FILTER (WHERE k = 1) AS n FROM {table}",
-                f"""SELECT id AS k, (SELECT count(DISTINCT {item}) FROM {table} WHERE k = id) AS n
-                    FROM sets WHERE id < 5""",
-            ]
-        )
-
-    def passed_up(self, depth):
-        if depth == 0:
-            return self.counted()
-        inner, r = self.passed_up(depth - 1), self.name()
-        join = self.random.choice(["JOIN", "LEFT JOIN", "FULL JOIN"])
-        how = self.random.choice(["", "MATERIALIZED", "NOT MATERIALIZED"])
-        return self.random.choice(
-            [
-                f"SELECT k, n FROM (SELECT n, 0 AS z, k FROM ({inner}) a OFFSET 0) b",
-                f"SELECT k, coalesce(n, 0)::numeric AS n FROM ({inner}) a",
-                f"SELECT k, CASE k WHEN 9 THEN 0 ELSE n END AS n FROM ({inner}) a",
-                f"SELECT j.k, j.n FROM ((SELECT 1 AS k) a {join} ({inner}) b USING (k)) j",
-                f"SELECT k, m AS n FROM ({inner}) a, LATERAL (SELECT (SELECT n) AS m) b",
-                f"SELECT k, m AS n FROM ({inner}) a, LATERAL (VALUES (n), (NULL)) b (m)",
-                f"SELECT k, max(n) AS n FROM ({inner}) a GROUP BY ROLLUP (k)",
-                f"SELECT k, n FROM ({inner}) a GROUP BY n, k",
-                f"SELECT k, first_value(n) OVER (PARTITION BY k ORDER BY k) AS n FROM ({inner}) a",
-                f"SELECT 7 AS k, 0 AS n UNION ALL ({inner})",
-                f"({inner}) UNION SELECT 7, 0 ORDER BY 2",
-                f"WITH {r} AS {how} ({inner}) SELECT k, n FROM (TABLE {r} UNION ALL TABLE {r}) a",
-                f"""WITH RECURSIVE {r} AS (({inner})
-                    UNION ALL SELECT k + 10, n FROM {r} WHERE k < 5) TABLE {r}""",
-            ]
-        )
-
-    def shown_tested_and_guarding(self):
-        source = f"FROM ({self.passed_up(self.random.randrange(5))}) top"
-        tests = ["n = 420", "NOT n <> 420", "n IN (SELECT 420)", "n - 420 = 0", "n >= 420 + 0 * k"]
-        # None of these is immutable, or the planner would work it out where k is a constant.
-        failing = self.random.choice(
-            ["(k || user)::int", "current_setting('x' || k)", "(SELECT id FROM sets)"]
-        )
-        return (
-            f"SELECT n {source}",
-            f"SELECT k, n {source} WHERE {self.random.choice(tests)}",
-            f"SELECT {failing} {source} WHERE n > 0 AND n < 420",
         )

@@ -1,4 +1,6 @@
-"""sketch.approximate_count_distinct changes a client's own reads, and nothing else."""
+"""The approximating settings change a client's own reads, and nothing else."""
+
+from dataclasses import dataclass
 
 import manual
 import pytest
@@ -6,6 +8,8 @@ from cluster import Cluster
 from database import Database
 
 EXACT = 5000
+# The median of i * i + 7.
+MEDIAN = 2500**2 + 7
 COUNT = "SELECT count(DISTINCT i) FROM t"
 FILL = f"CREATE TABLE t AS SELECT generate_series(1, {EXACT}) AS i FROM generate_series(1, 2)"
 
@@ -16,6 +20,7 @@ def turn_on(database):
         "session_preload_libraries = sketch",
         "sketch.approximate_count_distinct = on",
         "sketch.approximate_log2m = 8",
+        "sketch.approximate_percentiles = on",
     ]:
         database.run(f"ALTER DATABASE {database.name} SET {setting}")
     database.reconnect()
@@ -33,6 +38,26 @@ def estimate(db):
     return count
 
 
+@dataclass(frozen=True)
+class Swapped:
+    call: str
+    exact: int
+    estimate: int
+
+    def within(self, statement):
+        """The statement, with this call in the place of its count."""
+        return statement.replace("count(DISTINCT i)", self.call)
+
+
+@pytest.fixture(params=["count", "percentile"])
+def swapped(request, db, estimate):
+    if request.param == "count":
+        return Swapped("count(DISTINCT i)", EXACT, estimate)
+    near = db.value("SELECT aside.quantiles_at(aside.quantiles_add_agg(i * i + 7), 0.5) FROM t")
+    assert near != MEDIAN
+    return Swapped("percentile_disc(0.5) WITHIN GROUP (ORDER BY (i * i + 7)::bigint)", MEDIAN, near)
+
+
 @pytest.mark.parametrize(
     "query",
     [
@@ -41,17 +66,20 @@ def estimate(db):
         f"SELECT * FROM ({COUNT}) counted",
         f"WITH counted AS MATERIALIZED ({COUNT}) TABLE counted",
         f"CREATE VIEW counted AS {COUNT}; TABLE counted",
-        """SELECT count(DISTINCT i ORDER BY i) FILTER (WHERE i > 0)
-            FROM t HAVING count(DISTINCT i) > 9""",
+        "SELECT count(DISTINCT i) FILTER (WHERE i > 0) FROM t HAVING count(DISTINCT i) > 9",
         f"PREPARE q AS {COUNT}; EXECUTE q",
         f"BEGIN; DECLARE c CURSOR FOR {COUNT}; FETCH c",
     ],
 )
-def test_a_clients_read_is_approximate(db, estimate, query):
-    *before, last = query.split(";")
+def test_a_clients_read_is_approximate(db, swapped, query):
+    *before, last = swapped.within(query).split(";")
     for statement in before:
         db.run(statement)
-    assert db.value(last) == estimate
+    assert db.value(last) == swapped.estimate
+
+
+def test_an_order_within_a_count_is_dropped(db, estimate):
+    assert db.value("SELECT count(DISTINCT i ORDER BY i) FROM t") == estimate
 
 
 @pytest.mark.parametrize(
@@ -72,9 +100,9 @@ def test_a_clients_read_is_approximate(db, estimate, query):
             BEGIN INSERT INTO kept VALUES (n); END $$""",
     ],
 )
-def test_what_is_stored_is_exact(db, estimate, statement):
-    db.run(statement)
-    assert db.value("TABLE kept") == EXACT
+def test_what_is_stored_is_exact(db, swapped, statement):
+    db.run(swapped.within(statement))
+    assert db.value("TABLE kept") == swapped.exact
 
 
 @pytest.mark.parametrize(
@@ -86,9 +114,10 @@ def test_what_is_stored_is_exact(db, estimate, statement):
         f"bigint LANGUAGE plpgsql STABLE AS 'BEGIN RETURN ({COUNT}); END'",
     ],
 )
-def test_sql_within_a_function_is_exact(db, estimate, definition):
-    db.run(f"CREATE FUNCTION counted() RETURNS {definition}")
-    assert db.row(f"SELECT *, ({COUNT}) FROM counted()") == (EXACT, estimate)
+def test_sql_within_a_function_is_exact(db, swapped, definition):
+    db.run(swapped.within(f"CREATE FUNCTION counted() RETURNS {definition}"))
+    both = db.row(swapped.within(f"SELECT *, ({COUNT}) FROM counted()"))
+    assert both == (swapped.exact, swapped.estimate)
 
 
 def test_a_policy_counts_exactly(db, estimate):
@@ -114,11 +143,12 @@ def test_a_table_with_a_foreign_part_is_counted_exactly(db, estimate):
     assert db.value("SELECT count(DISTINCT i) FROM ONLY t") == estimate
 
 
-def test_a_prepared_statement_is_shown_and_stored_by_different_plans(db, estimate):
-    db.run(f"PREPARE q AS {COUNT}")
-    assert db.value("EXECUTE q") == estimate
+def test_a_prepared_statement_is_shown_and_stored_by_different_plans(db, swapped):
+    db.run(f"SET sketch.approximate_count_distinct = {'count' in swapped.call}")
+    db.run(swapped.within(f"PREPARE q AS {COUNT}"))
+    assert db.value("EXECUTE q") == swapped.estimate
     db.run("CREATE TABLE kept AS EXECUTE q")
-    assert (db.value("TABLE kept"), db.value("EXECUTE q")) == (EXACT, estimate)
+    assert (db.value("TABLE kept"), db.value("EXECUTE q")) == (swapped.exact, swapped.estimate)
 
 
 def test_a_cached_plan_follows_the_settings(db, estimate):
@@ -151,21 +181,29 @@ def test_it_is_off_by_default(db):
     db.run(f"{FILL}; SELECT hll_empty()")
     assert db.value(COUNT) == EXACT
     assert db.value("SHOW sketch.approximate_log2m") == "14"
+    assert db.value("SHOW sketch.approximate_percentiles") == "off"
 
 
-def test_nothing_changes_without_the_extension(cluster):
-    database = Database(cluster, extensions=())
+@pytest.mark.parametrize("extensions", [[], ["sketch VERSION '1.0'"], ["sketch VERSION '2.0'"]])
+def test_nothing_changes_without_the_functions(cluster, extensions):
+    database = Database(cluster, extensions=extensions)
     database.run(FILL)
     turn_on(database)
-    assert database.value(COUNT) == EXACT
+    assert (
+        database.value("SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY i * i + 7) FROM t")
+        == MEDIAN
+    )
+    assert (database.value(COUNT) == EXACT) == (not extensions)
 
 
-def test_a_cached_plan_follows_the_role(db, estimate):
-    db.run(f"""CREATE ROLE plain_{db.name}; GRANT SELECT ON t TO public; PREPARE q AS {COUNT};
-               REVOKE ALL ON FUNCTION aside.hll_count(anycompatible, int) FROM public""")
-    assert db.value("EXECUTE q") == estimate
+def test_a_cached_plan_follows_the_role(db, swapped):
+    db.run(f"""CREATE ROLE plain_{db.name}; GRANT SELECT ON t TO public;
+               PREPARE q AS {swapped.within(COUNT)};
+               REVOKE ALL ON FUNCTION aside.hll_count(anycompatible, int), aside.quantiles_excess
+               FROM public""")
+    assert db.value("EXECUTE q") == swapped.estimate
     db.run(f"SET ROLE plain_{db.name}")
-    assert db.value("EXECUTE q") == EXACT
+    assert db.value("EXECUTE q") == swapped.exact
 
 
 @pytest.mark.parametrize("name", ["postgres_fdw", "reports", ""])

@@ -7,8 +7,9 @@ import pytest
 from calls import all_calls
 from database import Database
 from dialects import ITEMS, Exact, Sketched
+from estimate_shapes import AGGREGATES, READINGS, EstimateShapes
 from psycopg import errors
-from shapes import CountShapes, Shapes, schema
+from shapes import Shapes, schema
 from sketch_types import ENTRIES, TYPES
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
@@ -66,21 +67,28 @@ def test_every_shape_gives_the_exact_answer(db, item):
     )
 
 
-def test_a_count_in_any_shape_is_approximate_if_shown_and_exact_if_tested(db):
-    for statement in schema("{}"):
+@pytest.mark.parametrize(("setting", "aggregate"), AGGREGATES.items())
+def test_an_aggregate_in_any_shape_is_approximate_if_shown_and_exact_if_tested(
+    db, setting, aggregate
+):
+    for statement in [*schema("{}"), READINGS]:
         db.run(statement)
     oracle = db.connect()
     db.run("LOAD 'sketch'; SET sketch.approximate_log2m = 4")
+    estimates = 0
     for seed in range(FIRST_SEED, FIRST_SEED + 3 * QUERIES):
-        shapes = CountShapes(seed)
-        settings = f"{shapes.settings()}; SET LOCAL sketch.approximate_count_distinct = on"
+        shapes = EstimateShapes(seed, aggregate)
+        settings = f"{shapes.settings()}; SET LOCAL sketch.approximate_{setting} = on"
         shown, tested, guarding = shapes.shown_tested_and_guarding()
         plan = str(answer(db.connection, [settings, f"EXPLAIN VERBOSE {shown}"]))
         tests_equality = "GROUP BY n" in shown or "UNION SELECT" in shown
-        assert ("hll_count(" in plan) != tests_equality, shown
-        assert 0 < max(n or 0 for (n,) in answer(db.connection, [settings, shown])) <= 420, shown
+        assert (aggregate.stand_in in plan) != tests_equality, shown
+        found = {n or 0 for (n,) in answer(db.connection, [settings, shown])}
+        assert 0 < max(found) <= aggregate.exact, shown
+        estimates += bool(found - {0, aggregate.exact})
         assert answer(db.connection, [settings, tested]) == answer(oracle, [tested]) != [], tested
         assert answer(db.connection, [settings, guarding]) == [], guarding
+    assert estimates > QUERIES
 
 
 def test_some_shapes_are_answered_by_an_index(db):
