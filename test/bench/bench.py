@@ -19,6 +19,7 @@ import rows_hll
 import rows_index
 import rows_migration
 import rows_overlap
+import rows_percentiles
 import rows_probe
 import rows_quantiles
 import rows_scaling
@@ -37,6 +38,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "no-gain": rows_harmless.times,
     "scan-memory": rows_harmless.memory,
     "approximate": rows_scan.approximate,
+    "percentiles": rows_percentiles.rewritten,
     "index": rows_index.queries,
     "index-writes": rows_index.writes,
     "index-no-gain": rows_index.no_gain,

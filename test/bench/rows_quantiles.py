@@ -28,6 +28,7 @@ CALLS = {
     TDIGEST: ("tdigest(v, 100)", f"tdigest_percentile(s, {WANTED})"),
 }
 VALUES_IN_A_PART = 5000
+SPANS = [(0.0, 1.0), (0.01, 0.99), (0.1, 0.9), (0.25, 0.75), (0.0, 0.5), (0.95, 1.0)]
 
 
 class Parts:
@@ -54,6 +55,16 @@ class Parts:
             )
         found = self.database.value(self.merge.sql)
         return [abs(each / truth - 1) for each, truth in zip(found, exact, strict=True)]
+
+    def error_of_mean(self, low: float, high: float) -> float:
+        rows = self.database.value(f"SELECT count(*) FROM {self.values}")
+        part = f"ORDER BY v OFFSET {round(low * rows)} LIMIT {round((high - low) * rows)}"
+        with self.database.settings(EXACT_SETTINGS):
+            exact = self.database.value(f"SELECT avg(v) FROM (TABLE {self.values} {part}) part")
+        found = self.database.value(
+            f"SELECT quantiles_avg(quantiles_union_agg(s), {low}, {high}) FROM {self.table}"
+        )
+        return float(abs(found / exact - 1))
 
     def mean_bytes(self) -> float:
         return float(self.database.value(f"SELECT avg(pg_column_size(s)) FROM {self.table}"))
@@ -128,6 +139,16 @@ def latencies(workload: Workload) -> Section:
         target = at_most(100 * worst, limit, "%") if limit else None
         return Row(work, f"{worst:.3%}", target, of_peer([f"{each:.3%}" for each in others]))
 
+    shapes = {
+        name: all_parts(workload.server, name, value, max(count // 10, 2))
+        for name, value in SHAPES.items()
+    }
+
+    def means_row(work: str, spans: list[tuple[float, float]]) -> Row:
+        every = [ours, *(parts[0] for parts in shapes.values())]
+        worst = max(each.error_of_mean(*span) for each in every for span in spans)
+        return Row(work, f"{worst:.4%}", at_most(100 * worst, 0.1, "%"))
+
     return Section(
         "Percentiles",
         f"""{count:,} stored sketches, each of {VALUES_IN_A_PART:,} log-normal latencies with a σ
@@ -151,12 +172,8 @@ def latencies(workload: Workload) -> Section:
             *building(workload, ours, peers),
             *whole_latencies(workload, count),
             error_row("the error", [ours, *peers], 0.2),
-            *(
-                error_row(
-                    f"the error on {name} data",
-                    all_parts(workload.server, name, value, max(count // 10, 2)),
-                )
-                for name, value in SHAPES.items()
-            ),
+            *(error_row(f"the error on {name} data", parts) for name, parts in shapes.items()),
+            means_row("the error of the mean, on the worst of all these shapes", SPANS[:1]),
+            means_row("the same for five trimmed means", SPANS[1:]),
         ],
     )

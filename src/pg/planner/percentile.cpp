@@ -54,7 +54,7 @@ struct SortedType {
 
 Expr* cast_to(MayRaise, Expr* value, Oid type, int32 modifier = -1) {
   return as<Expr>(coerce_to_target_type(nullptr, as(value), exprType(as(value)), type, modifier,
-                                        COERCION_ASSIGNMENT, COERCE_IMPLICIT_CAST, -1));
+                                        COERCION_ASSIGNMENT, COERCE_EXPLICIT_CAST, -1));
 }
 
 // A domain's constraints are not checked, since the exact aggregate checks none.
@@ -75,7 +75,7 @@ Expr* each_as_sorted_type(MayRaise raise, Expr* answers, const SortedType& type)
   cast->elemexpr = as_sorted_type(raise, as<Expr>(element), type);
   cast->resulttype = get_array_type(type.declared);
   cast->resulttypmod = -1;
-  cast->coerceformat = COERCE_IMPLICIT_CAST;
+  cast->coerceformat = COERCE_EXPLICIT_CAST;
   cast->location = -1;
   return as<Expr>(cast);
 }
