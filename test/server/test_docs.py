@@ -41,6 +41,33 @@ def test_de_duplicating_keeps_rows_with_no_key(sample):
     assert sample.value("SELECT count(*) FROM first_views WHERE user_id IS NULL") == 2
 
 
+def test_the_error_budget_and_the_drift_are_those_of_exact_sql(sample):
+    (budget,) = manual.examples("docs/recipes.md", "An SLO and its error budget")
+    (drift,) = manual.examples("docs/recipes.md", "An alert on drift")
+    *setup, report, _ = budget.code.split(";")
+    sample.run(";".join(setup))
+    for day, in_time, at_least, at_most in sample.rows(report):
+        today, month = sample.row(f"""
+            SELECT avg((took <= '0.5 s')::int) FILTER (WHERE at::date = '{day}'),
+                   avg((took > '0.5 s')::int)
+            FROM requests WHERE '{day}' - at::date BETWEEN 0 AND 29""")
+        assert abs(in_time - 100 * today) < 0.1
+        assert at_least <= round(10_000 * month) <= at_most
+    exact = sample.rows("""
+        SELECT day, max(abs(lead))::float8 FROM latencies, LATERAL (
+          SELECT count(*) FILTER (WHERE is_today) OVER below / sum(is_today::int) OVER ()::numeric
+            - count(*) FILTER (WHERE NOT is_today) OVER below
+              / nullif(sum((NOT is_today)::int) OVER (), 0)::numeric AS lead
+          FROM (SELECT took, at >= day AS is_today FROM requests
+                WHERE at >= day - 7 AND at < day + 1) week
+          WINDOW below AS (ORDER BY took)) leads
+        WHERE day >= '2025-02-01' GROUP BY day""")
+    drifted = {
+        day: pytest.approx(distance, abs=0.002) for day, distance in exact if distance > 0.04
+    }
+    assert {day: float(distance) for day, distance in sample.rows(drift.code)} == drifted != {}
+
+
 def reference_lines():
     lines = manual.read("docs/reference.md").splitlines()
     return [re.sub(r"\bT_", f"{kind}_", line) for line in lines for kind in TYPES]
