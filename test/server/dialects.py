@@ -31,9 +31,12 @@ COUNTERS = [
 ]
 
 PERCENTILES = [
-    "percentile_cont(0.7) WITHIN GROUP (ORDER BY {n} DESC){tail}",
-    "percentile_disc((SELECT 0.5)) WITHIN GROUP (ORDER BY ({n})::bigint){tail}",
-    "(percentile_disc(ARRAY[NULL, 0.9]) WITHIN GROUP (ORDER BY ({n})::amount){tail})[2]",
+    (call, call)
+    for call in (
+        "percentile_cont(0.7) WITHIN GROUP (ORDER BY {n} DESC){tail}",
+        "percentile_disc((SELECT 0.5)) WITHIN GROUP (ORDER BY ({n})::bigint){tail}",
+        "(percentile_disc(ARRAY[NULL, 0.9]) WITHIN GROUP (ORDER BY ({n})::amount){tail})[2]",
+    )
 ]
 
 # These give a number for each group. The settings may approximate the server's own aggregates,
@@ -41,7 +44,7 @@ PERCENTILES = [
 GROUP_NUMBERS = [
     *COUNTERS,
     *[("count(DISTINCT {i}){tail}", "count(DISTINCT {n}){tail}")] * 3,
-    *((call, call) for call in PERCENTILES),
+    *PERCENTILES,
 ]
 
 EXACT_FUNCTIONS = """

@@ -6,7 +6,16 @@ Every relation has a number k and a sketch s. Numbers run from 0 to 11, so that 
 import random
 from dataclasses import dataclass, replace
 
-from dialects import BUILDERS, COUNTERS, EXACT_FUNCTIONS, GROUP_NUMBERS, PROBES, Exact, Sketched
+from dialects import (
+    BUILDERS,
+    COUNTERS,
+    EXACT_FUNCTIONS,
+    GROUP_NUMBERS,
+    PERCENTILES,
+    PROBES,
+    Exact,
+    Sketched,
+)
 from sketch_types import TYPES
 
 SETS, FACTS = 6, 2100
@@ -314,25 +323,30 @@ class Shapes:
                 f"SELECT {inner.numbers[-1]} AS a, {answer} AS b FROM {tables}{self.where(inner)}"
             )
 
-        def panel():
-            # Nothing tests these aggregates, so the settings replace them.
-            tables, inner = self.tables(scope)
-            a, b = (
-                self.dialect.write(
-                    self.random.choice(GROUP_NUMBERS),
-                    f"({inner.numbers[-1]} + {self.number(inner)})",
-                    tail=self.maybe(lambda: f" FILTER (WHERE {self.condition(inner.deeper())})"),
-                )
-                for _ in range(2)
-            )
-            key = self.random.choice(["{}", "ROLLUP ({})"]).format(inner.numbers[-1])
-            grouping = self.maybe(lambda: f" GROUP BY {key}")
-            return f"SELECT ({a})::int AS a, ({b})::int AS b FROM {tables}{grouping}"
-
         if self.random.random() < 0.85:
-            return select(scope) if self.random.random() < 0.8 else panel()
+            return select(scope)
         operation = self.random.choice(["UNION", "INTERSECT", "EXCEPT ALL"])
         return f"({select(scope.deeper())}) {operation} ({select(scope.deeper())})"
+
+    def panel(self, scope):
+        """The same, from aggregates that nothing tests. So the settings replace them."""
+        tables, inner = self.tables(replace(scope, depth=2))
+        own = inner.numbers[-1]
+
+        def call(pairs):
+            tail = self.maybe(lambda: f" FILTER (WHERE {self.condition(inner.deeper())})")
+            value = f"({own} + {self.number(inner)})"
+            return f"({self.dialect.write(self.random.choice(pairs), value, tail=tail)})::int"
+
+        key = self.random.choice(["{}", "ROLLUP ({})"]).format(own)
+        grouping = self.maybe(lambda: f" GROUP BY {key}")
+        return (
+            f"SELECT {call(PERCENTILES)} AS a, {call(GROUP_NUMBERS)} AS b FROM {tables}{grouping}"
+        )
+
+    def read(self, scope):
+        """A query that goes straight to the client."""
+        return self.panel(scope) if self.random.random() < 0.35 else self.query(scope)
 
     def settings(self):
         off = self.random.sample(SWITCHES, self.random.randrange(3))
@@ -355,20 +369,20 @@ class Shapes:
         return [self.settings(), *self.one_of(*uses)]
 
     def plain(self):
-        return [self.query(Scope())]
+        return [self.read(Scope())]
 
     def prepared(self):
         scope = Scope(("$1",), ("$2",), visits=3)
         first = f"NULL::{self.dialect.type}"
         return [
             "SET LOCAL plan_cache_mode = force_generic_plan",
-            f"PREPARE q (int, {self.dialect.type}) AS {self.query(scope)}",
+            f"PREPARE q (int, {self.dialect.type}) AS {self.read(scope)}",
             *(f"EXECUTE q({n}, {self.dialect.add(first, n)})" for n in (1, 2, 3)),
         ]
 
     def view(self):
         barrier = self.random.random() < 0.5
-        view = f"CREATE VIEW v WITH (security_barrier = {barrier}) AS {self.query(Scope())}"
+        view = f"CREATE VIEW v WITH (security_barrier = {barrier}) AS {self.read(Scope())}"
         return [view, "SELECT * FROM v WHERE a <> 2"]
 
     def inlined(self):
@@ -395,7 +409,7 @@ class Shapes:
         ]
 
     def cursor(self):
-        declare = f"DECLARE c SCROLL CURSOR FOR {self.query(Scope())}"
+        declare = f"DECLARE c SCROLL CURSOR FOR {self.read(Scope())}"
         return [declare, "FETCH ALL c", "FETCH BACKWARD ALL c", "MOVE ABSOLUTE 0 c", "FETCH ALL c"]
 
     def change(self, statement):

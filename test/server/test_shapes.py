@@ -91,20 +91,28 @@ def test_an_aggregate_in_any_shape_is_approximate_if_shown_and_exact_if_tested(
     assert estimates > QUERIES
 
 
-def test_some_shapes_are_answered_by_an_index(db):
+WORK_DONE = {
+    "an index": """SELECT sum(pg_stat_get_xact_numscans(indexrelid)) FROM pg_index, pg_class c
+                   WHERE c.oid = indexrelid AND relnamespace = 'indexed'::regnamespace""",
+    "an approximate percentile": """SELECT coalesce(sum(calls), 0) FROM pg_stat_xact_user_functions
+                                    WHERE funcname ~ '^quantiles_percentile_'""",
+}
+
+
+@pytest.mark.parametrize("feature", WORK_DONE)
+def test_some_shapes_are_answered_by(db, feature):
     for statement in schema("{}"):
         db.run(statement)
-    counts = "SELECT sum(pg_stat_get_xact_numscans(indexrelid)) FROM pg_index, pg_class c"
-    counts += " WHERE c.oid = indexrelid AND relnamespace = 'indexed'::regnamespace"
-    scans = 0
+    db.run("LOAD 'sketch'; SET track_functions = 'all'")
+    answered = 0
     for seed in range(QUERIES):
         db.run("DEALLOCATE ALL")
         with db.connection.transaction(force_rollback=True):
-            before = db.value(counts)
+            before = db.value(WORK_DONE[feature])
             for statement in statements_of(seed, Sketched, "{}", version=0):
                 db.connection.execute(statement, prepare=False)
-            scans += db.value(counts) > before
-    assert scans >= 5
+            answered += db.value(WORK_DONE[feature]) > before
+    assert answered >= 5
 
 
 def test_every_aggregate_and_probe_takes_part(db):
