@@ -45,7 +45,8 @@ SERIES_LIMIT = f"""
     SELECT DATE_TRUNC('day', at) AS at, country AS country, {P95} AS "p95" FROM public.events
     JOIN (SELECT country AS country__, {P95} AS mme_inner__ FROM public.events WHERE {DAYS}
           GROUP BY country ORDER BY mme_inner__ DESC LIMIT 5) AS series_limit ON country = country__
-    WHERE {DAYS} GROUP BY DATE_TRUNC('day', at), country ORDER BY 1, 2 LIMIT 10000"""
+    WHERE at >= TO_TIMESTAMP('2025-10-24 00:00:00.000000', 'YYYY-MM-DD HH24:MI:SS.US')
+    GROUP BY DATE_TRUNC('day', at), country ORDER BY 1, 2 LIMIT 10000"""
 DJANGO = """
     SELECT DATE_TRUNC(%s, "events"."at" AT TIME ZONE %s) AS "day",
       COALESCE(PERCENTILE_CONT(%s) WITHIN GROUP (ORDER BY "events"."ms")

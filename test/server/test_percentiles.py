@@ -225,6 +225,7 @@ BY_GROUP = f"(SELECT g, {P95} AS p, {THREE} AS ps FROM many GROUP BY g) groups"
     "query",
     [
         f"SELECT round(p::numeric, 2), p::int, p::numeric(18, 2), p / 1000 FROM {BY_GROUP} ORDER BY g",
+        f"SELECT round(p)::int, ceil(p), round(p / 10)::int, (p / 2.5)::int FROM {BY_GROUP} ORDER BY g",
         f"SELECT ps[3] / ps[1], 1 / NULLIF(p, 0), ps[1:2] FROM {BY_GROUP} ORDER BY g",
         f"SELECT unnest({THREE}) FROM many",
         f"SELECT each FROM {BY_GROUP}, unnest(ps) each ORDER BY g, each",
@@ -249,6 +250,9 @@ def test_a_percentile_that_is_shown_or_ranked_is_near(db, session, query):
         f"SELECT generate_series(1, p::int, 5000) FROM {BY_GROUP}",
         f"SELECT 1 / ({percentile('cont', 0.5, 'ms / 2000')})::int FROM many",
         f"SELECT 1 / p::numeric(20, 0) FROM {BY_GROUP}",
+        f"SELECT 1 / round(p)::int FROM {BY_GROUP}",
+        f"SELECT (p / 0.00001)::int FROM {BY_GROUP}",
+        f"SELECT (p / '1e-5'::float8)::int FROM {BY_GROUP}",
         f"""SELECT {percentile("cont", "(g + 2)", "1")}
             FROM {BY_GROUP} WHERE p > 1e6 GROUP BY g""",
     ],

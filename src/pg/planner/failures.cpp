@@ -56,11 +56,14 @@ bool is_safe_cast(const FuncExpr* call) {
          (calls_built_in(as(call), {"int4"}) && calls_built_in(operand, {"count"}));
 }
 
-// A constant unit or format works for every row or for none, but Roman numerals have a range.
+// A constant time, unit or format works for every row or for none, but Roman numerals have a range.
 bool has_safe_format(const FuncExpr* call) {
   if (calls_built_in(as(call), {"to_char"})) {
     const std::string_view format = text_of_constant(as(llast(call->args)));
     return !format.empty() && format.find_first_of("Rr") == std::string_view::npos;
+  }
+  if (calls_built_in(as(call), {"to_date", "to_timestamp"})) {
+    return !depends_on_rows(as(call));
   }
   return calls_built_in(as(call), {"date_trunc", "date_part", "extract"}) &&
          list_length(call->args) == 2 && IsA(linitial(call->args), Const);

@@ -59,6 +59,15 @@ bool only_shows_its_operands(const Node* node) {
          calls_built_in(node, {"jsonb_agg", "jsonb_build_object", "to_jsonb"});
 }
 
+// A division by a constant of 1 or more makes nothing larger.
+bool takes_a_fixed_part(const Node* node) {
+  const std::string_view divisor =
+      calls_built_in(node, {"/"})
+          ? text_of_constant(without_casts(as(llast(as<OpExpr>(node)->args))))
+          : "";
+  return divisor.find_first_of("123456789") == 0 && divisor.find('-') == std::string_view::npos;
+}
+
 // A cast to numeric(p, s) overflows unless it leaves as many digits as an integer has.
 bool is_cast_with_room(const Node* node) {
   constexpr int kDigitsOfInteger = 10;
@@ -81,14 +90,14 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second) {
     // So does count(DISTINCT x) / count(*), which is 0 or 1 unless it is scaled first.
     const bool is_all_or_nothing = (type == INT8OID || type == INT4OID) && depends_on_rows(other) &&
                                    !calls_built_in(as(linitial(as<OpExpr>(call)->args)), {"*"});
-    return is_second ? Use::kMeasured : is_all_or_nothing ? Use::kExact : Use::kShown;
+    return is_second ? Use::kDivides : is_all_or_nothing ? Use::kExact : Use::kShown;
   }
   if (may_be_negative(other)) {
     return Use::kExact;
   }
   if (type == INT8OID && calls_built_in(call, {"*"})) {
     // The product of two values that fit an integer can't overflow.
-    return exprType(other) == INT8OID ? Use::kExact : Use::kMeasured;
+    return exprType(other) == INT8OID ? Use::kExact : Use::kRounded;
   }
   // A constant is a bigint only if it is large.
   const bool is_wide = (type == INT8OID && !(IsA(other, Const) && exprType(other) == INT8OID)) ||
@@ -125,9 +134,14 @@ Use use_within(const Node* node, Use use) {
     // Rounding may turn an estimate into a divisor of 0.
     const Oid from = exprType(without_casts(as(linitial(as<FuncExpr>(node)->args))));
     const bool rounds = from != INT8OID && from != INT4OID && from != INT2OID;
-    return rounds && use == Use::kMeasured ? Use::kExact : std::max(use, Use::kMeasured);
+    return rounds && use == Use::kDivides ? Use::kExact : std::max(use, Use::kRounded);
   }
-  return use == Use::kShown && only_shows_its_operands(node) ? use : Use::kExact;
+  if (use == Use::kShown && only_shows_its_operands(node)) {
+    return use;
+  }
+  const bool cuts =
+      has_one_operand && calls_built_in(node, {"ceil", "ceiling", "floor", "round", "trunc"});
+  return use <= Use::kRounded && (cuts || takes_a_fixed_part(node)) ? Use::kRounded : Use::kExact;
 }
 
 }  // namespace sketch::pg

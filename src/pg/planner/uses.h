@@ -10,8 +10,11 @@ enum class Use {
   // It is shown or sorts the result, after arithmetic that can't fail for a slightly different
   // value.
   kShown,
-  // The value, or a sum of such values, divides another or has to fit an integer.
-  kMeasured,
+  // The value, or a sum or a fixed part of such values, is cut to fewer digits or has to fit an
+  // integer.
+  kRounded,
+  // The value, or a sum of such values, divides another.
+  kDivides,
   // It is compared with a constant by < or >, or gives an order by which rows may be left out.
   kPicksRows,
   // Anything else, such as a test of equality, a comparison with other data or a subtraction.
