@@ -52,7 +52,7 @@ def test_the_error_budget_and_the_drift_are_those_of_exact_sql(sample):
                    avg((took > '0.5 s')::int)
             FROM requests WHERE '{day}' - at::date BETWEEN 0 AND 29""")
         assert abs(in_time - 100 * today) < 0.1
-        assert at_least <= round(10_000 * month) <= at_most
+        assert at_least <= 10_000 * month <= at_most
     exact = sample.rows("""
         SELECT day, max(abs(lead))::float8 FROM latencies, LATERAL (
           SELECT count(*) FILTER (WHERE is_today) OVER below / sum(is_today::int) OVER ()::numeric

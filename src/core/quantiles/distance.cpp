@@ -64,14 +64,17 @@ Bounds<double> distance(const Distribution& a, const Distribution& b) {
   radix_sort(landmarks, 64);
   landmarks.erase(std::unique(landmarks.begin(), landmarks.end()), landmarks.end());
 
+  const auto ranks_at = [&](uint64_t key) {
+    return std::array{Ranks(a, b.total(), key), Ranks(b, a.total(), key)};
+  };
   Lead lead;
   // From the last landmark on, both ranks are 1.
   for (size_t i = 1; i < landmarks.size(); ++i) {
     poll_at(i);
     const uint64_t start = landmarks[i - 1];
     const uint64_t end = landmarks[i] - 1;
-    const std::array<Ranks, 2> at_start = {{{a, b.total(), start}, {b, a.total(), start}}};
-    const std::array<Ranks, 2> at_end = {{{a, b.total(), end}, {b, a.total(), end}}};
+    const std::array at_start = ranks_at(start);
+    const std::array at_end = end > start ? ranks_at(end) : at_start;
     for (const size_t ahead : {0, 1}) {
       lead.note_key(at_start[ahead], at_start[1 - ahead]);
       lead.note_key(at_end[ahead], at_end[1 - ahead]);
