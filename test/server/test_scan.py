@@ -239,6 +239,7 @@ def test_column_privileges_hold(db, guest):
         ("int4lt", "SELECT hll_count(i) FROM t WHERE i < 3"),
         ("int84gt", "SELECT hll_count(i) FROM t WHERE i > 0 AND 3::bigint > i"),
         ("int4pl", "SELECT hll_count(i + 1) FROM t"),
+        ("float8(int)", "SELECT quantiles_add_agg(i) FROM t"),
         ("hll_count(anycompatible)", "SELECT hll_count(i) FROM t"),
         ("hll_count_step(internal, anycompatible)", "SELECT own_count(i) FROM t"),
         ("hll_serialize", "SELECT own_count(i) FROM t"),
@@ -393,6 +394,23 @@ def test_the_tables_statistics_count_every_row(session):
     ((before,),) = session.run(read)
     session.compare(ROLLUP)
     assert session.run(read).fetchall() == [(before + 10000,)]
+
+
+@pytest.mark.parametrize(
+    "condition", ["true", "i > 90 AND i % 3 > 0", "random() < 2 AND i % 3 > 0"]
+)
+def test_numbers_are_cast_to_doubles_as_the_server_casts_them(db, condition):
+    db.run("""CREATE TABLE t AS SELECT i, nullif(i % 900 - 450, 7)::smallint AS short,
+                hashint4(i) AS plain, hashint8extended(i, 0) AS long, (i / -7.0)::real AS single
+              FROM generate_series(1, 5000) i;
+              ALTER TABLE t ADD added int DEFAULT -3; ANALYZE t""")
+    sketches = ", ".join(
+        f"quantiles_add_agg({column}, 9000) FILTER (WHERE i % 5 > 0)"
+        for column in ["short", "plain", "long", "single", "added"]
+    )
+    # The long texts end each batch before its page does.
+    query = f"SELECT {sketches}, hll_count(repeat(i::text, 900)) FROM t WHERE {condition}"
+    Session(db, "SET work_mem = '64kB'").compare(query)
 
 
 def test_topk_keeps_true_bounds_when_groups_are_passed_on_early(db):

@@ -27,6 +27,7 @@ Steps::Steps(Arena* arena, PageReader& page, PlanState& node, List* conditions)
       batch_values_(create_child_arena(arena)),
       steps_(arena),
       constants_(arena),
+      widenings_(arena),
       pending_(arena) {
   for (Expr* condition : Each<Expr>(conditions)) {
     Step& step = steps_.emplace_back(prepare(condition));
@@ -62,7 +63,10 @@ const Column& Steps::column_of(Expr* expression, const Column* only_if) {
   if (IsA(expression, Var)) {
     return page_.column(as<Var>(expression)->varattno);
   }
-  Step& step = (is_constant(expression) ? constants_ : steps_).emplace_back(prepare(expression));
+  const std::optional<Widening> widening = Widening::of(expression);
+  Vector<Step>& steps = widening ? widenings_ : is_constant(expression) ? constants_ : steps_;
+  Step& step = steps.emplace_back(prepare(expression));
+  step.widening = widening;
   step.result = create<Column>(arena());
   step.only_if = only_if;
   if (only_if == nullptr) {
@@ -152,6 +156,9 @@ size_t Steps::next_batch() {
   } else if (next_row_ < page_.rows()) {
     rows = server_in(arena_of(context_->ecxt_per_tuple_memory),
                      [&](MayRaise raise) { return take_rows(raise); });
+  }
+  for (const Step& step : widenings_) {
+    step.widening->apply(*step.inputs.front().column, *step.result, rows);
   }
   return rows;
 }

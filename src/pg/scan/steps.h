@@ -5,6 +5,7 @@
 #include "pg/scan/comparison.h"
 #include "pg/scan/page_reader.h"
 #include "pg/scan/truncation.h"
+#include "pg/scan/widening.h"
 
 namespace sketch::pg {
 
@@ -43,6 +44,7 @@ class Steps {
     std::span<const Input> inputs;
     std::optional<Comparison> comparison;
     std::optional<Truncation> truncation;
+    std::optional<Widening> widening;
     Column* result = nullptr;
     const Column* only_if = nullptr;
     int16 length = 0;
@@ -70,6 +72,8 @@ class Steps {
   Vector<Step> steps_;
   // These wait for the first page, because EXPLAIN may have no values for the parameters.
   Vector<Step> constants_;
+  // These wait until the rows of a batch are in their places.
+  Vector<Step> widenings_;
   bool has_effects_ = false;
 
   // The steps that this page's rows must take one at a time.
