@@ -20,7 +20,7 @@ def requests(rows: int) -> str:
     """Byte order is the quickest to sort the endpoints by."""
     return f"""SELECT at, ('/api/' || floor(21 ^ random())) COLLATE "C" AS endpoint,
           floor(random() * 1e6)::bigint AS user_id, ms, ceil(ms)::int AS whole_ms,
-          (1000 * ms)::bigint AS us, ms * interval '1 ms' AS took
+          floor(random() * 500)::int AS tenant, (1000 * ms)::bigint AS us, ms * interval '1 ms' AS took
         FROM (SELECT timestamptz '2025-01-01 00:00+00' + i / {rows}::float8 * interval '720 hours'
           AS at, {LATENCY} AS ms FROM {series(rows)}) drawn"""
 
@@ -30,13 +30,20 @@ def rewritten(workload: Workload) -> Section:
     count = workload.scaled(BUFFERED_ROWS)
     database.run("LOAD 'sketch'")
 
-    def gain(work: str, calls: str, least: float | None = None, key: str = "endpoint") -> Row:
+    def gain(
+        work: str,
+        calls: str,
+        least: float | None = None,
+        key: str = "endpoint",
+        memory: str = "4MB",
+    ) -> Row:
         groups = f"SELECT {key}, {calls} FROM {table} GROUP BY 1"
         sql = f"SELECT count(groups) FROM ({groups}) groups"
-        with database.settings(APPROXIMATE):
+        settings = {**APPROXIMATE, "work_mem": memory}
+        with database.settings(settings):
             if "quantiles_add_agg" not in database.plan(sql):
                 raise RuntimeError(f"no sketch is used for {sql}")
-        both = [Query(database, sql, APPROXIMATE), Query(database, sql, EXACT_SETTINGS)]
+        both = [Query(database, sql, settings), Query(database, sql, EXACT_SETTINGS)]
         return gain_row(work, Ratio(*race(both, workload.slow_repeats + 1)), least)
 
     def of_interval() -> Row:
@@ -57,6 +64,10 @@ def rewritten(workload: Workload) -> Section:
             gain("the same of an `integer`", P95.format("whole_ms")),
             gain("`percentile_disc` of a `bigint`", P95.format("us").replace("cont", "disc")),
             gain("p95 and distinct users by endpoint", BESIDE_USERS),
+            gain("p95 by 500 scattered tenants", P95.format("ms"), key="tenant"),
+            gain(
+                "the same with a `work_mem` of 64MB", P95.format("ms"), key="tenant", memory="64MB"
+            ),
             gain("p95 by user, in groups of 5 rows", P95.format("ms"), key="user_id"),
             of_interval(),
         ]
