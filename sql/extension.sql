@@ -19,7 +19,7 @@ SELECT bool_and(amvalidate(oid)) AS valid_classes FROM members JOIN pg_opclass O
 
 -- Every type of sketch has an entry among the types that these tests ask.
 SELECT array_agg(typname) AS not_asked FROM members JOIN pg_type ON oid = objid
-WHERE typlen = -1 AND typcategory = 'U' AND typname <> ALL (all_types());
+WHERE typtype = 'b' AND typlen = -1 AND typcategory = 'U' AND typname <> ALL (all_types());
 
 -- Every type has a seeded hash, so it can be a partition key.
 SELECT holds_for($$

@@ -26,9 +26,8 @@ def properties_of(database, catalog):
             f"ARRAY(SELECT pg_describe_object('{target}'::regclass, id, 0) FROM unnest({oids}) id)"
         )
     if catalog == "pg_proc":
-        # These trees have the places in the script where they were written.
+        # The tree has the places in the script where the defaults were written.
         named["proargdefaults"] = "pg_get_expr(r.proargdefaults, 0)"
-        named["prosqlbody"] = "pg_get_function_sqlbody(r.oid)"
     pairs = ", ".join(f"'{column}', {value}" for column, value in named.items())
     return f"to_jsonb(r) - 'oid' || jsonb_build_object({pairs})"
 

@@ -339,7 +339,7 @@ COMMENT ON FUNCTION quantiles_histogram(quantiles_argument, double precision[])
 CREATE FUNCTION quantiles_histogram(quantiles_argument, text)
   RETURNS TABLE (low double precision, high double precision, count bigint)
   STRICT IMMUTABLE PARALLEL SAFE COST 1000 ROWS 20
-  BEGIN ATOMIC SELECT * FROM quantiles_histogram($1::quantiles, $2::integer); END;
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_histogram_untyped';
 COMMENT ON FUNCTION quantiles_histogram(quantiles_argument, text)
   IS 'bars of equal width, where neither argument has a type';
 

@@ -5,6 +5,10 @@
 #include "pg/generic/probe_cache.h"
 #include "pg/types/quantiles/arguments.h"
 
+extern "C" {
+#include <utils/builtins.h>
+}
+
 namespace sketch::pg::quantiles_binding {
 namespace {
 
@@ -122,6 +126,11 @@ std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars)
                   [&](const Distribution& values) { return even_bars(values, bars); });
 }
 
+std::nullopt_t histogram_untyped(Call call, const Stored<Quantiles>& stored, NullableDatum bars) {
+  return histogram(call, stored,
+                   server([&] { return pg_strtoint32(TextDatumGetCString(bars.value)); }));
+}
+
 std::nullopt_t histogram_between(Call call, const Stored<Quantiles>& stored, NullableDatum given) {
   ArrayType* array = server([&] { return DatumGetArrayTypeP(given.value); });
   if (array_contains_nulls(array)) {
@@ -157,6 +166,7 @@ SKETCH_FUNCTION(quantiles_rank_bounds, rank_bounds)
 SKETCH_FUNCTION(quantiles_avg, mean)
 SKETCH_FUNCTION(quantiles_distance, distance)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
+SKETCH_FUNCTION(quantiles_histogram_untyped, histogram_untyped)
 SKETCH_FUNCTION(quantiles_histogram_between, histogram_between)
 SKETCH_FUNCTION(quantiles_info, info)
 
