@@ -294,6 +294,19 @@ def test_no_estimate_lets_through_a_value_that_fails(db, session, use):
     check_exact(db, session, f"SELECT {use} FROM v JOIN awkward USING (g) WHERE n < 1000")
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT json_build_object((array_agg(nullif(g, 19) ORDER BY n, g))[1], 1) FROM v",
+        "SELECT (SELECT unnest(array_agg(g ORDER BY n, g)) FROM v LIMIT 1)",
+        f"SELECT ('x' || g)::int FROM t GROUP BY g HAVING NULLIF({N} / 1000, 0) IS NULL",
+        "SELECT coalesce(NULLIF(floor(n / 1000.0), 0), 1 / (total - 1000)) FROM v",
+    ],
+)
+def test_no_estimate_picks_through_an_array_or_a_guard(db, session, query):
+    check_exact(db, session, query)
+
+
 def test_an_exact_count_does_not_bind_its_like_in_another_query(db, session):
     query = f"SELECT {N} FROM t WHERE g IN (SELECT g FROM t GROUP BY g HAVING {N} = 1000)"
     assert session.column(query) == db.column("SELECT least(hll_count(x, 6), 20000) FROM t")

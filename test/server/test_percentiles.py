@@ -229,7 +229,7 @@ BY_GROUP = f"(SELECT g, {P95} AS p, {THREE} AS ps FROM many GROUP BY g) groups"
         f"SELECT ps[3] / ps[1], 1 / NULLIF(p, 0), ps[1:2] FROM {BY_GROUP} ORDER BY g",
         f"SELECT unnest({THREE}) FROM many",
         f"SELECT each FROM {BY_GROUP}, unnest(ps) each ORDER BY g, each",
-        f"SELECT p FROM {BY_GROUP} WHERE ps[1] > 100 ORDER BY p DESC LIMIT 3",
+        f"SELECT ceil(p) FROM {BY_GROUP} WHERE ps[1] > 100 ORDER BY p DESC LIMIT 3",
         f"SELECT {THREE} FROM many WHERE g IN (SELECT g FROM {BY_GROUP} WHERE p > 100)",
     ],
 )
@@ -243,6 +243,8 @@ def test_a_percentile_that_is_shown_or_ranked_is_near(db, session, query):
         f"SELECT i FROM many WHERE ms = (SELECT {percentile('disc', 0.95, 'ms')} FROM many)",
         f"SELECT count(*) FROM many JOIN {BY_GROUP} USING (g) WHERE ms > p",
         f"SELECT {P95} - {percentile('cont', 0.25, 'ms')}, {percentile('cont', 0.5, 'ms')} FROM many",
+        f"""SELECT {percentile("cont", 0.9, "ms::int")} - 1, {percentile("disc", 0.9, "ms::int")}
+            FROM many""",
         f"SELECT p FROM {BY_GROUP} WHERE ps[1] = ps[2] OR g = 1",
         f"SELECT each FROM {BY_GROUP}, unnest(ps) each WHERE each <> p",
         f"SELECT each FROM (SELECT unnest({THREE}) each FROM many) s GROUP BY each",

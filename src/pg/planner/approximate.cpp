@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "pg/planner/approximation.h"
+#include "pg/planner/built_in.h"
 #include "pg/planner/replaceable.h"
 #include "pg/planner/uses.h"
 
@@ -43,7 +44,10 @@ bool are_twins(const Placed* first, const Placed* second) {
   }
   const Aggref* one = at_its_own_level(first->node);
   const Aggref* other = at_its_own_level(second->node);
-  return approximation_of(one) == approximation_of(other) && equal(one->args, other->args) &&
+  const auto input = [](const Aggref* call) {
+    return without_casts(as(as<TargetEntry>(linitial(call->args))->expr));
+  };
+  return approximation_of(one) == approximation_of(other) && equal(input(one), input(other)) &&
          equal(one->aggfilter, other->aggfilter);
 }
 

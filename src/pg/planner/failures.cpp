@@ -87,7 +87,8 @@ bool is_safe_operator(Oid oid) { return get_func_leakproof(get_opcode(oid)); }
 bool is_safe_by_name(const Node* call) {
   return calls_built_in(call, {"=", "<>", "<", "<=", ">", ">="}) ||
          (calls_built_in(call, {"||"}) && exprType(call) == TEXTOID) ||
-         calls_built_in(call, {"concat", "left", "lower", "upper", "now", "round"}) ||
+         calls_built_in(call, {"concat", "left", "lower", "upper", "now"}) ||
+         calls_built_in(call, {"ceil", "ceiling", "floor", "round", "trunc"}) ||
          calls_built_in(call, {"count", "sum", "avg", "min", "max", "string_agg"}) ||
          calls_built_in(call, {"row_number", "rank", "dense_rank", "percent_rank", "cume_dist"}) ||
          calls_built_in(call, {"first_value", "last_value", "lag", "lead"});

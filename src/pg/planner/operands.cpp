@@ -35,17 +35,17 @@ bool has_two_bounds_alike(const Node* node) {
   return false;
 }
 
-// The subscripts are then free of any estimate.
-bool takes_fixed_elements(const Node* node) {
-  return IsA(node, SubscriptingRef) &&
-         !depends_on_rows(as(as<SubscriptingRef>(node)->refupperindexpr)) &&
-         !depends_on_rows(as(as<SubscriptingRef>(node)->reflowerindexpr));
+// A subscript that depends on rows might be an estimate itself.
+bool takes_elements(const Node* node) {
+  const auto* taken = as<SubscriptingRef>(node);
+  return calls_built_in(node, {"unnest"}) ||
+         (IsA(node, SubscriptingRef) && !depends_on_rows(as(taken->refupperindexpr)) &&
+          !depends_on_rows(as(taken->reflowerindexpr)));
 }
 
-// The result is near the exact one, and is 0 only where that is.
+// The result is near the exact one. Unless signs cancel, it is 0 only where that is.
 bool picks_or_sums_its_operands(const Node* node) {
-  return IsA(node, MinMaxExpr) || is_guard_against_zero(node) || takes_fixed_elements(node) ||
-         calls_built_in(node, {"avg", "max", "min", "sum", "unnest"}) ||
+  return IsA(node, MinMaxExpr) || calls_built_in(node, {"avg", "max", "min", "sum"}) ||
          calls_built_in(node, {"first_value", "last_value", "lag", "lead"});
 }
 
@@ -68,7 +68,8 @@ bool takes_a_fixed_part(const Node* node) {
   return divisor.find_first_of("123456789") == 0 && divisor.find('-') == std::string_view::npos;
 }
 
-// A cast to numeric(p, s) overflows unless it leaves as many digits as an integer has.
+// A cast to numeric(p, s) is no more likely to overflow than one to integer, if it leaves as many
+// digits.
 bool is_cast_with_room(const Node* node) {
   constexpr int kDigitsOfInteger = 10;
   if (!calls_built_in(node, {"numeric"})) {
@@ -96,7 +97,7 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second) {
     return Use::kExact;
   }
   if (type == INT8OID && calls_built_in(call, {"*"})) {
-    // The product of two values that fit an integer can't overflow.
+    // The product can't overflow while the estimate fits an integer, as the other operand does.
     return exprType(other) == INT8OID ? Use::kExact : Use::kRounded;
   }
   // A constant is a bigint only if it is large.
@@ -124,6 +125,13 @@ Use use_within(const Node* node, Use use) {
   }
   if (IsA(node, Aggref) && as<Aggref>(node)->aggdistinct != NIL) {
     return Use::kExact;
+  }
+  if (is_guard_against_zero(node)) {
+    return std::max(use, Use::kDivides);
+  }
+  if (takes_elements(node)) {
+    // An array that is only shown may have been put in the order of an estimate.
+    return std::max(use, Use::kRounded);
   }
   const bool has_one_operand = IsA(node, FuncExpr) && list_length(as<FuncExpr>(node)->args) == 1;
   if (picks_or_sums_its_operands(node) ||
