@@ -20,7 +20,8 @@ def requests(rows: int) -> str:
     """Byte order is the quickest to sort the endpoints by."""
     return f"""SELECT at, ('/api/' || floor(21 ^ random())) COLLATE "C" AS endpoint,
           floor(random() * 1e6)::bigint AS user_id, ms, ceil(ms)::int AS whole_ms,
-          floor(random() * 500)::int AS tenant, (1000 * ms)::bigint AS us, ms * interval '1 ms' AS took
+          floor(random() * 500)::int AS tenant, (1000 * ms)::bigint AS us,
+          ms * interval '1 ms' AS took
         FROM (SELECT timestamptz '2025-01-01 00:00+00' + i / {rows}::float8 * interval '720 hours'
           AS at, {LATENCY} AS ms FROM {series(rows)}) drawn"""
 

@@ -224,8 +224,9 @@ BY_GROUP = f"(SELECT g, {P95} AS p, {THREE} AS ps FROM many GROUP BY g) groups"
 @pytest.mark.parametrize(
     "query",
     [
-        f"SELECT round(p::numeric, 2), p::int, p::numeric(18, 2), p / 1000 FROM {BY_GROUP} ORDER BY g",
-        f"SELECT round(p)::int, ceil(p), round(p / 10)::int, (p / 2.5)::int FROM {BY_GROUP} ORDER BY g",
+        f"SELECT round(p::numeric, 2), p::int, p::numeric(18, 2) FROM {BY_GROUP} ORDER BY g",
+        f"SELECT p / 1000, round(p)::int, ceil(p) FROM {BY_GROUP} ORDER BY g",
+        f"SELECT round(p / 10)::int, (p / 2.5)::int FROM {BY_GROUP} ORDER BY g",
         f"SELECT ps[3] / ps[1], 1 / NULLIF(p, 0), ps[1:2] FROM {BY_GROUP} ORDER BY g",
         f"SELECT unnest({THREE}) FROM many",
         f"SELECT each FROM {BY_GROUP}, unnest(ps) each ORDER BY g, each",
@@ -242,7 +243,7 @@ def test_a_percentile_that_is_shown_or_ranked_is_near(db, session, query):
     [
         f"SELECT i FROM many WHERE ms = (SELECT {percentile('disc', 0.95, 'ms')} FROM many)",
         f"SELECT count(*) FROM many JOIN {BY_GROUP} USING (g) WHERE ms > p",
-        f"SELECT {P95} - {percentile('cont', 0.25, 'ms')}, {percentile('cont', 0.5, 'ms')} FROM many",
+        f"SELECT {P95} - {percentile('cont', 0.25, 'ms')}, {THREE} FROM many",
         f"""SELECT {percentile("cont", 0.9, "ms::int")} - 1, {percentile("disc", 0.9, "ms::int")}
             FROM many""",
         f"SELECT p FROM {BY_GROUP} WHERE ps[1] = ps[2] OR g = 1",

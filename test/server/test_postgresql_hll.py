@@ -139,6 +139,7 @@ DEFINITIONS = r"""
       UNION ALL SELECT concat_ws(' ', typname, format_type(typbasetype, typtypmod), typnotnull,
       typdefault IS NULL)
       FROM pg_type WHERE typtype = 'd' AND typnamespace = 'public'::regnamespace
+        AND oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')
     ) found (definition) ORDER BY 1"""
 
 
