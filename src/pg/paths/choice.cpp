@@ -170,7 +170,7 @@ Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarge
                                           : giving_only(*as<AggPath>(ordinary), columns));
     choice->path.parallel_safe = batched.path.parallel_safe && ordinary->parallel_safe;
   }
-  choice->custom_private = lappend(lappend(NIL, lappend_int(NIL, trial_parameter)), batched.qual);
+  choice->custom_private = list_of({lappend_int(NIL, trial_parameter), batched.qual});
   return &choice->path;
 }
 

@@ -44,10 +44,8 @@ bool are_twins(const Placed* first, const Placed* second) {
   }
   const Aggref* one = at_its_own_level(first->node);
   const Aggref* other = at_its_own_level(second->node);
-  const auto input = [](const Aggref* call) {
-    return without_casts(as(as<TargetEntry>(linitial(call->args))->expr));
-  };
-  return approximation_of(one) == approximation_of(other) && equal(input(one), input(other)) &&
+  return approximation_of(one) == approximation_of(other) &&
+         equal(without_casts(as(input_of(one))), without_casts(as(input_of(other)))) &&
          equal(one->aggfilter, other->aggfilter);
 }
 

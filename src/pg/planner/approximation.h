@@ -17,12 +17,10 @@ struct Approximation {
 extern const Approximation kDistinctCount;
 extern const Approximation kPercentile;
 
-// A copy of the expression that the call aggregates.
-Expr* input_of(MayRaise, const Aggref* call);
+// The expression that the call aggregates.
+inline Expr* input_of(const Aggref* call) { return as<TargetEntry>(linitial(call->args))->expr; }
 
-Expr* integer_constant(MayRaise, int32 value);
-
-// A call of a plain aggregate, on the same rows as the given call.
+// A call of a plain aggregate, on the same rows as the given call. It copies the arguments.
 Aggref* call_beside(MayRaise, const Aggref* call, Oid aggregate,
                     std::initializer_list<Expr*> arguments);
 

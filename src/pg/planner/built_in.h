@@ -22,10 +22,20 @@ const Node* without_casts(const Node* node);
 // The text of a constant, which is empty for any other node.
 std::string_view text_of_constant(const Node* node);
 
+// What the type modifier of a numeric(p, s) says. A negative scale reads as above any precision.
+// With no modifier, the precision is negative.
+struct NumericSizes {
+  explicit NumericSizes(int32 modifier)
+      : precision((modifier - VARHDRSZ) >> 16), scale((modifier - VARHDRSZ) & 0xffff) {}
+
+  int32 precision;
+  int32 scale;
+};
+
 // False for an expression of constants and parameters.
 bool depends_on_rows(const Node* expression);
 
-// NULLIF(x, 0) only guards a division, and an estimate is 0 only where the count is.
+// True for NULLIF(x, 0), which guards a division.
 bool is_guard_against_zero(const Node* node);
 
 }  // namespace sketch::pg

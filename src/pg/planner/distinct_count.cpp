@@ -9,6 +9,7 @@
 extern "C" {
 #include <catalog/pg_type.h>
 #include <mb/pg_wchar.h>
+#include <nodes/makefuncs.h>
 #include <utils/fmgroids.h>
 }
 
@@ -58,16 +59,17 @@ Expr* estimate_count(MayRaise raise, const Aggref* call, const Scope* scope) {
   const OwnAggregate* description = OwnAggregate::find(
       [](const OwnAggregate& each) { return each.gives == Gives::kDistinctCount; });
   const Oid counter = callable_function(description->name, 2);
-  if (!OidIsValid(counter) || !gives_items(raise, as(input_of(raise, call))) ||
+  if (!OidIsValid(counter) || !gives_items(raise, as(input_of(call))) ||
       aggregates_a_key(call, scope)) {
     return nullptr;
   }
-  Expr* log2m = integer_constant(raise, settings::approximate_log2m);
+  auto* log2m = as<Expr>(makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
+                                   Int32GetDatum(settings::approximate_log2m), false, true));
   MinMaxExpr* least = makeNode(MinMaxExpr);
   least->minmaxtype = INT8OID;
   least->op = IS_LEAST;
-  least->args = list_of({call_beside(raise, call, counter, {input_of(raise, call), log2m}),
-                         call_beside(raise, call, F_COUNT_ANY, {input_of(raise, call)})});
+  least->args = list_of({call_beside(raise, call, counter, {input_of(call), log2m}),
+                         call_beside(raise, call, F_COUNT_ANY, {input_of(call)})});
   least->location = call->location;
   return as<Expr>(least);
 }

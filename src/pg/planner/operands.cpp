@@ -75,8 +75,8 @@ bool is_cast_with_room(const Node* node) {
   if (!calls_built_in(node, {"numeric"})) {
     return false;
   }
-  const int32 sizes = exprTypmod(node) - VARHDRSZ;
-  return (sizes >> 16) - (sizes & 0xffff) >= kDigitsOfInteger;
+  const NumericSizes sizes(exprTypmod(node));
+  return sizes.precision - sizes.scale >= kDigitsOfInteger;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "pg/planner/aggregates.h"
 #include "pg/planner/approximation.h"
+#include "pg/planner/built_in.h"
 #include "pg/planner/settings.h"
 
 extern "C" {
@@ -41,8 +42,8 @@ struct SortedType {
   // A numeric of any other size may overflow a double, or lose digits and its scale in one.
   bool fits_a_double() const {
     if (base == NUMERICOID) {
-      const int32 sizes = modifier - VARHDRSZ;
-      return sizes >= 0 && (sizes & 0xffff) <= sizes >> 16 && sizes >> 16 <= DBL_DIG;
+      const NumericSizes sizes(modifier);
+      return sizes.scale <= sizes.precision && sizes.precision <= DBL_DIG;
     }
     return base == INT2OID || base == INT4OID || base == FLOAT4OID || base == FLOAT8OID;
   }
@@ -86,7 +87,7 @@ Expr* function_call(MayRaise, Oid function, List* arguments) {
 }
 
 Expr* estimate_percentile(MayRaise raise, const Aggref* call, const Scope* /*scope*/) {
-  const SortedType type(input_of(raise, call));
+  const SortedType type(input_of(call));
   const bool is_bigint = type.base == INT8OID;
   const TypeCacheEntry* order = lookup_type_cache(type.base, TYPECACHE_LT_OPR | TYPECACHE_GT_OPR);
   const Oid sorted_by = as<SortGroupClause>(linitial(call->aggorder))->sortop;
@@ -107,7 +108,7 @@ Expr* estimate_percentile(MayRaise raise, const Aggref* call, const Scope* /*sco
     return nullptr;
   }
 
-  const auto input_as = [&](Oid wanted) { return cast_to(raise, input_of(raise, call), wanted); };
+  const auto input_as = [&](Oid wanted) { return cast_to(raise, input_of(call), wanted); };
   List* arguments = list_of({call_beside(raise, call, builder, {input_as(FLOAT8OID)}),
                              copyObjectImpl(linitial(call->aggdirectargs)),
                              makeBoolConst(sorted_by == order->gt_opr, false)});
