@@ -11,6 +11,9 @@ REPORT_PLANS = """
     SET auto_explain.log_min_duration = 0; SET auto_explain.log_analyze = on;
     SET auto_explain.log_timing = off; SET auto_explain.log_format = json;
     SET auto_explain.log_level = notice"""
+# With these, even a small table is read by two workers.
+PARALLEL = """SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
+              SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2"""
 
 
 def nodes_of(plan):

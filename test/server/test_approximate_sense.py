@@ -4,7 +4,7 @@ import json
 
 import pytest
 from database import Database
-from plans import Session, outcome_of
+from plans import PARALLEL, Session, outcome_of
 
 ON = "LOAD 'sketch'; SET sketch.approximate_count_distinct = on; SET sketch.approximate_log2m = 6"
 # No group has a repeat of x, but nothing tells the planner so.
@@ -52,10 +52,6 @@ def was_approximated(session, query):
 def check_exact(db, session, query):
     assert sorted(session.rows(query), key=repr) == sorted(db.rows(query), key=repr)
     assert not was_approximated(session, query)
-
-
-PARALLEL = """SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
-              SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2"""
 
 
 @pytest.mark.parametrize("setup", ["", PARALLEL])

@@ -15,9 +15,7 @@ from indexed import (
     make_events,
     make_index,
 )
-
-PARALLEL = """SET max_parallel_workers_per_gather = 2; SET min_parallel_table_scan_size = 0;
-              SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0"""
+from plans import PARALLEL
 
 
 @pytest.fixture(scope="module")

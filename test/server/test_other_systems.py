@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from database import Database
-from plans import Session
+from plans import PARALLEL, Session
 from psycopg import errors
 from redis_server import redis_server
 
@@ -162,8 +162,6 @@ AGGREGATES = {
 }
 NUMBERS = """CREATE TABLE IF NOT EXISTS numbers AS
              SELECT i, NULL::int AS nothing FROM generate_series(1, 5000) i; ANALYZE numbers"""
-PARALLEL = """SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
-              SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2"""
 NO_ROWS = "(SELECT {} FROM numbers WHERE i < 0)"
 # Each query gives a sketch of no items, by a plan that has the node.
 NO_ITEMS = [

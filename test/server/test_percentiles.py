@@ -6,7 +6,7 @@ import re
 import pytest
 from database import Database
 from percentiles import ON, check_near, sorted_nothing
-from plans import Session, outcome_of
+from plans import PARALLEL, Session, outcome_of
 
 # The first 900 rows have few enough values for an exact sketch.
 TABLES = """
@@ -188,9 +188,7 @@ def test_an_order_of_the_users_own_stays_exact(db, session):
 
 
 def test_percentiles_of_one_value_share_a_sketch_in_a_parallel_scan(db, session):
-    session.run("""SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;
-        SET min_parallel_table_scan_size = 0; SET max_parallel_workers_per_gather = 2;
-        SET sketch.approximate_count_distinct = on""")
+    session.run(f"{PARALLEL}; SET sketch.approximate_count_distinct = on")
     calls = [percentile("cont", 0.5, "ms"), percentile("disc", 0.1, "ms DESC"), "count(DISTINCT i)"]
     check_near(db, session, f"SELECT {', '.join(calls)} FROM many GROUP BY g ORDER BY g")
     (scan,) = session.scans

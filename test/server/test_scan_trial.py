@@ -1,11 +1,9 @@
 """Where its groups hardly repeat, the batched scan gives way to the ordinary plan at run time."""
 
 import pytest
-from plans import Session
+from plans import PARALLEL, Session
 
 ROWS = 60_000
-PARALLEL = """SET max_parallel_workers_per_gather = 2; SET min_parallel_table_scan_size = 0;
-              SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0"""
 SERIAL = ["serial", "sorted"]
 SETUPS = {
     "serial": "",
