@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pg/index_scan/indexed_table.h"
+#include "pg/paths/columns.h"
 #include "pg/paths/row_paths.h"
 #include "pg/planner/aggregates.h"
 #include "pg/scan/plan.h"
@@ -13,7 +14,6 @@ extern "C" {
 #include <access/table.h>
 #include <access/tableam.h>
 #include <access/transam.h>
-#include <optimizer/appendinfo.h>
 #include <optimizer/cost.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/planner.h>
@@ -229,7 +229,7 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
   *append = original;
   append->subpaths = NIL;
   Path& path = append->path;
-  path.pathtarget = target_in(path.parent, target_);
+  path.pathtarget = target_in(root_, input_, path.parent, target_);
   path.pathkeys = NIL;
   path.rows = 0;
 #if PG_VERSION_NUM >= 180000
@@ -257,7 +257,8 @@ Path* PartialPaths::partial_append(const AppendPath& original) {
 PartialPaths::Choice PartialPaths::cheapest_of_ours(const Path& scan, bool may_use_index) const {
   Choice cheapest{ways_.may_batch ? batched(scan, nullptr) : nullptr, nullptr};
   if (may_use_index && has_sketch_index(*scan.parent)) {
-    const ScanPlan plan = plan_for(target_in(scan.parent, target_), conditions_of(scan.parent));
+    const ScanPlan plan =
+        plan_for(target_in(root_, input_, scan.parent, target_), conditions_of(scan.parent));
     for (const auto* forecast : Each<IndexForecast>(forecast_indexes(root_, *scan.parent, plan))) {
       Path* indexed = batched(scan, forecast);
       if (cheapest.path == nullptr || is_cheaper(*indexed, *cheapest.path)) {
@@ -280,7 +281,7 @@ Path* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) con
   path = scan;
   path.type = T_CustomPath;
   path.pathtype = T_CustomScan;
-  path.pathtarget = target_in(scan.parent, target_);
+  path.pathtarget = target_in(root_, input_, scan.parent, target_);
   path.rows = groups_of(scan);
   // Reading a row and adding it each cost about half of what they do one row at a time.
   const double rows_read = scan.parent->tuples * scan.rows / std::max(scan.parent->rows, 1.0);
@@ -299,10 +300,11 @@ Path* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) con
 // A partition that is read some other way is aggregated the ordinary way.
 Path* PartialPaths::unbatched(Path* scan) {
   RelOptInfo* rel = scan->parent;
-  scan = as<Path>(create_projection_path(root_, rel, scan, target_in(rel, input_->reltarget)));
+  scan = as<Path>(
+      create_projection_path(root_, rel, scan, target_in(root_, input_, rel, input_->reltarget)));
   return restricted(as<Path>(create_agg_path(
-      root_, rel, scan, target_in(rel, target_), unsorted_strategy(root_), AGGSPLIT_INITIAL_SERIAL,
-      group_clause_of(root_), NIL, &costs_, groups_of(*scan))));
+      root_, rel, scan, target_in(root_, input_, rel, target_), unsorted_strategy(root_),
+      AGGSPLIT_INITIAL_SERIAL, group_clause_of(root_), NIL, &costs_, groups_of(*scan))));
 }
 
 // The aggregates and their arguments must be safe in a worker too.
@@ -320,18 +322,6 @@ double PartialPaths::known_groups_of(const Path& scan) const {
 double PartialPaths::groups_of(const Path& scan) const {
   const double guess = std::min(expected_groups_, scan.rows / kUsualRowsInAGroup);
   return has_keys_ ? clamp_row_est(std::max(guess, known_groups_of(scan))) : 1;
-}
-
-// A target of the whole input, in terms of one of its partitions.
-PathTarget* PartialPaths::target_in(const RelOptInfo* rel, PathTarget* target) const {
-  if (rel == input_) {
-    return target;
-  }
-  AppendRelInfo* link = root_->append_rel_array[rel->relid];
-  PathTarget* translated = copy_pathtarget(
-      target_in(find_base_rel(root_, static_cast<int>(link->parent_relid)), target));
-  translated->exprs = as<List>(adjust_appendrel_attrs(root_, as(translated->exprs), 1, &link));
-  return translated;
 }
 
 }  // namespace sketch::pg

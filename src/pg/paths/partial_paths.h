@@ -51,7 +51,6 @@ class PartialPaths {
   Path* restricted(Path* path) const;
   double known_groups_of(const Path& scan) const;
   double groups_of(const Path& scan) const;
-  PathTarget* target_in(const RelOptInfo* rel, PathTarget* target) const;
 
   PlannerInfo* root_;
   RelOptInfo* input_;

@@ -5,6 +5,7 @@
 
 #include "pg/index_scan/forecast.h"
 #include "pg/paths/choice.h"
+#include "pg/paths/columns.h"
 #include "pg/paths/partial_paths.h"
 #include "pg/paths/row_paths.h"
 #include "pg/planner/settings.h"
@@ -31,20 +32,6 @@ constexpr double kFewestRowsInAnOrderedGroup = 512;
 // The Finalize step makes copies of a state, which matters only for a very large one.
 constexpr double kMostBytesInAGroup = 64 << 20;
 
-// A part of an expression that equals a grouping key is taken from that key, and needs no column.
-void add_needed_parts(Node* node, const List* keys, List*& needed) {
-  if (node == nullptr || list_member(keys, node)) {
-    return;
-  }
-  if (IsA(node, Var) || IsA(node, Aggref) || IsA(node, GroupingFunc) || IsA(node, PlaceHolderVar)) {
-    needed = lappend(needed, node);
-    return;
-  }
-  for (Node* child : Each<Node>(children_of(node))) {
-    add_needed_parts(child, keys, needed);
-  }
-}
-
 // The keys, then the columns and the aggregates that the rest of the query needs.
 PathTarget* columns_for(PlannerInfo* root, const PathTarget* grouped, Node* having) {
   PathTarget* columns = create_empty_pathtarget();
@@ -58,16 +45,7 @@ PathTarget* columns_for(PlannerInfo* root, const PathTarget* grouped, Node* havi
       others = lappend(others, list_nth(grouped->exprs, i));
     }
   }
-  List* needed = NIL;
-  add_needed_parts(as(others), columns->exprs, needed);
-  for (const bool takes_aggregates : {false, true}) {
-    for (Expr* each : Each<Expr>(needed)) {
-      if (IsA(each, Aggref) == takes_aggregates) {
-        add_new_column_to_pathtarget(columns, each);
-      }
-    }
-  }
-  return set_pathtarget_cost_width(root, columns);
+  return with_columns_for(root, columns, others);
 }
 
 // The Agg or Group node that the planner would choose for this order. Its list has the cheapest

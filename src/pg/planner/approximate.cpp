@@ -1,14 +1,11 @@
 #include "pg/planner/approximate.h"
 
-#include <cstring>
-
 #include "pg/planner/approximation.h"
 #include "pg/planner/built_in.h"
 #include "pg/planner/replaceable.h"
 #include "pg/planner/uses.h"
 
 extern "C" {
-#include <nodes/makefuncs.h>
 #include <rewrite/rewriteManip.h>
 }
 
@@ -69,15 +66,6 @@ List* calls_used_loosely(Query* query, const List* candidates) {
   return loose;
 }
 
-// A node of the call's own type takes over its memory, so every place that points to the call sees
-// the stand-in.
-void swap(Aggref* call, Expr* stand_in) {
-  const RelabelType* wrapper =
-      makeRelabelType(stand_in, call->aggtype, -1, call->aggcollid, COERCE_IMPLICIT_CAST);
-  static_assert(sizeof(RelabelType) <= sizeof(Aggref));
-  std::memcpy(call, wrapper, sizeof(RelabelType));
-}
-
 }  // namespace
 
 bool approximate_aggregates(MayRaise raise, Query* query) {
@@ -96,7 +84,7 @@ bool approximate_aggregates(MayRaise raise, Query* query) {
     }
   }
   for (int i = 0; i < list_length(calls); ++i) {
-    swap(as<Aggref>(list_nth(calls, i)), as<Expr>(list_nth(stand_ins, i)));
+    replace_call(raise, as<Aggref>(list_nth(calls, i)), as<Expr>(list_nth(stand_ins, i)));
   }
   return calls != NIL;
 }

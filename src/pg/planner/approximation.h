@@ -1,8 +1,7 @@
 // What the rewrite needs to know of an exact aggregate that a sketch can answer.
 #pragma once
 
-#include <initializer_list>
-
+#include "pg/planner/expressions.h"
 #include "pg/planner/scope.h"
 
 namespace sketch::pg {
@@ -16,12 +15,5 @@ struct Approximation {
 
 extern const Approximation kDistinctCount;
 extern const Approximation kPercentile;
-
-// The expression that the call aggregates.
-inline Expr* input_of(const Aggref* call) { return as<TargetEntry>(linitial(call->args))->expr; }
-
-// A call of a plain aggregate, on the same rows as the given call. It copies the arguments.
-Aggref* call_beside(MayRaise, const Aggref* call, Oid aggregate,
-                    std::initializer_list<Expr*> arguments);
 
 }  // namespace sketch::pg

@@ -9,7 +9,6 @@
 extern "C" {
 #include <catalog/pg_type.h>
 #include <mb/pg_wchar.h>
-#include <nodes/makefuncs.h>
 #include <utils/fmgroids.h>
 }
 
@@ -63,13 +62,12 @@ Expr* estimate_count(MayRaise raise, const Aggref* call, const Scope* scope) {
       aggregates_a_key(call, scope)) {
     return nullptr;
   }
-  auto* log2m = as<Expr>(makeConst(INT4OID, -1, InvalidOid, sizeof(int32),
-                                   Int32GetDatum(settings::approximate_log2m), false, true));
+  Expr* log2m = integer_constant(raise, settings::approximate_log2m);
   MinMaxExpr* least = makeNode(MinMaxExpr);
   least->minmaxtype = INT8OID;
   least->op = IS_LEAST;
-  least->args = list_of({call_beside(raise, call, counter, {input_of(call), log2m}),
-                         call_beside(raise, call, F_COUNT_ANY, {input_of(call)})});
+  least->args = list_of({call_beside(raise, call, counter, list_of({input_of(call), log2m})),
+                         call_beside(raise, call, F_COUNT_ANY, list_of({input_of(call)}))});
   least->location = call->location;
   return as<Expr>(least);
 }

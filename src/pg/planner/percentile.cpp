@@ -12,7 +12,6 @@ extern "C" {
 #include <catalog/pg_type.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
-#include <parser/parse_coerce.h>
 #include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
 #include <utils/typcache.h>
@@ -53,11 +52,6 @@ struct SortedType {
   Oid base;
 };
 
-Expr* cast_to(MayRaise, Expr* value, Oid type, int32 modifier = -1) {
-  return as<Expr>(coerce_to_target_type(nullptr, as(value), exprType(as(value)), type, modifier,
-                                        COERCION_ASSIGNMENT, COERCE_EXPLICIT_CAST, -1));
-}
-
 // A domain's constraints are not checked, since the exact aggregate checks none.
 Expr* as_sorted_type(MayRaise raise, Expr* answer, const SortedType& type) {
   return as<Expr>(makeRelabelType(cast_to(raise, answer, type.base, type.modifier), type.declared,
@@ -79,11 +73,6 @@ Expr* each_as_sorted_type(MayRaise raise, Expr* answers, const SortedType& type)
   cast->coerceformat = COERCE_EXPLICIT_CAST;
   cast->location = -1;
   return as<Expr>(cast);
-}
-
-Expr* function_call(MayRaise, Oid function, List* arguments) {
-  return as<Expr>(makeFuncExpr(function, get_func_rettype(function), arguments, InvalidOid,
-                               InvalidOid, COERCE_EXPLICIT_CALL));
 }
 
 Expr* estimate_percentile(MayRaise raise, const Aggref* call, const Scope* /*scope*/) {
@@ -109,12 +98,12 @@ Expr* estimate_percentile(MayRaise raise, const Aggref* call, const Scope* /*sco
   }
 
   const auto input_as = [&](Oid wanted) { return cast_to(raise, input_of(call), wanted); };
-  List* arguments = list_of({call_beside(raise, call, builder, {input_as(FLOAT8OID)}),
+  List* arguments = list_of({call_beside(raise, call, builder, list_of({input_as(FLOAT8OID)})),
                              copyObjectImpl(linitial(call->aggdirectargs)),
                              makeBoolConst(sorted_by == order->gt_opr, false)});
   if (is_bigint) {
     Expr* beyond = function_call(raise, excess, list_of({input_as(INT8OID)}));
-    arguments = lappend(arguments, call_beside(raise, call, builder, {beyond}));
+    arguments = lappend(arguments, call_beside(raise, call, builder, list_of({beyond})));
   }
   Expr* answer = function_call(raise, reader, arguments);
   return gives_array ? each_as_sorted_type(raise, answer, type)
