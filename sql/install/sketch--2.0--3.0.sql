@@ -289,3 +289,15 @@ CREATE FUNCTION quantiles_excess(bigint) RETURNS double precision
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_quantiles_excess';
 COMMENT ON FUNCTION quantiles_excess(bigint)
   IS 'implementation of an approximate percentile_disc, for values that a double would round';
+
+-- Shards
+
+CREATE FUNCTION hll_count_of(hll) RETURNS bigint
+  IMMUTABLE PARALLEL SAFE COST 100
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_of';
+COMMENT ON FUNCTION hll_count_of(hll) IS 'implementation of hll_count over shards';
+
+CREATE FUNCTION hll_count_of(hll, log2m integer) RETURNS bigint
+  IMMUTABLE PARALLEL SAFE COST 100
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_of';
+COMMENT ON FUNCTION hll_count_of(hll, integer) IS 'implementation of hll_count over shards';

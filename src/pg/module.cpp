@@ -11,6 +11,7 @@
 #include "pg/planner/group_memory.h"
 #include "pg/planner/settings.h"
 #include "pg/scan/whole_table.h"
+#include "pg/shards/foreign_partitions.h"
 
 extern "C" {
 #include <optimizer/planner.h>
@@ -44,7 +45,10 @@ void add_upper_paths(PlannerInfo* root, UpperRelationKind stage, RelOptInfo* inp
     return;
   }
   const auto estimate = estimate_groups(root, input->cheapest_total_path->rows);
-  add_scan_paths(root, input, output, *static_cast<GroupPathExtraData*>(extra), estimate);
+  const auto& grouping = *static_cast<GroupPathExtraData*>(extra);
+  if (!estimate || !aggregate_on_foreign_partitions(root, input, output, grouping, *estimate)) {
+    add_scan_paths(root, input, output, grouping, estimate);
+  }
   if (estimate) {
     reserve_group_memory(output, *estimate);
   }

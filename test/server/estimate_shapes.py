@@ -51,6 +51,8 @@ class EstimateShapes(Shapes):
 
     def __init__(self, seed, aggregate):
         super().__init__(seed, None)
+        # A query of a foreign table stays exact.
+        self.reads_foreign_tables = False
         self.aggregate = aggregate
 
     def aggregated(self):

@@ -212,3 +212,30 @@ class IndexGenerator(Generator):
                 f"count({self.plain}){only}",
             ]
         )
+
+
+class ShardGenerator(Generator):
+    """The table has a twin, sharded.t. Two of its partitions are on the foreign server "here"."""
+
+    def __init__(self, seed):
+        super().__init__(seed, may_partition=False)
+
+    def statements(self):
+        yield from super().statements()
+        yield """CREATE SCHEMA sharded; SET search_path = sharded, public;
+            CREATE TABLE sharded.t (LIKE public.t) PARTITION BY RANGE (i);
+            CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (1000) PARTITION BY LIST ((i % 2));
+            CREATE TABLE even PARTITION OF low FOR VALUES IN (0);
+            CREATE TABLE odd_rows (LIKE t); CREATE TABLE high_rows (LIKE t);
+            CREATE FOREIGN TABLE odd PARTITION OF low DEFAULT
+              SERVER here OPTIONS (table_name 'odd_rows');
+            CREATE FOREIGN TABLE high PARTITION OF t FOR VALUES FROM (2200) TO (MAXVALUE)
+              SERVER here OPTIONS (table_name 'high_rows');
+            CREATE TABLE middle PARTITION OF t DEFAULT"""
+        yield "INSERT INTO t TABLE public.t"
+        yield self.random.choice(["ANALYZE t", "ANALYZE middle"])
+
+    def aggregate(self):
+        """Half of them are sure to be of a kind that postgres_fdw sends."""
+        plain = f"{self.random.choice(['sum', 'avg', 'min'])}({self.column(INTEGERS)})"
+        return self.random.choice([super().aggregate(), plain])

@@ -60,6 +60,20 @@ def schema(item):
     for table in ["indexed.facts", "indexed.parts"]:
         yield f"""CREATE INDEX ON {table} USING sketch (at, k, n, n quantiles_ops, ({kept}) hll_ops,
             ({kept}) topk_ops, ({kept}) cms_ops) WITH (grain = day)"""
+    # The foreign partitions lead back to this database.
+    yield """CREATE EXTENSION postgres_fdw; CREATE SCHEMA sharded;
+        DO $$ BEGIN EXECUTE format('CREATE SERVER here FOREIGN DATA WRAPPER postgres_fdw OPTIONS
+          (host %L, dbname %L, extensions %L, async_capable %L)',
+          current_setting('unix_socket_directories'), current_database(), 'sketch', 'on'); END $$;
+        CREATE USER MAPPING FOR CURRENT_USER SERVER here;
+        CREATE TABLE sharded.parts (LIKE facts) PARTITION BY LIST (k);
+        CREATE FOREIGN TABLE sharded.low PARTITION OF sharded.parts FOR VALUES IN (0, 1)
+          SERVER here OPTIONS (schema_name 'public');
+        CREATE TABLE sharded.high PARTITION OF sharded.parts DEFAULT;
+        INSERT INTO sharded.high TABLE high;
+        CREATE FOREIGN TABLE sharded.far (k int, n int, at timestamp)
+          SERVER here OPTIONS (schema_name 'public', table_name 'high');
+        CREATE VIEW sharded.facts AS TABLE sharded.low UNION ALL TABLE sharded.far"""
     for each in [*dialects, Exact("hll", item)]:
         yield f"""CREATE VIEW {each.column}_view AS SELECT id AS k, {each.column} AS s FROM sets;
             CREATE FUNCTION {each.column}_from(least_id int) RETURNS TABLE (k int, s {each.type})
@@ -92,6 +106,7 @@ class Shapes:
         self.dialect = dialect
         self.names = 0
         self.reads_indexed_tables = seed % 7 < 3
+        self.reads_foreign_tables = seed % 7 in (3, 4)
 
     def name(self):
         self.names += 1
@@ -354,6 +369,8 @@ class Shapes:
         settings["work_mem"] = self.random.choice(["64kB", "4MB", "4MB"])
         if self.reads_indexed_tables:
             settings |= {"search_path": "indexed', 'public", "seq_page_cost": 1000}
+        if self.reads_foreign_tables:
+            settings["search_path"] = "sharded', 'public"
         settings["enable_partitionwise_aggregate"] = self.random.random() < 0.2
         for setting in ["count_distinct", "percentiles"]:
             settings[f"sketch.approximate_{setting}"] = self.random.random() < 0.7

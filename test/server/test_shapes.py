@@ -10,6 +10,7 @@ from dialects import ITEMS, Exact, Sketched
 from estimate_shapes import AGGREGATES, READINGS, EstimateShapes
 from psycopg import errors
 from shapes import Shapes, schema
+from sharded import BUILDS, FdwSession
 from sketch_types import ENTRIES, TYPES
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", "0"))
@@ -112,6 +113,23 @@ def test_some_shapes_are_answered_by(db, feature):
             for statement in statements_of(seed, Sketched, "{}", version=0):
                 db.connection.execute(statement, prepare=False)
             answered += db.value(WORK_DONE[feature]) > before
+    assert answered >= 5
+
+
+def test_some_shapes_are_answered_by_shards(db):
+    for statement in schema("{}"):
+        db.run(statement)
+    session = FdwSession(db)
+    answered = 0
+    for seed in (seed for seed in range(3 * QUERIES) if Shapes(seed, None).reads_foreign_tables):
+        session.run("DEALLOCATE ALL")
+        sent = []
+        with session.connection.transaction(force_rollback=True):
+            for statement in statements_of(seed, Sketched, "{}", version=0):
+                session.forget()
+                session.run(statement)
+                sent += session.sent
+        answered += any(map(BUILDS.search, sent))
     assert answered >= 5
 
 

@@ -401,6 +401,16 @@ CREATE AGGREGATE hll_count(item anycompatible, log2m integer) (
 COMMENT ON AGGREGATE hll_count(anycompatible, integer)
   IS 'how many different items, or items in a column of hll';
 
+CREATE FUNCTION hll_count_of(hll) RETURNS bigint
+  IMMUTABLE PARALLEL SAFE COST 100
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_of';
+COMMENT ON FUNCTION hll_count_of(hll) IS 'implementation of hll_count over shards';
+
+CREATE FUNCTION hll_count_of(hll, log2m integer) RETURNS bigint
+  IMMUTABLE PARALLEL SAFE COST 100
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_of';
+COMMENT ON FUNCTION hll_count_of(hll, integer) IS 'implementation of hll_count over shards';
+
 -- A migration from postgresql-hll puts this in the place of its hll_card_unpacked.
 CREATE FUNCTION hll_count_double_finish(internal) RETURNS double precision
   IMMUTABLE PARALLEL SAFE COST 20

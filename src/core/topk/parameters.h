@@ -13,6 +13,7 @@ struct TopkParameters {
   // A sketch that grows stops at this many entries. By then an item that has 0.05% of the rows is
   // expected four times, so dropping the items that occurred once loses under 2% of its count.
   static constexpr size_t kMostGrownEntries = 8192;
+  static constexpr int32_t kLeastPartialSize = 4096;
 
   // Without a capacity, the sketch grows.
   explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
@@ -29,7 +30,7 @@ struct TopkParameters {
   // between two prunings of the least size, so it is seldom dropped even once.
   size_t working_size() const { return std::max<size_t>(size_t{8} * capacity, 16384); }
   // The least entries that a partial aggregate passes on. Any other had under 0.025% of its rows.
-  size_t partial_size() const { return std::max<size_t>(size_t{8} * capacity, 4096); }
+  size_t partial_size() const { return std::max<size_t>(size_t{8} * capacity, kLeastPartialSize); }
 
   Footprint footprint() const {
     constexpr double kEntryWithLabel = 160;

@@ -6,6 +6,14 @@
 
 namespace sketch::pg {
 
+template <Sketch T>
+constexpr int32 least_partial_capacity() {
+  if constexpr (CutsWhenStored<T>) {
+    return T::Parameters::kLeastPartialSize;
+  }
+  return 0;
+}
+
 // The transition of T_add_agg(item [, weight] [, parameters]).
 template <Sketch T, auto kParse, Weights kWeights = Weights::kOne>
 class Adder {
@@ -15,7 +23,8 @@ class Adder {
   static constexpr Transition kTransition{
       kKindOf<T>, kIsWeighted ? Takes::kWeightedItems : Takes::kItems,
       [](const ParameterList& parameters) { return kParse(parameters).footprint(); },
-      [](Call call, const BatchInput& input) { return call.site<Adder>().add_batch(call, input); }};
+      [](Call call, const BatchInput& input) { return call.site<Adder>().add_batch(call, input); },
+      least_partial_capacity<T>()};
 
   explicit Adder(Call call) : items_(call) {}
 

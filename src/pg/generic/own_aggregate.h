@@ -30,6 +30,9 @@ struct Transition {
   // Does what calling the function for each row would, with the parameters that are in the call.
   // It returns how many runs it took, or 0 to decline. It is null where it would be no quicker.
   size_t (*add_batch)(Call call, const BatchInput& input) = nullptr;
+  // A type that is cut when it is stored has its capacity as its second parameter. A shard keeps at
+  // least this many items, since the merged sketch is cut again. It is 0 for any other type.
+  int32 least_partial_capacity = 0;
 };
 
 // An aggregate is known by the address of its transition function, since its OID differs from one

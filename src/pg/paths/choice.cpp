@@ -131,8 +131,7 @@ Plan* make_choice_plan(PlannerInfo* root, RelOptInfo* /*rel*/, CustomPath* path,
   choice->scan.plan.targetlist = target_list;
   choice->scan.plan.qual = cheapest_first(root, as<List>(lsecond(path->custom_private)));
   choice->custom_plans = children;
-  choice->custom_scan_tlist =
-      make_tlist_from_pathtarget(as<Path>(linitial(path->custom_paths))->pathtarget);
+  choice->custom_scan_tlist = as<List>(lthird(path->custom_private));
   choice->custom_private = as<List>(linitial(path->custom_private));
   return &choice->scan.plan;
 }
@@ -148,21 +147,31 @@ Path* giving_only(const Grouping& original, PathTarget* columns) {
   return &copy->path;
 }
 
+CustomPath* choice_over(Path* groups, PathTarget* columns, PathTarget* result, List* having,
+                        int trial_parameter) {
+  CustomPath* choice = makeNode(CustomPath);
+  choice->methods = &kChoicePathMethods;
+#if PG_VERSION_NUM >= 150000
+  choice->flags = CUSTOMPATH_SUPPORT_PROJECTION;
+#endif
+  choice->path = *groups;
+  choice->path.type = T_CustomPath;
+  choice->path.pathtype = T_CustomScan;
+  choice->path.pathtarget = result;
+  choice->custom_paths = lappend(NIL, groups);
+  choice->custom_private =
+      list_of({lappend_int(NIL, trial_parameter), having, make_tlist_from_pathtarget(columns)});
+  return choice;
+}
+
 }  // namespace
 
 const CustomScanMethods kChoiceMethods = {kChoiceName, create_choice_state};
 
 Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarget* columns,
                          int trial_parameter) {
-  CustomPath* choice = makeNode(CustomPath);
-  choice->methods = &kChoicePathMethods;
-#if PG_VERSION_NUM >= 150000
-  choice->flags = CUSTOMPATH_SUPPORT_PROJECTION;
-#endif
-  choice->path = batched.path;
-  choice->path.type = T_CustomPath;
-  choice->path.pathtype = T_CustomScan;
-  choice->custom_paths = lappend(NIL, giving_only(batched, columns));
+  CustomPath* choice = choice_over(giving_only(batched, columns), columns, batched.path.pathtarget,
+                                   batched.qual, trial_parameter);
   if (ordinary != nullptr) {
     choice->custom_paths =
         lappend(choice->custom_paths, IsA(ordinary, GroupPath)
@@ -170,8 +179,12 @@ Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarge
                                           : giving_only(*as<AggPath>(ordinary), columns));
     choice->path.parallel_safe = batched.path.parallel_safe && ordinary->parallel_safe;
   }
-  choice->custom_private = list_of({lappend_int(NIL, trial_parameter), batched.qual});
   return &choice->path;
+}
+
+Path* create_renaming_path(Path* groups, PathTarget* columns, PathTarget* result, List* having) {
+  constexpr int kNoTrial = -1;
+  return &choice_over(groups, columns, result, having, kNoTrial)->path;
 }
 
 }  // namespace sketch::pg

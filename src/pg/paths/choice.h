@@ -6,6 +6,9 @@
 //
 // It also hides the batched plan from other extensions, which may take the children of any Append
 // under an aggregate for scans of raw rows.
+//
+// A plan that merges the results of shards has this node on top too. There the child computes each
+// aggregate by other means, and the node gives the result under the name that the query knows.
 #pragma once
 
 #include "pg/bridge/nodes.h"
@@ -22,5 +25,8 @@ extern const CustomScanMethods kChoiceMethods;
 // Without an ordinary path there is no trial.
 Path* create_choice_path(const AggPath& batched, const Path* ordinary, PathTarget* columns,
                          int trial_parameter);
+
+// The columns of `groups` have the values of `columns`, in the same order.
+Path* create_renaming_path(Path* groups, PathTarget* columns, PathTarget* result, List* having);
 
 }  // namespace sketch::pg

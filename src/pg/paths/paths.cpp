@@ -141,15 +141,6 @@ class PathMaker {
   double most_groups_ = HUGE_VAL;
 };
 
-// Such a path may do more than aggregate, as one that fills gaps does, and ours would lack that.
-bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
-  bool found = false;
-  for (const Path* path : Each<Path>(grouped.pathlist)) {
-    found = found || IsA(path, CustomPath) || IsA(path, ForeignPath);
-  }
-  return found;
-}
-
 bool has_index_in_order(const RelOptInfo& input, List* order) {
   bool found = false;
   for (const Path* path : Each<Path>(order != NIL ? input.pathlist : NIL)) {
@@ -192,6 +183,14 @@ bool reads_a_sketch_index(const PlannerInfo* root) {
 }
 
 }  // namespace
+
+bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
+  bool found = false;
+  for (const Path* path : Each<Path>(grouped.pathlist)) {
+    found = found || IsA(path, CustomPath) || IsA(path, ForeignPath);
+  }
+  return found;
+}
 
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
                     const GroupPathExtraData& grouping,

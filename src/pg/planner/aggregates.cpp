@@ -8,6 +8,7 @@ extern "C" {
 #include <catalog/pg_proc.h>
 #include <commands/extension.h>
 #include <miscadmin.h>
+#include <parser/parse_coerce.h>
 #include <utils/builtins.h>
 #include <utils/catcache.h>
 #include <utils/lsyscache.h>
@@ -15,6 +16,24 @@ extern "C" {
 }
 
 namespace sketch::pg {
+namespace {
+
+template <class Fits>
+Oid find_callable(const char* name, Fits fits) {
+  const Oid extension = get_extension_oid("sketch", true);
+  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(name));
+  Oid found = InvalidOid;
+  for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
+    const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
+    if (fits(function) && getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
+      found = function.oid;
+    }
+  }
+  ReleaseSysCacheList(namesakes);
+  return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
+}
+
+}  // namespace
 
 List* distinct_aggregates(const PlannerInfo* root) {
   List* found = NIL;
@@ -31,7 +50,7 @@ List* distinct_aggregates(const PlannerInfo* root) {
   return found;
 }
 
-const OwnAggregate* description_of(const Aggref* call) {
+PGFunction transition_of(const Aggref* call) {
   if (call->aggfnoid < FirstNormalObjectId) {
     return nullptr;
   }
@@ -48,22 +67,29 @@ const OwnAggregate* description_of(const Aggref* call) {
   }
   FmgrInfo info;
   fmgr_info(function, &info);
-  return OwnAggregate::find([&](const OwnAggregate& each) { return each.step == info.fn_addr; });
+  return info.fn_addr;
+}
+
+const OwnAggregate* description_of(const Aggref* call) {
+  const PGFunction step = transition_of(call);
+  return OwnAggregate::find([&](const OwnAggregate& each) { return each.step == step; });
 }
 
 Oid callable_function(const char* name, int arguments, Oid result) {
-  const Oid extension = get_extension_oid("sketch", true);
-  CatCList* namesakes = SearchSysCacheList1(PROCNAMEARGSNSP, CStringGetDatum(name));
-  Oid found = InvalidOid;
-  for (int i = 0; i < namesakes->n_members && OidIsValid(extension); ++i) {
-    const auto& function = *as<FormData_pg_proc>(GETSTRUCT(&namesakes->members[i]->tuple));
-    if (function.pronargs == arguments && (!OidIsValid(result) || function.prorettype == result) &&
-        getExtensionOfObject(ProcedureRelationId, function.oid) == extension) {
-      found = function.oid;
+  return find_callable(name, [&](const FormData_pg_proc& function) {
+    return function.pronargs == arguments && (!OidIsValid(result) || function.prorettype == result);
+  });
+}
+
+Oid callable_function(const char* name, const List* arguments) {
+  return find_callable(name, [&](const FormData_pg_proc& function) {
+    bool fits = function.pronargs == list_length(arguments);
+    for (int i = 0; i < function.pronargs && fits; ++i) {
+      fits =
+          IsBinaryCoercible(exprType(as(list_nth(arguments, i))), function.proargtypes.values[i]);
     }
-  }
-  ReleaseSysCacheList(namesakes);
-  return OidIsValid(found) && may_execute(GetUserId(), found) ? found : InvalidOid;
+    return fits;
+  });
 }
 
 bool may_execute(Oid role, Oid function) {

@@ -12,6 +12,7 @@ namespace sketch::pg::settings {
 
 bool enable_batch_scan = true;
 bool enable_index_scan = true;
+bool enable_pushdown = true;
 bool approximate_count_distinct = false;
 int approximate_log2m = 14;
 bool approximate_percentiles = false;
@@ -37,6 +38,10 @@ void define() {
                            "Lets a sketch index answer for the pages that it has summarized.",
                            nullptr, &enable_index_scan, enable_index_scan, PGC_USERSET, GUC_EXPLAIN,
                            nullptr, forget_plans<enable_index_scan>, nullptr);
+  DefineCustomBoolVariable("sketch.enable_pushdown",
+                           "Lets each shard of a table build its own part of a sketch.", nullptr,
+                           &enable_pushdown, enable_pushdown, PGC_USERSET, GUC_EXPLAIN, nullptr,
+                           forget_plans<enable_pushdown>, nullptr);
   DefineCustomBoolVariable(
       "sketch.approximate_count_distinct",
       "Answers count(DISTINCT x) with an estimate in a client's read-only queries.", nullptr,

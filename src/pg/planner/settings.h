@@ -4,6 +4,7 @@ namespace sketch::pg::settings {
 
 extern bool enable_batch_scan;
 extern bool enable_index_scan;
+extern bool enable_pushdown;
 extern bool approximate_count_distinct;
 extern int approximate_log2m;
 extern bool approximate_percentiles;

@@ -67,6 +67,13 @@ int64 finish_count(Call /*call*/, State<Hll>* state) {
   return state != nullptr ? count_of(state->sketch) : 0;
 }
 
+// Finishes hll_count for a sketch that was merged from shards.
+int64 count_of_stored(Call call, const Stored<Hll>& stored) {
+  std::optional<Hll> sketch = stored.load();
+  fold(sketch, hll_parameters(ParameterList(call.from(1))));
+  return count_of(sketch);
+}
+
 // For a user's own aggregate that ended with postgresql-hll's cardinality.
 double finish_cardinality(Call call, State<Hll>* state) {
   return static_cast<double>(finish_count(call, state));
@@ -118,6 +125,7 @@ int64 finish_frame(Call call, Frame* frame) {
 
 SKETCH_AGGREGATE(hll_count, Gives::kDistinctCount, CountStep)
 SKETCH_FUNCTION(hll_count_finish, finish_count)
+SKETCH_FUNCTION(hll_count_of, count_of_stored)
 SKETCH_FUNCTION(hll_count_double_finish, finish_cardinality)
 SKETCH_FUNCTION(hll_count_slide_in, count_in)
 SKETCH_FUNCTION(hll_count_slide_out, count_out)
