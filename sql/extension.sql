@@ -14,7 +14,8 @@ SELECT array_agg(proname) AS restricted FROM members JOIN pg_proc ON oid = objid
 WHERE provolatile <> 'i' OR proparallel <> 's';
 SELECT bool_and(aggcombinefn <> 0 AND aggserialfn <> 0 AND aggdeserialfn <> 0) AS splittable,
   array_agg(DISTINCT proname) FILTER (WHERE aggminvtransfn <> 0) AS sliding
-FROM members JOIN pg_aggregate ON aggfnoid = objid JOIN pg_proc ON oid = objid;
+FROM members JOIN pg_aggregate ON aggfnoid = objid JOIN pg_proc ON oid = objid
+WHERE proname !~ '^topn_';  -- Citus would split these its own way.
 SELECT bool_and(amvalidate(oid)) AS valid_classes FROM members JOIN pg_opclass ON oid = objid;
 
 -- Every type of sketch has an entry among the types that these tests ask.

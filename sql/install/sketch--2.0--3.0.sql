@@ -301,3 +301,112 @@ CREATE FUNCTION hll_count_of(hll, log2m integer) RETURNS bigint
   IMMUTABLE PARALLEL SAFE COST 100
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_hll_count_of';
 COMMENT ON FUNCTION hll_count_of(hll, integer) IS 'implementation of hll_count over shards';
+
+CREATE FUNCTION topk_cut(topk, k integer, capacity integer) RETURNS topk
+  IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_cut';
+COMMENT ON FUNCTION topk_cut(topk, integer, integer)
+  IS 'implementation of an aggregate with a capacity over shards';
+
+-- Citus
+
+-- A worker with an older release lacks this type, and its error then says what it needs.
+CREATE DOMAIN needs_sketch_3 AS text;
+COMMENT ON DOMAIN needs_sketch_3 IS 'the name of an aggregate that Citus sends to its workers';
+
+CREATE FUNCTION sketch_disguised_step(internal, anyelement, needs_sketch_3, VARIADIC "any")
+    RETURNS internal
+  IMMUTABLE PARALLEL SAFE COST 5 SUPPORT sketch_aggregate_support
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_disguised_step';
+COMMENT ON FUNCTION sketch_disguised_step(internal, anyelement, needs_sketch_3, "any")
+  IS 'aggregate transition function';
+
+-- bloom: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(bloom, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = bloom_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(bloom, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(bloom) (
+  STYPE = internal, SSPACE = 4096, SFUNC = bloom_union_agg_step, FINALFUNC = bloom_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(bloom)
+  IS 'implementation of an aggregate on the coordinator of Citus';
+
+-- cms: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(cms, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = cms_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(cms, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(cms) (
+  STYPE = internal, SSPACE = 4096, SFUNC = cms_union_agg_step, FINALFUNC = cms_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(cms)
+  IS 'implementation of an aggregate on the coordinator of Citus';
+
+-- cuckoo: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(cuckoo, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = cuckoo_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(cuckoo, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(cuckoo) (
+  STYPE = internal, SSPACE = 4096, SFUNC = cuckoo_union_agg_step, FINALFUNC = cuckoo_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(cuckoo)
+  IS 'implementation of an aggregate on the coordinator of Citus';
+
+-- hll: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(hll, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = hll_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(hll, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(hll) (
+  STYPE = internal, SSPACE = 4096, SFUNC = hll_union_agg_step, FINALFUNC = hll_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(hll)
+  IS 'implementation of an aggregate on the coordinator of Citus';
+
+-- quantiles: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(quantiles, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = quantiles_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(quantiles, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(quantiles) (
+  STYPE = internal, SSPACE = 4096, SFUNC = quantiles_union_agg_step, FINALFUNC = quantiles_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(quantiles)
+  IS 'implementation of an aggregate on the coordinator of Citus';
+
+-- topk: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(topk, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = topk_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(topk, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(topk) (
+  STYPE = internal, SSPACE = 4096, SFUNC = topk_union_agg_step, FINALFUNC = topk_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(topk)
+  IS 'implementation of an aggregate on the coordinator of Citus';

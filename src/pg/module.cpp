@@ -7,13 +7,16 @@
 #include "pg/paths/choice.h"
 #include "pg/paths/paths.h"
 #include "pg/planner/approximate.h"
+#include "pg/planner/citus_tables.h"
 #include "pg/planner/client.h"
 #include "pg/planner/group_memory.h"
 #include "pg/planner/settings.h"
 #include "pg/scan/whole_table.h"
+#include "pg/shards/citus.h"
 #include "pg/shards/foreign_partitions.h"
 
 extern "C" {
+#include <access/xact.h>
 #include <optimizer/planner.h>
 }
 
@@ -28,11 +31,21 @@ PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo par
       settings::approximate_anything() && is_for_the_client(text) && guarded([&] {
         return server([&](MayRaise raise) { return approximate_aggregates(raise, query); });
       });
+  const CitusCalls for_citus = !database_has_citus() ? CitusCalls() : guarded([&] {
+    return server([&](MayRaise raise) { return prepare_for_citus(raise, query); });
+  });
+  const int settings_level = for_citus.some_are_bare ? NewGUCNestLevel() : 0;
+  if (for_citus.some_are_bare) {
+    keep_citus_from_splitting(GUC_ACTION_SAVE);
+  }
   PlannedStmt* planned =
       (earlier_planner_hook != nullptr ? earlier_planner_hook : standard_planner)(
           query, text, options, parameters);
-  // Another role may lack the right to call our aggregate.
-  planned->dependsOnRole = planned->dependsOnRole || is_approximate;
+  if (for_citus.some_are_bare) {
+    AtEOXact_GUC(true, settings_level);
+  }
+  // Another role may have other rights to the aggregates.
+  planned->dependsOnRole |= is_approximate || for_citus.some_were_replaced;
   return planned;
 }
 
@@ -69,4 +82,8 @@ extern "C" [[gnu::visibility("default")]] void _PG_init() {
   watch_new_indexes();
   earlier_planner_hook = std::exchange(planner_hook, plan);
   earlier_upper_paths_hook = std::exchange(create_upper_paths_hook, add_upper_paths);
+  // The query that loads the library is past the planner's hook already.
+  if (IsTransactionState() && !IsInParallelMode()) {
+    keep_citus_from_splitting(GUC_ACTION_LOCAL);
+  }
 }

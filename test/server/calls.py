@@ -33,7 +33,7 @@ FUNCTIONS = """
       prorettype = 'record'::regtype, probin IS NOT NULL
     FROM pg_proc p JOIN pg_depend ON (classid, objid, deptype) = ('pg_proc'::regclass, p.oid, 'e')
     WHERE refobjid = (SELECT oid FROM pg_extension WHERE extname = 'sketch')
-      AND proname !~ '_(in|out|from_bytea|index_info)$'
+      AND proname !~ '_(in|out|from_bytea|index_info)$|^topn_'
       AND 'internal'::regtype <> ALL (proargtypes)
     ORDER BY p.oid
 """

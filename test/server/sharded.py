@@ -1,8 +1,11 @@
 """Tables whose rows are on several servers, and the SQL that those servers are really sent."""
 
 import re
+from contextlib import contextmanager
 
-from cluster import Cluster
+import pytest
+from citus import citus_clusters
+from cluster import Cluster, Installation
 from database import Database
 from plans import Session
 from sketch_types import one_of_each
@@ -19,7 +22,7 @@ PLAIN_TABLES = f"""
     CREATE TABLE plain.stored AS
       SELECT tenant, kind, {one_of_each("id % 150")} FROM plain.t GROUP BY 1, 2"""
 TABLES = ["t", "stored"]
-BUILDS = re.compile(r"_(add|weighted|topk|redis|datasketches|union)_agg\b")
+BUILDS = re.compile(r"(hll_count|_(add|weighted|topk|redis|datasketches|union)_agg)\(")
 
 
 def connect_to(name, shard, options="extensions 'sketch'"):
@@ -41,19 +44,22 @@ class ShardSession(Session):
     def agree(self, sql, parameters=None, *, sends_sketches=True):
         """Asserts that the shards give one server's answer, and returns it."""
         expected = self.on_one_server(sql, parameters)
-        self.forget()
         assert sorted(self.rows(sql, parameters), key=repr) == expected, sql
         assert self.sent, sql
         assert all(bool(BUILDS.search(each)) == sends_sketches for each in self.sent), self.sent
         return expected
 
-    def forget(self):
-        self.nodes = []
+    def run(self, sql, parameters=None):
+        self.forget()
+        return super().run(sql, parameters)
 
 
 class FdwSession(ShardSession):
     def __init__(self, database):
         super().__init__(database, "SET auto_explain.log_verbose = on")
+
+    def forget(self):
+        self.nodes = []
 
     @property
     def foreign_scans(self):
@@ -85,3 +91,40 @@ def with_foreign_partitions(cluster, shards):
                              ALTER TABLE {table} ATTACH PARTITION {name} FOR VALUES {tenants}""")
         database.run(f"INSERT INTO {table} TABLE plain.{table}; ANALYZE {table}")
     return database
+
+
+class CitusSession(ShardSession):
+    lacks_generic_plans = True
+
+    def __init__(self, database):
+        self.database = database
+        self.connection = database.connect()
+        self.connection.prepare_threshold = None
+        self.connection.add_notice_handler(self.note_command)
+        self.run("SET citus.log_remote_commands = on")
+
+    def forget(self):
+        self.sent = []
+
+    def note_command(self, notice):
+        _, found, command = notice.message_primary.partition("issuing ")
+        # The name of a shard ends with its number.
+        if found and re.search(r"FROM .*\b(t|stored|events)_\d+", command):
+            self.sent.append(command)
+
+
+@contextmanager
+def citus_nodes(libraries="citus, sketch"):
+    """A database on a coordinator, and then on each of its two workers."""
+    if not Installation.current().has_extension("citus"):
+        pytest.skip("Citus is not installed")
+    with citus_clusters({"shared_preload_libraries": libraries, "jit": "off"}) as clusters:
+        nodes = [Database.existing(cluster, "postgres") for cluster in clusters]
+        coordinator = nodes[0]
+        coordinator.run(PLAIN_TABLES)
+        for table in TABLES:
+            coordinator.run(f"""CREATE TABLE {table} (LIKE plain.{table});
+                SELECT create_distributed_table('{table}', 'tenant', shard_count => 4);
+                INSERT INTO {table} TABLE plain.{table}""")
+        coordinator.run("VACUUM ANALYZE t, stored")
+        yield nodes

@@ -1,99 +1,162 @@
 """A Citus coordinator with two workers."""
 
-from contextlib import ExitStack
-
 import manual
 import pytest
-from cluster import Cluster, Installation
 from database import Database
-from sketch_types import ENTRIES, TYPES, aggregate
+from plans import outcome_of
+from psycopg import errors
+from scan_generator import SEEDS, Generator
+from sharded import BUILDS, CitusSession, citus_nodes
+from sketch_types import TYPES, one_of_each
 
-pytestmark = pytest.mark.skipif(
-    not Installation.current().has_extension("citus"), reason="Citus is not installed"
-)
-
-SETTINGS = {
-    "shared_preload_libraries": "citus",
-    "citus.enable_statistics_collection": "off",
-    "citus.shard_count": 4,
-    "citus.allow_aggregate_worker_combine_on_internal_types": "off",
-    "jit": "off",
-}
-
-
-def start_node(stack):
-    cluster = Cluster(settings=SETTINGS)
-    # A node reaches itself by its own socket too.
-    cluster.configure({"citus.local_hostname": cluster.host})
-    return Database(stack.enter_context(cluster), "analytics", extensions=("citus", "sketch"))
+EACH = one_of_each("id % 150")
 
 
 @pytest.fixture(scope="module")
-def coordinator():
-    """It has run the manual's examples, and has a local copy of the events."""
-    with ExitStack() as stack:
-        database, *workers = (start_node(stack) for _ in range(3))
-        database.run("SELECT citus_set_coordinator_host(%s, 5432)", [database.cluster.host])
-        for worker in workers:
-            database.run("SELECT citus_add_node(%s, 5432)", [worker.cluster.host])
-        database.load_sample()
-        database.run("CREATE TABLE local_events AS TABLE events")
-        for example in manual.examples("docs/distributed.md", "Citus"):
-            example.check(database)
-        yield database
+def nodes():
+    with citus_nodes() as started:
+        yield started
 
 
-def worker_query(database, sql):
-    (line,) = (line for line in database.plan(sql).splitlines() if "Query: " in line)
-    return line
+@pytest.fixture
+def session(nodes):
+    session = CitusSession(nodes[0])
+    with session.connection:
+        yield session
+
+
+def test_the_manuals_examples_send_only_sketches(nodes, session):
+    nodes[0].load_sample()
+    setup, query = manual.examples("docs/distributed.md", "Citus")
+    expected = session.rows(query.code)
+    setup.check(nodes[0])
+    query.check(nodes[0])
+    assert session.rows(query.code) == expected
+    assert len(session.sent) == 32
+    assert all("'hll_add_agg'::public.needs_sketch_3" in each for each in session.sent)
+
+
+def test_a_colocated_rollup_is_filled_on_the_workers(session):
+    select = f"SELECT tenant, kind, {EACH} FROM t GROUP BY 1, 2"
+    session.run("""CREATE TABLE rollup (LIKE stored);
+                   SELECT create_distributed_table('rollup', 'tenant', colocate_with => 't')""")
+    session.run(f"INSERT INTO rollup {select}")
+    assert len(session.sent) == 4
+    assert all(each.startswith("INSERT INTO") for each in session.sent)
+    assert session.outcome("TABLE rollup") == session.on_one_server("TABLE stored")
+
+
+@pytest.mark.parametrize("key", ["kind", "hll_count(url)"])
+def test_a_rollup_that_is_distributed_otherwise_is_filled_from_sketches(session, key):
+    select = f"SELECT {key} AS key, {EACH} FROM t GROUP BY kind"
+    session.run(f"""DROP TABLE IF EXISTS other; CREATE TABLE other AS {select} WITH NO DATA;
+                    SELECT create_distributed_table('other', 'key', colocate_with => 'none')""")
+    session.run(f"INSERT INTO other {select}")
+    assert session.sent
+    assert all(BUILDS.search(each) for each in session.sent)
+    assert session.outcome("TABLE other") == session.on_one_server(select)
 
 
 @pytest.mark.parametrize(
-    ("call", "table"),
+    "query",
     [
-        ("hll_add_agg(url)", "events"),
-        ("hll_add_agg(url, 12)", "events"),
-        ("hll_union_agg(pages)", "per_user"),
+        "SELECT hll_count((id, url)), hll_count(id::text), hll_count('a') FROM t WHERE at < now()",
+        "SELECT at::date, hll_count(id), stddev(kind)::numeric(9, 6) FROM t GROUP BY 1",
+        "SELECT hll_count(id), count(DISTINCT kind), count(DISTINCT tenant) FROM t",
+        "SELECT hll_count(id), hll_count(s.hll) FROM t JOIN stored s USING (tenant, kind)",
+        "SELECT hll_count(id) FROM t WHERE tenant = 3",
     ],
 )
-def test_hll_aggregates_run_on_the_workers(coordinator, call, table):
-    query = f"SELECT {call} FROM {table}"
-    assert call.partition("(")[0] in worker_query(coordinator, query)
-    assert coordinator.value(query) == coordinator.value(
-        "SELECT hll_add_agg(url) FROM local_events"
-    )
+def test_workers_also_build_the_sketches_of(session, query):
+    if "stddev" in query and session.value("SELECT current_setting('citus.version')") < "15":
+        query = query.replace("stddev", "avg")
+    assert session.agree(query)
 
 
-def test_shards_with_no_rows_add_nothing(coordinator):
-    count = "SELECT hll_cardinality(hll_add_agg(url)) FROM {} WHERE at < '{}'"
-    assert coordinator.value(count.format("events", "2025-01-01 00:00:01")) == 1
-    assert coordinator.value(count.format("events", "2000-01-01")) == 0
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT {EACH}, hll_count(id), length(string_agg(url, '' ORDER BY at)) FROM t",
+        "SELECT topk_weighted_agg(url, id), hll_redis_agg(id), mode() WITHIN GROUP (ORDER BY id)"
+        " FROM t WHERE id < 0",
+        "SELECT hll_count(id), max(ARRAY[id, kind]) FROM t",
+        "SELECT upper(url) || hll_count(id) FROM t GROUP BY upper(url)",
+        "SELECT 1 FROM t GROUP BY kind + 1 HAVING hll_count(url) > 8 * (kind + 1)",
+    ],
+)
+def test_rows_are_gathered_for(session, query):
+    assert session.agree(query, sends_sketches=False)
 
 
-def test_colocated_rollups_are_built_on_the_workers(coordinator):
-    kinds = ["hll", "topk", "cms", "bloom", "cuckoo", "quantiles"]
-    calls = ", ".join(aggregate(kind, "url", "'infinity'", "bytes") for kind in kinds)
-    select = f"SELECT user_id, {calls} FROM {{}} GROUP BY user_id"
-    on_workers = worker_query(coordinator, f"INSERT INTO per_user {select.format('events')}")
-    assert "INSERT INTO" in on_workers
-    assert all(f"{kind}_add_agg" in on_workers for kind in kinds)
-
-    chosen = """SELECT user_id, pages, views, seen, topk_total(top), (cuckoo_info(live)).copies,
-                  quantiles_total(sizes)"""
-    local = (
-        f"({select.format('local_events')}) local (user_id, pages, top, views, seen, live, sizes)"
-    )
-    assert coordinator.rows(f"{chosen} FROM per_user ORDER BY 1") == coordinator.rows(
-        f"{chosen} FROM {local} ORDER BY 1"
-    )
+def test_a_worker_batches_its_rows_and_uses_its_index(session):
+    query = "EXPLAIN (ANALYZE, VERBOSE) SELECT hll_count(id), topk_add_agg(url), count(*) FROM t"
+    assert "(SketchScan) on public.t_" in "".join(session.column(query))
+    session.run("CREATE INDEX kept ON t USING sketch (kind, id hll_ops, url topk_ops)")
+    session.run("""BEGIN; SET LOCAL citus.propagate_set_commands = local;
+                   SET LOCAL seq_page_cost = 1000""")
+    assert "(SketchIndexScan) on public.t_" in "".join(session.column(query))
+    session.agree(query.partition(") ")[2])
+    session.run("ROLLBACK")
+    session.run("DROP INDEX kept")
 
 
-@pytest.mark.parametrize("kind", TYPES)
-def test_two_levels_answer_as_one_server(coordinator, kind):
-    answer = ENTRIES[kind].steady_answer or "{}"
-    build = aggregate(kind, "url", value="bytes")
-    merged = answer.format(f"{kind}_union_agg(s)")
-    query = f"SELECT {merged} FROM (SELECT {build} AS s FROM events GROUP BY user_id) per_key"
-    assert f"{kind}_add_agg" in worker_query(coordinator, query)
-    single = coordinator.value(f"SELECT {answer.format(build)} FROM local_events")
-    assert coordinator.value(query) == single
+def test_one_tenants_query_is_sent_as_it_was_written(session):
+    session.agree("SELECT hll_count(id) FROM t WHERE kind > 1 AND tenant = 3")
+    assert ["hll_count(id)" in each for each in session.sent] == [True]
+
+
+def test_a_worker_can_be_the_coordinator(nodes, session):
+    query = f"SELECT kind, hll_count(id), {EACH} FROM t GROUP BY 1"
+    on_worker = CitusSession(nodes[1])
+    with on_worker.connection.transaction():
+        assert on_worker.outcome(query) == session.on_one_server(query)
+        assert on_worker.sent
+        assert all(BUILDS.search(each) for each in on_worker.sent)
+
+
+def test_a_worker_with_an_older_extension_says_what_it_needs():
+    with citus_nodes() as (coordinator, worker, _):
+        worker.run("""SET citus.enable_ddl_propagation = off;
+                      SET citus.enable_manual_changes_to_shards = on;
+                      DROP EXTENSION sketch CASCADE; CREATE EXTENSION sketch VERSION '2.0'""")
+        with pytest.raises(errors.UndefinedObject, match='needs_sketch_3" does not exist'):
+            coordinator.run("SELECT hll_count(id) FROM t")
+        worker.run("ALTER EXTENSION sketch UPDATE")
+        assert coordinator.value("SELECT hll_count(tenant) FROM t") == 12
+
+
+def test_without_the_preload_every_query_is_right_and_later_ones_send_sketches():
+    calls = ["hll_count(id)", *EACH.split(" AS ")[:1], *(f"{k}_union_agg({k})" for k in TYPES)]
+    with citus_nodes("citus") as (coordinator, *_):
+        for call in [*calls, "topk_add_agg(url)", "quantiles_add_agg(ms)"]:
+            query = f"SELECT {call} FROM {'stored' if 'union' in call else 't'}"
+            session = CitusSession(coordinator)
+            assert session.outcome(query) == session.agree(query)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_generated_queries_agree_with_one_server(nodes, seed):
+    database = Database.existing(nodes[0].cluster, nodes[0].name)
+    database.run(f"CREATE SCHEMA alone{seed}; CREATE SCHEMA shared{seed}")
+    database.run(f"SET search_path = alone{seed}, public")
+    generator = Generator(seed, may_partition=False)
+    for statement in generator.statements():
+        database.run(statement)
+    database.run(f"""CREATE TABLE shared{seed}.t AS TABLE t;
+                     SELECT create_distributed_table('shared{seed}.t', 'i', shard_count => 3)""")
+    session = CitusSession(database)
+    divided = 0
+    for _ in range(40):
+        query = generator.query()
+        session.run(f"SET search_path = alone{seed}, public")
+        expected = outcome_of(session, query)
+        session.run(f"SET search_path = shared{seed}, alone{seed}, public")
+        found = outcome_of(session, query)
+        divided += any("needs_sketch_3" in each for each in session.sent)
+        if found != expected:
+            # Citus may refuse a query, but not because it was divided.
+            session.run("SET sketch.enable_pushdown = off")
+            assert isinstance(found, tuple), query
+            assert isinstance(outcome_of(session, query), tuple), (query, found)
+            session.run("RESET sketch.enable_pushdown")
+    assert divided >= 20

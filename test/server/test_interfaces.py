@@ -39,14 +39,16 @@ def null_state_calls(db, suffixes):
            ORDER BY prosrc, pronargs""",
         [f"_({suffixes})$"],
     )
-    stand_ins = {"internal": "bigint", "anycompatible": "integer"}
+    stand_ins = {"internal": "bigint"} | dict.fromkeys(
+        ["anycompatible", "anyelement", '"any"'], "int"
+    )
     calls = []
     for symbol, takes, gives in functions:
         types = ", ".join(stand_ins.get(each, each) for each in takes)
-        db.run(f"""CREATE FUNCTION {symbol}({types}) RETURNS {stand_ins.get(gives, gives)}
+        db.run(f"""CREATE FUNCTION as_{symbol}({types}) RETURNS {stand_ins.get(gives, gives)}
                    LANGUAGE C AS '$libdir/sketch'""")
         values = ", ".join("NULL" if each in ("internal", *TYPES) else "'1'" for each in takes)
-        calls.append((symbol, f"{symbol}({values})"))
+        calls.append((symbol, f"as_{symbol}({values})"))
     assert len(calls) >= len(TYPES)
     return calls
 

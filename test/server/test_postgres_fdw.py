@@ -86,6 +86,10 @@ def test_a_shard_uses_its_index(session, servers):
     assert "SketchIndexScan" in shard.plan(f"DECLARE c1 CURSOR FOR {sent}")
 
 
+def test_a_function_of_a_sketch_may_give_many_rows(session):
+    session.agree("SELECT kind, unnest(topk_list(topk_add_agg(url))) FROM t GROUP BY 1 ORDER BY 2")
+
+
 def test_partitions_are_pruned_as_the_query_is_planned(session):
     session.agree(f"{COUNT} WHERE tenant IN (1, 7)")
     assert partitions_read(session) == ["t_0", "t_2"]
@@ -180,7 +184,9 @@ def test_a_shard_with_an_older_extension_gives_the_answer_or_names_what_it_lacks
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_queries_agree_with_one_server(cluster, seed):
     database = Database(cluster, extensions=["sketch", "postgres_fdw"])
-    database.run(connect_to("here", database, f"extensions 'sketch', async_capable '{seed % 2 == 0}'"))
+    database.run(
+        connect_to("here", database, f"extensions 'sketch', async_capable '{seed % 2 == 0}'")
+    )
     generator = ShardGenerator(seed)
     for statement in generator.statements():
         database.run(statement)
@@ -191,7 +197,6 @@ def test_generated_queries_agree_with_one_server(cluster, seed):
         session.run(f"{generator.settings()}; SET search_path = public")
         expected = session.outcome(query)
         session.run("SET search_path = sharded, public")
-        session.forget()
         assert session.outcome(query) == expected, query
         divided += any(map(BUILDS.search, session.sent))
     assert divided >= 10

@@ -126,7 +126,6 @@ def test_some_shapes_are_answered_by_shards(db):
         sent = []
         with session.connection.transaction(force_rollback=True):
             for statement in statements_of(seed, Sketched, "{}", version=0):
-                session.forget()
                 session.run(statement)
                 sent += session.sent
         answered += any(map(BUILDS.search, sent))

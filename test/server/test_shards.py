@@ -4,7 +4,7 @@ import pytest
 from calls import all_calls
 from database import Database
 from psycopg import errors
-from sharded import FdwSession, with_foreign_partitions
+from sharded import CitusSession, FdwSession, citus_nodes, with_foreign_partitions
 from sketch_types import TYPES, one_of_each
 
 EACH = one_of_each("id % 150")
@@ -26,6 +26,11 @@ QUERIES = [
     "SELECT url FROM t GROUP BY 1 HAVING hll_count(id) > 300 AND count(*) > 1",
     "SELECT url, hll_count(id) FROM t GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3",
     "SELECT hll_count(id) FROM t ORDER BY 1 LIMIT 1",
+    "SELECT count(*) FROM t ORDER BY hll_count(id) FETCH FIRST ROW WITH TIES",
+    "SELECT DISTINCT ON (1) hll_count(id), count(*) FROM t ORDER BY 1, 2",
+    "SELECT url, hll_count(id) FROM t GROUP BY 1 HAVING hll_count(id) < 150 ORDER BY 1 LIMIT 3",
+    "SELECT kind, topk_add_agg(url, 3, 50) FILTER (WHERE kind = 1) FROM t GROUP BY 1",
+    "SELECT hll_count(upper(url)) FROM t GROUP BY upper(url) ORDER BY upper(url) LIMIT 3",
     "SELECT DISTINCT hll_count(tenant) FROM t GROUP BY kind",
     "SELECT kind, hll_count(hll_add_agg(id)) OVER (ORDER BY kind) FROM t GROUP BY 1",
     """SELECT kind, hll_count(url), count(*), count(id), sum(id), sum(kind), sum(ms), min(at),
@@ -43,9 +48,13 @@ QUERIES = [
 ]
 
 
-@pytest.fixture(scope="module", params=["postgres_fdw"])
+@pytest.fixture(scope="module", params=["postgres_fdw", "citus"])
 def shards(request, cluster):
-    return FdwSession(with_foreign_partitions(cluster, [Database(cluster) for _ in range(3)]))
+    if request.param == "postgres_fdw":
+        yield FdwSession(with_foreign_partitions(cluster, [Database(cluster) for _ in range(3)]))
+    else:
+        with citus_nodes() as (coordinator, *_):
+            yield CitusSession(coordinator)
 
 
 @pytest.mark.parametrize("query", QUERIES, ids=range(len(QUERIES)))
@@ -84,7 +93,6 @@ def test_parameters_are_bound_anew_each_time(shards, mode):
 
 def test_a_rollup_is_filled_from_the_shards(shards):
     shards.run(f"CREATE TABLE by_kind AS SELECT kind, {EACH} FROM plain.t GROUP BY 1 LIMIT 0")
-    shards.forget()
     shards.run(f"INSERT INTO by_kind SELECT kind, {EACH} FROM t GROUP BY 1")
     assert shards.sent
     assert all("topk_add_agg" in each for each in shards.sent)
@@ -140,7 +148,7 @@ def test_a_setting_turns_it_off(shards):
 
 
 def test_the_right_to_each_aggregate_is_checked(shards):
-    shards.run("""CREATE ROLE shard_reader; GRANT SELECT ON t TO shard_reader;
+    shards.run("""CREATE ROLE shard_reader LOGIN; GRANT SELECT ON t TO shard_reader;
                   REVOKE ALL ON FUNCTION hll_count(anycompatible) FROM PUBLIC""")
     shards.run("PREPARE counted AS SELECT hll_count(tenant) FROM t")
     assert shards.value("EXECUTE counted") == 12

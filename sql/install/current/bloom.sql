@@ -279,3 +279,18 @@ CREATE FUNCTION bloom_info(bloom, OUT capacity bigint, OUT error_rate double pre
   STRICT IMMUTABLE PARALLEL SAFE COST 2000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_bloom_info';
 COMMENT ON FUNCTION bloom_info(bloom) IS 'parameters, contents, size, error and room';
+
+-- bloom: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(bloom, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = bloom_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(bloom, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(bloom) (
+  STYPE = internal, SSPACE = 4096, SFUNC = bloom_union_agg_step, FINALFUNC = bloom_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(bloom)
+  IS 'implementation of an aggregate on the coordinator of Citus';

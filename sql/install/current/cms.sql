@@ -402,3 +402,18 @@ CREATE OPERATOR CLASS cms_ops FOR TYPE anyelement USING sketch AS
   FUNCTION 1 cms_index_options(internal);
 COMMENT ON OPERATOR CLASS cms_ops USING sketch IS 'keep a cms of the values';
 COMMENT ON OPERATOR FAMILY cms_ops USING sketch IS 'keep a cms of the values';
+
+-- cms: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(cms, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = cms_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(cms, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(cms) (
+  STYPE = internal, SSPACE = 4096, SFUNC = cms_union_agg_step, FINALFUNC = cms_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(cms)
+  IS 'implementation of an aggregate on the coordinator of Citus';

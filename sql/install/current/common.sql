@@ -23,6 +23,19 @@ CREATE FUNCTION sketch_aggregate_support(internal) RETURNS internal
 COMMENT ON FUNCTION sketch_aggregate_support(internal)
   IS 'planner support for a transition function';
 
+-- Citus
+
+-- A worker with an older release lacks this type, and its error then says what it needs.
+CREATE DOMAIN needs_sketch_3 AS text;
+COMMENT ON DOMAIN needs_sketch_3 IS 'the name of an aggregate that Citus sends to its workers';
+
+CREATE FUNCTION sketch_disguised_step(internal, anyelement, needs_sketch_3, VARIADIC "any")
+    RETURNS internal
+  IMMUTABLE PARALLEL SAFE COST 5 SUPPORT sketch_aggregate_support
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_disguised_step';
+COMMENT ON FUNCTION sketch_disguised_step(internal, anyelement, needs_sketch_3, "any")
+  IS 'aggregate transition function';
+
 -- The index
 
 CREATE FUNCTION sketch_index_handler(internal) RETURNS index_am_handler

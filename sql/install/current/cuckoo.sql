@@ -287,3 +287,18 @@ CREATE FUNCTION cuckoo_info(cuckoo, OUT capacity bigint, OUT error_rate double p
   STRICT IMMUTABLE PARALLEL SAFE COST 2000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_cuckoo_info';
 COMMENT ON FUNCTION cuckoo_info(cuckoo) IS 'parameters, contents, size, error and room';
+
+-- cuckoo: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(cuckoo, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = cuckoo_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(cuckoo, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(cuckoo) (
+  STYPE = internal, SSPACE = 4096, SFUNC = cuckoo_union_agg_step, FINALFUNC = cuckoo_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(cuckoo)
+  IS 'implementation of an aggregate on the coordinator of Citus';

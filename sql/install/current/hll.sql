@@ -507,3 +507,18 @@ CREATE OPERATOR CLASS hll_ops FOR TYPE anyelement USING sketch AS
   FUNCTION 1 hll_index_options(internal);
 COMMENT ON OPERATOR CLASS hll_ops USING sketch IS 'keep an hll of the values';
 COMMENT ON OPERATOR FAMILY hll_ops USING sketch IS 'keep an hll of the values';
+
+-- hll: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(hll, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = hll_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(hll, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(hll) (
+  STYPE = internal, SSPACE = 4096, SFUNC = hll_union_agg_step, FINALFUNC = hll_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(hll)
+  IS 'implementation of an aggregate on the coordinator of Citus';

@@ -414,3 +414,18 @@ CREATE OPERATOR CLASS quantiles_ops FOR TYPE anyelement USING sketch AS
   FUNCTION 1 quantiles_index_options(internal);
 COMMENT ON OPERATOR CLASS quantiles_ops USING sketch IS 'keep a quantiles of the values';
 COMMENT ON OPERATOR FAMILY quantiles_ops USING sketch IS 'keep a quantiles of the values';
+
+-- quantiles: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(quantiles, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = quantiles_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(quantiles, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(quantiles) (
+  STYPE = internal, SSPACE = 4096, SFUNC = quantiles_union_agg_step, FINALFUNC = quantiles_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(quantiles)
+  IS 'implementation of an aggregate on the coordinator of Citus';

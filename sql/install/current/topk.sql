@@ -299,6 +299,12 @@ CREATE AGGREGATE topk_weighted_agg(item anycompatible, weight bigint, k integer,
 COMMENT ON AGGREGATE topk_weighted_agg(anycompatible, bigint, integer, integer)
   IS 'a sketch of the rows'' items';
 
+CREATE FUNCTION topk_cut(topk, k integer, capacity integer) RETURNS topk
+  IMMUTABLE PARALLEL SAFE COST 1000
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_topk_cut';
+COMMENT ON FUNCTION topk_cut(topk, integer, integer)
+  IS 'implementation of an aggregate with a capacity over shards';
+
 -- topk: answers
 
 CREATE FUNCTION topk_items(topk)
@@ -373,3 +379,18 @@ CREATE OPERATOR CLASS topk_ops FOR TYPE anyelement USING sketch AS
   FUNCTION 1 topk_index_options(internal);
 COMMENT ON OPERATOR CLASS topk_ops USING sketch IS 'keep a topk of the values';
 COMMENT ON OPERATOR FAMILY topk_ops USING sketch IS 'keep a topk of the values';
+
+-- topk: its aggregates under the names that Citus runs on its workers
+
+CREATE AGGREGATE topn_add_agg(topk, needs_sketch_3, VARIADIC "any") (
+  STYPE = internal, SFUNC = sketch_disguised_step, FINALFUNC = topk_finish, PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_add_agg(topk, needs_sketch_3, "any")
+  IS 'implementation of an aggregate on the workers of Citus';
+
+CREATE AGGREGATE topn_union_agg(topk) (
+  STYPE = internal, SSPACE = 4096, SFUNC = topk_union_agg_step, FINALFUNC = topk_finish,
+  PARALLEL = SAFE
+);
+COMMENT ON AGGREGATE topn_union_agg(topk)
+  IS 'implementation of an aggregate on the coordinator of Citus';

@@ -53,6 +53,17 @@ Expr* integer_constant(MayRaise, int32 value) {
       makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(value), false, true));
 }
 
+FunctionCallInfo prepare_call(MayRaise, Expr* function, Node* caller) {
+  const FuncExpr& call = *as<FuncExpr>(function);
+  auto* info = static_cast<FmgrInfo*>(palloc(sizeof(FmgrInfo)));
+  fmgr_info(call.funcid, info);
+  fmgr_info_set_expr(as(function), info);
+  const auto arguments = static_cast<short>(list_length(call.args));
+  auto* prepared = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(arguments)));
+  InitFunctionCallInfoData(*prepared, info, arguments, call.inputcollid, caller, nullptr);
+  return prepared;
+}
+
 void replace_call(MayRaise, Aggref* call, Expr* stand_in) {
   if (IsA(stand_in, Aggref)) {
     *call = *as<Aggref>(stand_in);

@@ -20,6 +20,9 @@ Expr* cast_to(MayRaise, Expr* value, Oid type, int32 modifier = -1);
 
 Expr* integer_constant(MayRaise, int32 value);
 
+// Makes ready to call the function of a FuncExpr, within an Agg node.
+FunctionCallInfo prepare_call(MayRaise, Expr* function, Node* caller);
+
 // The stand-in takes over the call's memory, so every place that points to the call sees it.
 void replace_call(MayRaise, Aggref* call, Expr* stand_in);
 

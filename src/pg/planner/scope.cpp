@@ -36,12 +36,14 @@ const RangeTblEntry* Scope::table_of(const Var* column) const {
 }
 
 const Scope* Scope::query_of(const Var* column) const {
-  const RangeTblEntry* table = table_of(column);
-  const Scope* level = up(column->varlevelsup);
+  return up(column->varlevelsup)->query_of(table_of(column));
+}
+
+const Scope* Scope::query_of(const RangeTblEntry* table) const {
   if (table->rtekind != RTE_CTE) {
-    return table->rtekind == RTE_SUBQUERY ? of(table->subquery, level) : nullptr;
+    return table->rtekind == RTE_SUBQUERY ? of(table->subquery, this) : nullptr;
   }
-  level = level->up(table->ctelevelsup);
+  const Scope* level = up(table->ctelevelsup);
   for (const CommonTableExpr* each : Each<CommonTableExpr>(level->query->cteList)) {
     if (strcmp(each->ctename, table->ctename) == 0) {
       return of(as<Query>(each->ctequery), level);

@@ -13,6 +13,8 @@ struct Scope {
   const RangeTblEntry* table_of(const Var* column) const;
   // The subquery, view or WITH query that gives the column. It is null for any other source.
   const Scope* query_of(const Var* column) const;
+  // The same for a table of this very query.
+  const Scope* query_of(const RangeTblEntry* table) const;
 
   Query* query;
   const Scope* outer;

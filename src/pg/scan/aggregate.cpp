@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "pg/planner/aggregates.h"
+#include "pg/planner/expressions.h"
 
 extern "C" {
 #include <catalog/objectaccess.h>
@@ -68,10 +69,10 @@ void Aggregate::look_up(MayRaise raise, const Aggref& call) {
   build_aggregate_transfn_expr(types.data(), count, 0, call.aggvariadic, call.aggtranstype,
                                call.inputcollid, catalog.aggtransfn, InvalidOid, &expression,
                                nullptr);
-  transition_ = prepare_call(raise, call, catalog.aggtransfn, expression, 1 + count);
+  transition_ = checked_call(raise, call, expression);
   if (OidIsValid(catalog.aggserialfn)) {
     build_aggregate_serialfn_expr(catalog.aggserialfn, &expression);
-    serial_ = prepare_call(raise, call, catalog.aggserialfn, expression, 1);
+    serial_ = checked_call(raise, call, expression);
   }
 
   const Datum initial =
@@ -85,16 +86,9 @@ void Aggregate::look_up(MayRaise raise, const Aggref& call) {
   ReleaseSysCache(tuple);
 }
 
-FunctionCallInfo Aggregate::prepare_call(MayRaise raise, const Aggref& call, Oid function,
-                                         Expr* expression, int arguments) const {
-  check_owner_may_call(raise, call, function);
-  auto* info = static_cast<FmgrInfo*>(palloc(sizeof(FmgrInfo)));
-  fmgr_info(function, info);
-  fmgr_info_set_expr(as(expression), info);
-  auto* prepared = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(arguments)));
-  InitFunctionCallInfoData(*prepared, info, arguments, exprInputCollation(as(expression)),
-                           as(caller_), nullptr);
-  return prepared;
+FunctionCallInfo Aggregate::checked_call(MayRaise raise, const Aggref& call, Expr* function) const {
+  check_owner_may_call(raise, call, as<FuncExpr>(function)->funcid);
+  return prepare_call(raise, function, as(caller_));
 }
 
 size_t Aggregate::add(std::span<const Run> runs, size_t most_bytes) {

@@ -21,8 +21,7 @@ class Aggregate {
 
  private:
   void look_up(MayRaise, const Aggref& call);
-  FunctionCallInfo prepare_call(MayRaise, const Aggref& call, Oid function, Expr* expression,
-                                int arguments) const;
+  FunctionCallInfo checked_call(MayRaise raise, const Aggref& call, Expr* function) const;
   void count(const BatchInput& input) const;
   void begin(MayRaise, GroupState& state) const;
   void advance(MayRaise raise, GroupState& state, size_t row);

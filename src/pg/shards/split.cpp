@@ -53,7 +53,7 @@ Expr* split_with_more_room(MayRaise raise, const Aggref* call, const OwnAggregat
   llast(arguments) =
       eval_const_expressions(nullptr, as(function_call(raise, F_INT4LARGER, capacities)));
   Expr* merged = united(raise, call, own.name, arguments, unite);
-  return call_of(raise, name_in(own.kind, "resize"),
+  return call_of(raise, name_in(own.kind, "cut"),
                  lcons(merged, arguments_of(call, own.first_parameter())));
 }
 

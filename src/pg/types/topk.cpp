@@ -28,6 +28,11 @@ TopkParameters changed_parameters(ParameterList list, const TopkParameters& own)
   return {k, capacity.value_or(std::max<int64>(own.capacity, k)), own.grows && !capacity};
 }
 
+// Finishes an aggregate whose shards kept more items than it asked for. No rows still give a blank.
+NullableDatum cut(Call call, const Stored<Topk>& stored) {
+  return stored.header() ? resize<Topk, changed_parameters>(call, stored) : stored.unchanged();
+}
+
 std::nullopt_t ranked_rows(Call call, const Vector<Topk::Ranked>& list) {
   RowSet rows(call);
   int32 rank = 0;
@@ -97,6 +102,7 @@ SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
 SKETCH_AGGREGATE(topk_weighted_agg, Gives::kSketch, Adder<Topk, parameters, Weights::kGiven>)
 SKETCH_INDEX_CLASS(topk, Topk, parameters, kOptions, topk_add_agg_aggregate)
 SKETCH_FUNCTION(topk_resize, resize<Topk, changed_parameters>)
+SKETCH_FUNCTION(topk_cut, cut)
 SKETCH_FUNCTION(topk_items, items)
 SKETCH_FUNCTION(topk_above, above)
 SKETCH_FUNCTION(topk_changes, changes)
