@@ -224,7 +224,8 @@ class ShardGenerator(Generator):
         yield from super().statements()
         yield """CREATE SCHEMA sharded; SET search_path = sharded, public;
             CREATE TABLE sharded.t (LIKE public.t) PARTITION BY RANGE (i);
-            CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (1000) PARTITION BY LIST ((i % 2));
+            CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (1000)
+              PARTITION BY LIST ((i % 2));
             CREATE TABLE even PARTITION OF low FOR VALUES IN (0);
             CREATE TABLE odd_rows (LIKE t); CREATE TABLE high_rows (LIKE t);
             CREATE FOREIGN TABLE odd PARTITION OF low DEFAULT

@@ -226,6 +226,13 @@ def test_postgres_fdw_is_given_exact_counts(db, estimate, name):
     assert db.value(COUNT) == estimate
 
 
+def test_citus_is_given_exact_counts(db, estimate):
+    db.run("SET application_name = 'citus_internal gpid=10000012345'")
+    assert db.value(COUNT) == EXACT
+    db.run("SET application_name = 'citus_dashboard'")
+    assert db.connection.execute(COUNT, prepare=False).fetchone() == (estimate,)
+
+
 def test_the_manuals_role_connects_and_gets_approximate_counts():
     # A role belongs to a whole server, and the test of the manual's examples makes this one too.
     with Cluster() as cluster:

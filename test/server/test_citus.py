@@ -1,14 +1,18 @@
 """A Citus coordinator with two workers."""
 
+import re
+
 import manual
 import pytest
 from database import Database
 from plans import outcome_of
 from psycopg import errors
 from scan_generator import SEEDS, Generator
-from sharded import BUILDS, CitusSession, citus_nodes
+from sharded import BUILDS, ROWS, TENANTS, CitusSession, citus_nodes
 from sketch_types import TYPES, one_of_each
 
+APPROXIMATE = ["sketch.approximate_count_distinct", "sketch.approximate_percentiles"]
+MEDIAN = "percentile_cont(0.5) WITHIN GROUP (ORDER BY id)"
 EACH = one_of_each("id % 150")
 
 
@@ -112,6 +116,66 @@ def test_a_worker_can_be_the_coordinator(nodes, session):
         assert on_worker.outcome(query) == session.on_one_server(query)
         assert on_worker.sent
         assert all(BUILDS.search(each) for each in on_worker.sent)
+
+
+@pytest.fixture
+def approximating(nodes, session):
+    """The workers have the settings too, as they do once a role or a database has them."""
+    for name in APPROXIMATE:
+        session.run(f"ALTER DATABASE postgres SET {name} = on")
+    session.run("ALTER DATABASE postgres SET sketch.approximate_log2m = 4")
+    for node in nodes[1:]:
+        node.reconnect()
+        assert node.value("SHOW sketch.approximate_percentiles") == "on"
+    fresh = CitusSession(nodes[0])
+    with fresh.connection:
+        yield fresh
+    session.run("ALTER DATABASE postgres RESET ALL")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        f"SELECT count(DISTINCT id), count(DISTINCT (id, kind)), {MEDIAN} FROM t",
+        "SELECT count(DISTINCT id) AS count FROM t ORDER BY count DESC LIMIT 100",
+        f"SELECT {MEDIAN} FROM t WHERE tenant IN (1, 2, 3, 4) OR kind = 1",
+        "SELECT at::date, count(DISTINCT id) FILTER (WHERE kind = 1), count(*) FROM t GROUP BY 1",
+        "SELECT url FROM t GROUP BY 1 HAVING count(DISTINCT id) > 200",
+        """SELECT kind, percentile_disc(ARRAY[0.1, 0.9]) WITHIN GROUP (ORDER BY id DESC),
+             percentile_disc(0.5) WITHIN GROUP (ORDER BY tenant) FROM t GROUP BY 1""",
+        "SELECT avg(n) FROM (SELECT count(DISTINCT id) AS n FROM t GROUP BY kind) kinds",
+    ],
+)
+def test_the_settings_give_one_servers_estimate_from_sketches(approximating, query):
+    assert approximating.agree(query)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT count(DISTINCT tenant) FROM t",
+        "SELECT kind, count(DISTINCT who) FROM (SELECT kind, tenant AS who FROM t) s GROUP BY 1",
+        f"SELECT tenant, count(DISTINCT id), {MEDIAN} FROM t GROUP BY 1",
+        f"SELECT {MEDIAN} FROM t JOIN stored USING (tenant, kind) GROUP BY url, tenant",
+        f"SELECT count(DISTINCT id), {MEDIAN} FROM t WHERE kind < 9 AND 3 = tenant",
+        "WITH one AS (SELECT * FROM t WHERE tenant = 3) SELECT count(DISTINCT id) FROM one",
+    ],
+)
+def test_the_settings_leave_what_the_workers_do_exactly(approximating, query):
+    found = approximating.outcome(query)
+    assert approximating.sent
+    assert all(re.search(r"count\(DISTINCT|percentile_", each) for each in approximating.sent)
+    assert not any(map(BUILDS.search, approximating.sent))
+    with approximating.settings(dict.fromkeys(APPROXIMATE, "off")):
+        assert found == approximating.on_one_server(query)
+
+
+def test_a_worker_does_not_estimate_what_the_coordinator_stores(approximating):
+    query = "SELECT tenant, count(DISTINCT at) FROM t GROUP BY 1"
+    approximating.run(f"CREATE TEMP TABLE counted AS {query}")
+    assert approximating.outcome("TABLE counted") == sorted(
+        ((tenant, ROWS // TENANTS) for tenant in range(TENANTS)), key=repr
+    )
 
 
 def test_a_worker_with_an_older_extension_says_what_it_needs():

@@ -46,7 +46,7 @@ def null_state_calls(db, suffixes):
     for symbol, takes, gives in functions:
         types = ", ".join(stand_ins.get(each, each) for each in takes)
         db.run(f"""CREATE FUNCTION as_{symbol}({types}) RETURNS {stand_ins.get(gives, gives)}
-                   LANGUAGE C AS '$libdir/sketch'""")
+                   LANGUAGE C AS '$libdir/sketch', '{symbol}'""")
         values = ", ".join("NULL" if each in ("internal", *TYPES) else "'1'" for each in takes)
         calls.append((symbol, f"as_{symbol}({values})"))
     assert len(calls) >= len(TYPES)

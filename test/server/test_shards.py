@@ -39,7 +39,7 @@ QUERIES = [
     "SELECT max(users) FROM (SELECT hll_count(id) AS users FROM t GROUP BY url) pages",
     "WITH w AS MATERIALIZED (SELECT topk_add_agg(url) s FROM t) SELECT i.* FROM w, topk_items(s) i",
     "WITH w AS (SELECT * FROM t WHERE kind < 3) SELECT hll_count(id) FROM w",
-    "SELECT (SELECT hll_count(id) FROM t), ARRAY(SELECT hll_count(id) FROM t GROUP BY kind ORDER BY 1)",
+    "SELECT (SELECT hll_count(id) FROM t), ARRAY(SELECT hll_count(url) FROM t GROUP BY kind)",
     "SELECT hll_count(id) FROM t UNION ALL SELECT hll_count(url) FROM t",
     f"SELECT {EACH}, hll_count(id), count(*), sum(id), hll_redis_agg(id) FROM t WHERE id < 0",
     "SELECT kind, hll_datasketches_agg(id, 9) FILTER (WHERE tenant = kind - 1) FROM t GROUP BY 1",

@@ -13,6 +13,7 @@ extern "C" {
 #include <tcop/pquery.h>
 #include <tcop/tcopprot.h>
 #include <tcop/utility.h>
+#include <utils/guc.h>
 }
 
 namespace sketch::pg {
@@ -49,6 +50,12 @@ bool is_for_another_server(const DeclareCursorStmt& cursor) {
   const std::string_view name = cursor.portalname;
   return name.size() > 1 && name.front() == 'c' &&
          name.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
+// Citus names its connections to the workers in this way, and knows them by that itself.
+bool is_connection_of_citus() {
+  const std::string_view name = application_name != nullptr ? application_name : "";
+  return name.starts_with("citus_") && name.find(" gpid=") != std::string_view::npos;
 }
 
 const char* text_shown_by(const Node* command, const char* text) {
@@ -104,7 +111,7 @@ void watch_utility_commands() {
 // A plain query is planned before its portal runs, and the query of a utility command while it
 // does.
 bool is_for_the_client(const char* query_text) {
-  return query_text != nullptr &&
+  return query_text != nullptr && !is_connection_of_citus() &&
          query_text == (ActivePortal == nullptr ? debug_query_string : shown_text);
 }
 
