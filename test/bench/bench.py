@@ -24,6 +24,7 @@ import rows_probe
 import rows_quantiles
 import rows_scaling
 import rows_scan
+import rows_shards
 import rows_topk
 import rows_unlimited
 from database import PEERS, SKETCH, progress
@@ -62,7 +63,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "wide-windows": rows_cliffs.windows,
     "stored-values": rows_cliffs.stored_values,
     "migration": rows_migration.migration,
-    "shards": rows_build.shards,
+    "shards": rows_shards.against_fetching,
     "cancel": rows_cancel.delays,
 }
 FEWEST_ROWS = 10_000

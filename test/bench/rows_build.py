@@ -1,6 +1,6 @@
 """cms, bloom and cuckoo: the time to build one, and its size."""
 
-from report import Row, Section, at_most, ratio_row, size
+from report import Row, Section, at_most, ratio_row
 from timing import over_count
 from workload import EVENTS, KEY_COLUMNS, URL, Workload, series
 
@@ -56,28 +56,5 @@ def sizes(workload: Workload) -> Section:
         f"""Each filter is filled to its capacity of {ITEMS:,} without repeats, and the `cms` counts
         {ITEMS:,} URLs. The others' figures are not measured: they are the textbook formulas, and
         the widths of those products' counters.""",
-        rows,
-    )
-
-
-def shards(workload: Workload) -> Section:
-    count = 100
-    aggregates = [
-        "hll_add_agg(id)",
-        "topk_add_agg(url, 100)",
-        "cms_add_agg(url)",
-        f"bloom_add_agg(id, {workload.keys})",
-        f"cuckoo_add_agg(id, {workload.keys})",
-    ]
-    database = workload.server.ours
-    rows = []
-    for aggregate in aggregates:
-        each = database.value(f"SELECT octet_length({aggregate}::bytea) FROM {EVENTS}")
-        rows.append(Row(f"`{aggregate}`", f"{size(count * each)} ({each:,} bytes a shard)"))
-    rows.append(Row("the bigint column itself", size(8 * count * workload.rows)))
-    return Section(
-        "The bytes that shards send",
-        f"""For {count * workload.rows:,} rows on {count} shards: the sketch of the main table,
-        as one shard, times {count}. All shards draw from the same {workload.keys:,} keys.""",
         rows,
     )
