@@ -84,6 +84,9 @@ def test_workers_also_build_the_sketches_of(session, query):
         "SELECT topk_weighted_agg(url, id), hll_redis_agg(id), mode() WITHIN GROUP (ORDER BY id)"
         " FROM t WHERE id < 0",
         "SELECT hll_count(id), max(ARRAY[id, kind]) FROM t",
+        "SELECT hll_count(id), sum(ms ORDER BY at) FROM t",
+        "SELECT hll_count(id), cardinality(array_agg((id, kind))) FROM t WHERE id < 5",
+        "WITH w AS (SELECT kind + 1 AS k, id FROM t) SELECT hll_count(id) / k FROM w GROUP BY k",
         "SELECT upper(url) || hll_count(id) FROM t GROUP BY upper(url)",
         "SELECT 1 FROM t GROUP BY kind + 1 HAVING hll_count(url) > 8 * (kind + 1)",
     ],
@@ -107,6 +110,13 @@ def test_a_worker_batches_its_rows_and_uses_its_index(session):
 def test_one_tenants_query_is_sent_as_it_was_written(session):
     session.agree("SELECT hll_count(id) FROM t WHERE kind > 1 AND tenant = 3")
     assert ["hll_count(id)" in each for each in session.sent] == [True]
+
+
+def test_a_role_that_may_not_merge_disguises_is_given_the_rows(session):
+    session.run("""CREATE ROLE unmerging LOGIN; GRANT SELECT ON t TO unmerging;
+                   REVOKE ALL ON FUNCTION topn_union_agg(cms) FROM PUBLIC; SET ROLE unmerging""")
+    assert session.value("SELECT cms_total(cms_add_agg(url)) FROM t") == ROWS
+    assert not any(map(BUILDS.search, session.sent))
 
 
 def test_a_worker_can_be_the_coordinator(nodes, session):

@@ -31,6 +31,8 @@ QUERIES = [
     "SELECT url, hll_count(id) FROM t GROUP BY 1 HAVING hll_count(id) < 150 ORDER BY 1 LIMIT 3",
     "SELECT kind, topk_add_agg(url, 3, 50) FILTER (WHERE kind = 1) FROM t GROUP BY 1",
     "SELECT hll_count(upper(url)) FROM t GROUP BY upper(url) ORDER BY upper(url) LIMIT 3",
+    """SELECT hll_add_agg(CASE WHEN true THEN kind ELSE ms END),
+         sum(CASE WHEN true THEN id * 4097 ELSE 0::real END + 0::float8) FROM t""",
     "SELECT DISTINCT hll_count(tenant) FROM t GROUP BY kind",
     "SELECT kind, hll_count(hll_add_agg(id)) OVER (ORDER BY kind) FROM t GROUP BY 1",
     """SELECT kind, hll_count(url), count(*), count(id), sum(id), sum(kind), sum(ms), min(at),
@@ -127,6 +129,13 @@ def test_bounds_are_true_where_the_shards_must_leave_items_out(shards):
 )
 def test_a_call_that_cannot_be_divided_is_given_the_rows(shards, call):
     shards.agree(f"SELECT {call} FROM t", sends_sketches=False)
+
+
+def test_a_limit_keeps_the_groups_that_tie(shards):
+    query = """SELECT kind, url, hll_count(id) FROM t GROUP BY 1, 2
+               ORDER BY 1 FETCH FIRST ROW WITH TIES"""
+    assert shards.outcome(query) == shards.on_one_server(query)
+    assert len(shards.rows(query)) > 30
 
 
 def test_parameters_may_not_differ_between_shards(shards):

@@ -127,20 +127,10 @@ bool groups_lie_within_shards(const Scope* scope) {
 }
 
 bool is_distribution_column(const Node* expression, const Scope* scope) {
-  if (expression != nullptr && IsA(expression, TargetEntry)) {
-    expression = as(as<TargetEntry>(expression)->expr);
-  }
-  const auto* column =
-      expression != nullptr ? as<Var>(without_relabeling(as<Expr>(expression))) : nullptr;
-  if (column == nullptr || !IsA(column, Var) || column->varattno <= kWholeRow) {
-    return false;
-  }
-  if (const RangeTblEntry* table = scope->table_of(column); table->rtekind == RTE_RELATION) {
-    return citus_table(table->relid).distribution_column == column->varattno;
-  }
-  const List* sources = sources_of(column, scope);
-  const auto* source = list_length(sources) == 1 ? as<Placed>(linitial(sources)) : nullptr;
-  return source != nullptr && is_distribution_column(source->node, source->scope);
+  const Placed* found = table_column_behind(as(without_relabeling(as<Expr>(expression))), scope);
+  const auto* column = found != nullptr ? as<Var>(found->node) : nullptr;
+  return column != nullptr &&
+         citus_table(found->scope->table_of(column)->relid).distribution_column == column->varattno;
 }
 
 }  // namespace sketch::pg

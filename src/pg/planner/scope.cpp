@@ -86,4 +86,20 @@ List* sources_of(const Var* column, const Scope* scope) {
   return found;
 }
 
+const Placed* table_column_behind(const Node* expression, const Scope* scope) {
+  if (expression != nullptr && IsA(expression, TargetEntry)) {
+    expression = as(as<TargetEntry>(expression)->expr);
+  }
+  const auto* column = as<Var>(expression);
+  if (column == nullptr || !IsA(column, Var) || column->varattno == kWholeRow) {
+    return nullptr;
+  }
+  if (scope->table_of(column)->rtekind == RTE_RELATION) {
+    return Placed::of(column, scope);
+  }
+  const List* sources = sources_of(column, scope);
+  const auto* source = list_length(sources) == 1 ? as<Placed>(linitial(sources)) : nullptr;
+  return source != nullptr ? table_column_behind(source->node, source->scope) : nullptr;
+}
+
 }  // namespace sketch::pg

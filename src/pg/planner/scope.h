@@ -37,4 +37,8 @@ List* outputs_of(const Scope* scope, int column);
 // Each Placed expression that the column's value may come from. A table's column has none.
 List* sources_of(const Var* column, const Scope* scope);
 
+// The table's column that an expression merely passes on, through any subqueries and joins. It is
+// null for a computed value, and for one that has several sources.
+const Placed* table_column_behind(const Node* expression, const Scope* scope);
+
 }  // namespace sketch::pg

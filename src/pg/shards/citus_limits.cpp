@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "pg/planner/aggregates.h"
-#include "pg/planner/built_in.h"
 
 extern "C" {
 #include <catalog/pg_type.h>
@@ -13,16 +12,6 @@ extern "C" {
 
 namespace sketch::pg {
 namespace {
-
-// From PostgreSQL 18, a key is written as a column of the grouping step.
-bool is_computed([[maybe_unused]] const Scope* scope, const Node* key) {
-#if PG_VERSION_NUM >= 180000
-  if (IsA(key, Var) && scope->table_of(as<Var>(key))->rtekind == RTE_GROUP) {
-    key = as<Placed>(linitial(sources_of(as<Var>(key), scope)))->node;
-  }
-#endif
-  return !IsA(key, Var);
-}
 
 bool has_outside_aggregates(const Node* expression, const Node* wanted) {
   if (expression == nullptr || IsA(expression, Aggref)) {
@@ -35,7 +24,8 @@ bool has_outside_aggregates(const Node* expression, const Node* wanted) {
   return has;
 }
 
-// Before Citus 15, a worker is then asked for the key's columns, by which it has not grouped.
+// For such an expression, Citus 13 and 14 ask a worker for columns by which it has not grouped.
+// A key counts as computed if a view or a join computes it.
 bool mixes_a_computed_key_with_an_aggregate(const Scope* scope) {
   const Query* query = scope->query;
   List* mixed = list_of({query->havingQual});
@@ -47,16 +37,20 @@ bool mixes_a_computed_key_with_an_aggregate(const Scope* scope) {
   bool does = false;
   for (const Node* key :
        Each<Node>(get_sortgrouplist_exprs(query->groupClause, query->targetList))) {
-    does = does || (is_computed(scope, key) && has_outside_aggregates(as(mixed), key));
+    does = does ||
+           (table_column_behind(key, scope) == nullptr && has_outside_aggregates(as(mixed), key));
   }
   return does;
 }
 
-// Citus may find no way to merge such an aggregate, as with the max of an array or an enum.
-bool is_polymorphic_neighbour(const Node* node) {
-  if (!IsA(node, Aggref) || description_of(as<Aggref>(node)) != nullptr ||
-      calls_built_in(node, {"array_agg", "json_agg", "jsonb_agg"})) {
+// Citus fails to split an aggregate with ORDER BY, and many that take values of any type, such as
+// the max of an array.
+bool is_troublesome_aggregate(const Node* node) {
+  if (!IsA(node, Aggref)) {
     return false;
+  }
+  if (as<Aggref>(node)->aggorder != NIL || description_of(as<Aggref>(node)) != nullptr) {
+    return as<Aggref>(node)->aggorder != NIL;
   }
   Oid* types = nullptr;
   int count = 0;
@@ -68,7 +62,10 @@ bool is_polymorphic_neighbour(const Node* node) {
 
 bool citus_can_split(const Scope* scope) {
   const Query* query = scope->query;
-  return !any_node(list_of({query->targetList, query->havingQual}), is_polymorphic_neighbour) &&
+  // Citus would have the workers sort by all the keys, so that no groups tie.
+  const bool keeps_ties = query->groupClause != NIL && query->limitOption == LIMIT_OPTION_WITH_TIES;
+  return !keeps_ties &&
+         !any_node(list_of({query->targetList, query->havingQual}), is_troublesome_aggregate) &&
          !mixes_a_computed_key_with_an_aggregate(scope);
 }
 

@@ -99,7 +99,7 @@ bool is_disguised(const Aggref* call) { return transition_of(call) == sketch_dis
 
 Aggref* disguised(MayRaise raise, const Aggref* call) {
   const Oid disguise = callable_function("topn_add_agg", kArgumentsOfDisguise + 1, call->aggtype);
-  if (!OidIsValid(disguise)) {
+  if (!OidIsValid(disguise) || !OidIsValid(callable_function("topn_union_agg", 1, call->aggtype))) {
     return nullptr;
   }
   Oid* types = nullptr;

@@ -1,8 +1,8 @@
 // Our aggregates under a name that Citus knows.
 //
 // Citus runs any aggregate named topn_add_agg on its workers, and merges the results with the
-// topn_union_agg that takes their type. Each type of sketch has such a pair. The first names the
-// real aggregate in its arguments:
+// topn_union_agg that takes their type. Each type of sketch has such a pair. The arguments of
+// topn_add_agg name the real aggregate:
 //
 //   topn_add_agg(NULL::cms, 'cms_weighted_agg'::needs_sketch_3, url, hits)
 //

@@ -42,6 +42,20 @@ bool is_read_by_postgres_fdw(Path* rows) {
          "postgres_fdw_handler";
 }
 
+// postgres_fdw leaves out an implicit cast, for the other server's parser to put back. It would not
+// do so for an item, which may be of any type.
+void spell_out_casts(List* expressions) {
+  any_node(expressions, [](Node* node) {
+    CoercionForm* form = IsA(node, FuncExpr)      ? &as<FuncExpr>(node)->funcformat
+                         : IsA(node, RelabelType) ? &as<RelabelType>(node)->relabelformat
+                                                  : nullptr;
+    if (form != nullptr && *form == COERCE_IMPLICIT_CAST) {
+      *form = COERCE_EXPLICIT_CAST;
+    }
+    return false;
+  });
+}
+
 // It is in none of the planner's lists, so only we add paths to it.
 RelOptInfo* private_grouped_relation(const RelOptInfo& input, PathTarget* target) {
   RelOptInfo* grouped = makeNode(RelOptInfo);
@@ -111,9 +125,10 @@ class ShardPaths {
   }
 
  private:
-  // The server asks in the same way for a partition that holds whole groups.
+  // The planner asks in the same way for a partition that holds whole groups.
   Path* remote_parts(RelOptInfo* partition) {
     PathTarget* target = target_in(root_, input_, partition, split_.parts);
+    spell_out_casts(target->exprs);
     RelOptInfo* remote = private_grouped_relation(*partition, target);
     GroupPathExtraData request = grouping_;
     request.patype = PARTITIONWISE_AGGREGATE_FULL;
@@ -164,7 +179,7 @@ class ShardPaths {
   GroupPathExtraData grouping_;
 };
 
-// The path that reads the partitions in no order, if any of them is behind postgres_fdw.
+// A path that appends the table's partitions, if any of them is behind postgres_fdw.
 const AppendPath* rows_of_shards(const RelOptInfo& input) {
   for (Path* path : Each<Path>(input.reloptkind == RELOPT_BASEREL ? input.pathlist : NIL)) {
     const auto* rows = as<AppendPath>(without_projection(path));

@@ -14,7 +14,7 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// postgres_fdw sends the keys as they were written, with those that the planner knows to be
+// postgres_fdw sends all the keys that were written, even those that the planner knows to be
 // needless.
 PathTarget* written_keys(const PlannerInfo* root) {
   PathTarget* keys = create_empty_pathtarget();
