@@ -19,6 +19,7 @@ EACH = one_of_each("id % 150")
 @pytest.fixture(scope="module")
 def nodes():
     with citus_nodes() as started:
+        started[0].run("CREATE EXTENSION citext")
         yield started
 
 
@@ -87,6 +88,9 @@ def test_workers_also_build_the_sketches_of(session, query):
         "SELECT hll_count(id), sum(ms ORDER BY at) FROM t",
         "SELECT hll_count(id), cardinality(array_agg((id, kind))) FROM t WHERE id < 5",
         "WITH w AS (SELECT kind + 1 AS k, id FROM t) SELECT hll_count(id) / k FROM w GROUP BY k",
+        "SELECT hll_count(id), max(url::citext) FROM t",
+        "SELECT sum(hll_count(id) + kind % 2) OVER () FROM t GROUP BY kind % 2",
+        "SELECT kind, sum(hll_count(DISTINCT id)) OVER (), count(*) OVER () FROM t GROUP BY 1",
         "SELECT upper(url) || hll_count(id) FROM t GROUP BY upper(url)",
         "SELECT 1 FROM t GROUP BY kind + 1 HAVING hll_count(url) > 8 * (kind + 1)",
     ],
@@ -186,6 +190,19 @@ def test_a_worker_does_not_estimate_what_the_coordinator_stores(approximating):
     assert approximating.outcome("TABLE counted") == sorted(
         ((tenant, ROWS // TENANTS) for tenant in range(TENANTS)), key=repr
     )
+
+
+def test_a_role_needs_no_right_to_the_extensions_schema():
+    with citus_nodes() as (coordinator, *_):
+        coordinator.run("CREATE SCHEMA aside; ALTER EXTENSION sketch SET SCHEMA aside")
+        coordinator.run("""CREATE VIEW tenants AS SELECT aside.hll_count(tenant) FROM t;
+                           CREATE ROLE viewer LOGIN; GRANT SELECT ON t, tenants TO viewer""")
+        session = CitusSession(coordinator)
+        assert session.value("TABLE tenants") == TENANTS
+        assert all("aside.topn_add_agg(" in each for each in session.sent)
+        session.run("SET ROLE viewer; SET sketch.approximate_count_distinct = on")
+        assert session.value("TABLE tenants") == TENANTS
+        assert session.value("SELECT count(DISTINCT kind) FROM t") == 5
 
 
 def test_a_worker_with_an_older_extension_says_what_it_needs():

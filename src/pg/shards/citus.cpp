@@ -99,7 +99,10 @@ CitusCalls prepare_for_citus(MayRaise raise, Query* query) {
       done.some_were_replaced |=
           needs_disguise ? disguise(raise, call, each->scope->query) : reveal(raise, call);
     }
-    done.some_are_bare |= reads_shards && IsA(call, Aggref) && description_of(call) != nullptr;
+    if (reads_shards && IsA(call, Aggref) && description_of(call) != nullptr) {
+      show_outside_windows(call, each->scope->query);
+      done.some_are_bare = true;
+    }
   }
   return done;
 }

@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "pg/planner/aggregates.h"
+#include "pg/shards/disguise.h"
 
 extern "C" {
+#include <access/transam.h>
 #include <catalog/pg_type.h>
+#include <nodes/makefuncs.h>
+#include <optimizer/tlist.h>
 #include <rewrite/rewriteManip.h>
 #include <utils/lsyscache.h>
 }
@@ -43,18 +47,20 @@ bool mixes_a_computed_key_with_an_aggregate(const Scope* scope) {
   return does;
 }
 
-// Citus fails to split an aggregate with ORDER BY, and many that take values of any type, such as
-// the max of an array.
+// Citus fails to split an aggregate with ORDER BY, another extension's that needs a collation, and
+// many that take values of any type, such as the max of an array.
 bool is_troublesome_aggregate(const Node* node) {
-  if (!IsA(node, Aggref)) {
+  const auto* call = as<Aggref>(node);
+  if (!IsA(node, Aggref) || description_of(call) != nullptr || is_disguised(call)) {
     return false;
   }
-  if (as<Aggref>(node)->aggorder != NIL || description_of(as<Aggref>(node)) != nullptr) {
-    return as<Aggref>(node)->aggorder != NIL;
+  if (call->aggorder != NIL ||
+      (call->aggfnoid >= FirstNormalObjectId && OidIsValid(call->inputcollid))) {
+    return true;
   }
   Oid* types = nullptr;
   int count = 0;
-  get_func_signature(as<Aggref>(node)->aggfnoid, &types, &count);
+  get_func_signature(call->aggfnoid, &types, &count);
   return std::any_of(types, types + count, [](Oid type) { return IsPolymorphicType(type); });
 }
 
@@ -67,6 +73,18 @@ bool citus_can_split(const Scope* scope) {
   return !keeps_ties &&
          !any_node(list_of({query->targetList, query->havingQual}), is_troublesome_aggregate) &&
          !mixes_a_computed_key_with_an_aggregate(scope);
+}
+
+void show_outside_windows(const Aggref* call, Query* query) {
+  const bool is_in_a_window = any_node(query->targetList, [&](const Node* node) {
+    return IsA(node, WindowFunc) &&
+           any_node(node, [&](const Node* within) { return within == as(call); });
+  });
+  if (is_in_a_window && tlist_member(as<Expr>(call), query->targetList) == nullptr) {
+    const auto number = static_cast<AttrNumber>(list_length(query->targetList) + 1);
+    query->targetList = lappend(
+        query->targetList, makeTargetEntry(as<Expr>(copyObjectImpl(call)), number, nullptr, true));
+  }
 }
 
 void drop_order_of_one_row(Query* query) {

@@ -34,6 +34,13 @@ Oid real_aggregate(MayRaise, const char* name, const List* arguments, Oid result
              : InvalidOid;
 }
 
+// A worker looks a function up by name. A view or a setting may call one that its user can't name.
+bool may_be_named(Oid function) {
+  return DatumGetBool(DirectFunctionCall2(has_schema_privilege_id,
+                                          ObjectIdGetDatum(get_func_namespace(function)),
+                                          CStringGetTextDatum("USAGE")));
+}
+
 // Runs a disguised call that no planner of ours has seen, as when Citus gathers the rows after all.
 class Forwarder {
  public:
@@ -99,7 +106,8 @@ bool is_disguised(const Aggref* call) { return transition_of(call) == sketch_dis
 
 Aggref* disguised(MayRaise raise, const Aggref* call) {
   const Oid disguise = callable_function("topn_add_agg", kArgumentsOfDisguise + 1, call->aggtype);
-  if (!OidIsValid(disguise) || !OidIsValid(callable_function("topn_union_agg", 1, call->aggtype))) {
+  const Oid merger = callable_function("topn_union_agg", 1, call->aggtype);
+  if (!OidIsValid(disguise) || !OidIsValid(merger) || !may_be_named(disguise)) {
     return nullptr;
   }
   Oid* types = nullptr;
