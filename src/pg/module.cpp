@@ -28,7 +28,7 @@ create_upper_paths_hook_type earlier_upper_paths_hook = nullptr;
 
 PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo parameters) {
   const bool is_approximate =
-      settings::approximate_anything() && is_for_the_client(text) && guarded([&] {
+      settings::approximate_anything() && is_for_the_client(query, text) && guarded([&] {
         return server([&](MayRaise raise) { return approximate_aggregates(raise, query); });
       });
   const CitusCalls for_citus = !database_has_citus() ? CitusCalls() : guarded([&] {

@@ -184,6 +184,13 @@ def test_the_settings_leave_what_the_workers_do_exactly(approximating, query):
         assert found == approximating.on_one_server(query)
 
 
+@pytest.mark.parametrize("table", ["t", "plain.t"])
+def test_explain_shows_an_estimate_only_where_the_statement_gives_one(approximating, table):
+    query = f"SELECT count(DISTINCT id) FROM {table}"
+    assert "hll_" in approximating.plan(query)
+    assert "hll_" not in approximating.plan(f"CREATE TABLE never AS {query}")
+
+
 def test_a_worker_does_not_estimate_what_the_coordinator_stores(approximating):
     query = "SELECT tenant, count(DISTINCT at) FROM t GROUP BY 1"
     approximating.run(f"CREATE TEMP TABLE counted AS {query}")

@@ -5,10 +5,10 @@
 
 #include <string_view>
 
-#include "pg/bridge/nodes.h"
 #include "pg/planner/settings.h"
 
 extern "C" {
+#include <commands/explain.h>
 #include <commands/prepare.h>
 #include <tcop/pquery.h>
 #include <tcop/tcopprot.h>
@@ -23,6 +23,10 @@ ProcessUtility_hook_type earlier_utility_hook = nullptr;
 
 // The text of the query that the running utility command shows to the client, if it shows one.
 const char* shown_text = nullptr;
+
+ExplainOneQuery_hook_type earlier_explain_hook = nullptr;
+// The query that the running EXPLAIN shows to the client, until it is planned.
+const Query* explained_query = nullptr;
 
 // The command that an EXPLAIN or a CREATE TABLE AS wraps. It is null if that is a plain query.
 const Node* inner_command(const Node* query) {
@@ -98,21 +102,35 @@ void run_utility(PlannedStmt* statement, const char* text, bool is_read_only,
     }
   }
   PG_FINALLY();
-  { shown_text = outer_text; }
+  {
+    shown_text = outer_text;
+    explained_query = nullptr;
+  }
   PG_END_TRY();
+}
+
+// Citus's hook plans the query without its text.
+void explain(Query* query, int options, IntoClause* into, ExplainState* state, const char* text,
+             ParamListInfo parameters, QueryEnvironment* environment) {
+  explained_query = text != nullptr && text == shown_text ? query : nullptr;
+  earlier_explain_hook(query, options, into, state, text, parameters, environment);
 }
 
 }  // namespace
 
 void watch_utility_commands() {
   earlier_utility_hook = std::exchange(ProcessUtility_hook, run_utility);
+  if (ExplainOneQuery_hook != nullptr) {
+    earlier_explain_hook = std::exchange(ExplainOneQuery_hook, explain);
+  }
 }
 
 // A plain query is planned before its portal runs, and the query of a utility command while it
 // does.
-bool is_for_the_client(const char* query_text) {
-  return query_text != nullptr && !is_connection_of_citus() &&
-         query_text == (ActivePortal == nullptr ? debug_query_string : shown_text);
+bool is_for_the_client(const Query* query, const char* text) {
+  const char* clients_text = ActivePortal == nullptr ? debug_query_string : shown_text;
+  const bool is_explained = std::exchange(explained_query, nullptr) == query;
+  return (is_explained || (text != nullptr && text == clients_text)) && !is_connection_of_citus();
 }
 
 }  // namespace sketch::pg
