@@ -11,6 +11,7 @@ from scan_generator import SEEDS, Generator
 from sharded import BUILDS, ROWS, TENANTS, CitusSession, citus_nodes
 from sketch_types import TYPES, one_of_each
 
+IDS = 4999
 APPROXIMATE = ["sketch.approximate_count_distinct", "sketch.approximate_percentiles"]
 MEDIAN = "percentile_cont(0.5) WITHIN GROUP (ORDER BY id)"
 EACH = one_of_each("id % 150")
@@ -172,6 +173,9 @@ def test_the_settings_give_one_servers_estimate_from_sketches(approximating, que
         f"SELECT tenant, count(DISTINCT id), {MEDIAN} FROM t GROUP BY 1",
         f"SELECT {MEDIAN} FROM t JOIN stored USING (tenant, kind) GROUP BY url, tenant",
         f"SELECT count(DISTINCT id), {MEDIAN} FROM t WHERE kind < 9 AND 3 = tenant",
+        "SELECT count(DISTINCT id) FROM t WHERE tenant = (1 + 2)::smallint",
+        "SELECT count(DISTINCT id) FROM t JOIN stored s ON s.tenant = t.tenant AND s.tenant = 3",
+        "SELECT (SELECT count(DISTINCT id) FROM t WHERE t.tenant = s.tenant) FROM stored s",
         "WITH one AS (SELECT * FROM t WHERE tenant = 3) SELECT count(DISTINCT id) FROM one",
     ],
 )
@@ -189,6 +193,22 @@ def test_explain_shows_an_estimate_only_where_the_statement_gives_one(approximat
     query = f"SELECT count(DISTINCT id) FROM {table}"
     assert "hll_" in approximating.plan(query)
     assert "hll_" not in approximating.plan(f"CREATE TABLE never AS {query}")
+
+
+@pytest.mark.parametrize(
+    "making",
+    [
+        "create_distributed_table('one', 'tenant', shard_count => 1)",
+        "create_distributed_table('one', NULL)",
+        "create_reference_table('one')",
+    ],
+)
+def test_a_table_with_one_shard_is_counted_exactly(approximating, making):
+    query = "SELECT count(DISTINCT id) FROM one"
+    approximating.run("DROP TABLE IF EXISTS one; CREATE TABLE one AS TABLE plain.t")
+    assert approximating.value(query) != IDS
+    approximating.run(f"SELECT {making}")
+    assert approximating.value(query) == IDS
 
 
 def test_a_worker_does_not_estimate_what_the_coordinator_stores(approximating):

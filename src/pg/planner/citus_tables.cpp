@@ -11,6 +11,7 @@ extern "C" {
 #include <catalog/pg_namespace.h>
 #include <miscadmin.h>
 #include <nodes/makefuncs.h>
+#include <rewrite/rewriteManip.h>
 #include <utils/builtins.h>
 #include <utils/fmgroids.h>
 #include <utils/lsyscache.h>
@@ -20,15 +21,30 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Where some rows are. A reference table has a copy on every server, so it is here.
-enum class Spread { kHere, kOneShard, kManyShards };
+// Where some rows are. Rows from several tables are as far spread as the last of theirs.
+enum class Spread { kNoTable, kOneShard, kCoordinator, kManyShards };
 
 struct CitusTable {
-  Spread spread = Spread::kHere;
+  Spread spread = Spread::kCoordinator;
   AttrNumber distribution_column = InvalidAttrNumber;
 };
 
 Oid catalog_named(const char* name) { return get_relname_relid(name, PG_CATALOG_NAMESPACE); }
+
+// Calls visit(row, catalog) for the first few rows that one of Citus's catalogs has for a table.
+template <class Visit>
+void read_catalog(const char* name, Oid table, int most_rows, Visit visit) {
+  Relation catalog = table_open(catalog_named(name), AccessShareLock);
+  const Oid index = catalog_named(psprintf("%s_logical_relid_index", name));
+  ScanKeyData key;
+  ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(table));
+  SysScanDesc scan = systable_beginscan(catalog, index, OidIsValid(index), nullptr, 1, &key);
+  for (HeapTuple row; most_rows-- > 0 && HeapTupleIsValid(row = systable_getnext(scan));) {
+    visit(row, catalog);
+  }
+  systable_endscan(scan);
+  table_close(catalog, AccessShareLock);
+}
 
 CitusTable described_by(HeapTuple row, Relation catalog) {
   const auto field = [&](const char* name) {
@@ -40,33 +56,35 @@ CitusTable described_by(HeapTuple row, Relation catalog) {
   if (const NullableDatum key = field("partkey"); !key.isnull) {
     return {Spread::kManyShards, as<Var>(stringToNode(TextDatumGetCString(key.value)))->varattno};
   }
-  // The coordinator's own tables are in no group of co-located ones.
-  const bool is_reference = DatumGetChar(field("repmodel").value) == 't';
-  const bool is_local = DatumGetInt32(field("colocationid").value) == 0;
-  return {is_reference || is_local ? Spread::kHere : Spread::kOneShard};
+  // The coordinator's own tables are in no group of co-located ones, unlike reference tables.
+  return {DatumGetInt32(field("colocationid").value) == 0 ? Spread::kCoordinator
+                                                          : Spread::kOneShard};
 }
 
 CitusTable citus_table(Oid table) {
-  if (!database_has_citus()) {
-    return {};
+  CitusTable found;
+  if (database_has_citus()) {
+    read_catalog("pg_dist_partition", table, 1,
+                 [&](HeapTuple row, Relation catalog) { found = described_by(row, catalog); });
   }
-  Relation catalog = table_open(catalog_named("pg_dist_partition"), AccessShareLock);
-  const Oid index = catalog_named("pg_dist_partition_logical_relid_index");
-  ScanKeyData key;
-  ScanKeyInit(&key, 1, BTEqualStrategyNumber, F_OIDEQ, ObjectIdGetDatum(table));
-  SysScanDesc scan = systable_beginscan(catalog, index, OidIsValid(index), nullptr, 1, &key);
-  HeapTuple row = systable_getnext(scan);
-  const CitusTable found = HeapTupleIsValid(row) ? described_by(row, catalog) : CitusTable();
-  systable_endscan(scan);
-  table_close(catalog, AccessShareLock);
+  if (found.spread == Spread::kManyShards) {
+    int shards = 0;
+    read_catalog("pg_dist_shard", table, 2,
+                 [&](HeapTuple /*row*/, Relation /*catalog*/) { ++shards; });
+    found.spread = shards == 1 ? Spread::kOneShard : Spread::kManyShards;
+  }
   return found;
 }
 
-// True if the condition holds for only one value of a distribution column.
+// True if a condition, or one of those in a FROM clause, allows one value of a distribution column.
 bool picks_one_shard(const Node* condition, const Scope* scope) {
-  if (is_andclause(condition)) {
+  if (condition == nullptr) {
+    return false;
+  }
+  if (IsA(condition, FromExpr) || IsA(condition, List) || is_andclause(condition) ||
+      (IsA(condition, JoinExpr) && as<JoinExpr>(condition)->jointype == JOIN_INNER)) {
     bool does = false;
-    for (const Node* each : Each<Node>(as<BoolExpr>(condition)->args)) {
+    for (const Node* each : Each<Node>(children_of(condition))) {
       does = does || picks_one_shard(each, scope);
     }
     return does;
@@ -75,8 +93,8 @@ bool picks_one_shard(const Node* condition, const Scope* scope) {
     return false;
   }
   const auto picks = [&](Node* column, Node* value) {
-    value = strip_implicit_coercions(value);
-    return (IsA(value, Const) || IsA(value, Param)) && is_distribution_column(column, scope);
+    return !contain_var_clause(value) && !checkExprHasSubLink(value) &&
+           !contain_mutable_functions(value) && is_distribution_column(column, scope);
   };
   Node* left = get_leftop(condition);
   Node* right = get_rightop(condition);
@@ -88,13 +106,13 @@ Spread spread_of(const Scope* scope, List*& seen) {
   check_stack_depth();
   const Query* query = scope->query;
   if (list_member_ptr(seen, query)) {
-    return Spread::kHere;
+    return Spread::kNoTable;
   }
   seen = lappend(seen, scope->query);
-  if (picks_one_shard(query->jointree->quals, scope)) {
+  if (picks_one_shard(as(query->jointree), scope)) {
     return Spread::kOneShard;
   }
-  Spread widest = Spread::kHere;
+  Spread widest = Spread::kNoTable;
   for (const RangeTblEntry* table : Each<RangeTblEntry>(query->rtable)) {
     if (const Scope* inner = scope->query_of(table)) {
       widest = std::max(widest, spread_of(inner, seen));
