@@ -165,6 +165,18 @@ def test_row_security_holds_on_the_shards(session):
     assert session.agree("SELECT hll_count(kind) FROM t") == [(1,)]
 
 
+def test_constants_mean_the_same_to_a_shard_whatever_the_session_prints(session):
+    session.run("""ALTER SERVER server0 OPTIONS (use_remote_estimate 'true');
+                   SET DateStyle = 'SQL, DMY'; SET TimeZone = 'Asia/Shanghai';
+                   SET IntervalStyle = sql_standard; SET extra_float_digits = 0""")
+    session.agree("""
+        SELECT hll_count(id) FILTER (WHERE at < '2025-01-03'),
+          count(*) FILTER (WHERE at < '2025-01-23'),
+          count(*) FILTER (WHERE at - '2025-01-03' < '-1 day -2 hours'),
+          count(*) FILTER (WHERE ms < 0.12500000000000003::float8) FROM t""")
+    assert session.value("SHOW DateStyle") == "SQL, DMY"
+
+
 def test_a_shard_may_estimate_its_own_costs(session):
     session.run("ALTER SERVER server0 OPTIONS (use_remote_estimate 'true')")
     session.agree("SELECT url, hll_count(id + (SELECT 1)), min(at) FROM t GROUP BY 1 ORDER BY 1")

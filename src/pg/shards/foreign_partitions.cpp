@@ -1,7 +1,5 @@
 #include "pg/shards/foreign_partitions.h"
 
-#include <string_view>
-
 #include "pg/bridge/entry.h"
 #include "pg/paths/choice.h"
 #include "pg/paths/columns.h"
@@ -9,14 +7,12 @@
 #include "pg/paths/paths.h"
 #include "pg/paths/row_paths.h"
 #include "pg/planner/settings.h"
+#include "pg/shards/remote_aggregation.h"
 #include "pg/shards/split_query.h"
 
 extern "C" {
-#include <foreign/fdwapi.h>
-#include <foreign/foreign.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/restrictinfo.h>
-#include <utils/lsyscache.h>
 }
 
 namespace sketch::pg {
@@ -29,44 +25,6 @@ constexpr double kGroupsTooFewToMatter = 1000;
 bool groups_are_too_small(const RelOptInfo& input, const GroupEstimate& estimate) {
   return estimate.fewest_groups > kGroupsTooFewToMatter &&
          input.rows < kFewestRowsInASentGroup * estimate.fewest_groups;
-}
-
-// Another wrapper may send a function to a server that has a different one of that name.
-bool is_read_by_postgres_fdw(Path* rows) {
-  const Path* scan = without_projection(rows);
-  if (!IsA(scan, ForeignPath)) {
-    return false;
-  }
-  const Oid wrapper = GetForeignServer(scan->parent->serverid)->fdwid;
-  return std::string_view(get_func_name(GetForeignDataWrapper(wrapper)->fdwhandler)) ==
-         "postgres_fdw_handler";
-}
-
-// postgres_fdw leaves out an implicit cast, for the other server's parser to put back. It would not
-// do so for an item, which may be of any type.
-void spell_out_casts(List* expressions) {
-  any_node(expressions, [](Node* node) {
-    CoercionForm* form = IsA(node, FuncExpr)      ? &as<FuncExpr>(node)->funcformat
-                         : IsA(node, RelabelType) ? &as<RelabelType>(node)->relabelformat
-                                                  : nullptr;
-    if (form != nullptr && *form == COERCE_IMPLICIT_CAST) {
-      *form = COERCE_EXPLICIT_CAST;
-    }
-    return false;
-  });
-}
-
-// It is in none of the planner's lists, so only we add paths to it.
-RelOptInfo* private_grouped_relation(const RelOptInfo& input, PathTarget* target) {
-  RelOptInfo* grouped = makeNode(RelOptInfo);
-  grouped->reloptkind = IS_OTHER_REL(&input) ? RELOPT_OTHER_UPPER_REL : RELOPT_UPPER_REL;
-  grouped->relids = input.relids;
-  grouped->reltarget = target;
-  grouped->serverid = input.serverid;
-  grouped->userid = input.userid;
-  grouped->useridiscurrent = input.useridiscurrent;
-  grouped->fdwroutine = input.fdwroutine;
-  return grouped;
 }
 
 class ShardPaths {
@@ -82,7 +40,7 @@ class ShardPaths {
   }
 
   // Gives the parts of all the partitions, or null if no server would compute its own.
-  Path* parts_of(const AppendPath& rows, const GroupEstimate& estimate) {
+  Path* parts_of(const AppendPath& rows, const GroupEstimate& estimate) const {
     List* parts = NIL;
     List* other_rows = NIL;
     for (Path* partition : Each<Path>(rows.subpaths)) {
@@ -125,23 +83,14 @@ class ShardPaths {
   }
 
  private:
-  // The planner asks in the same way for a partition that holds whole groups.
-  Path* remote_parts(RelOptInfo* partition) {
+  Path* remote_parts(RelOptInfo* partition) const {
     PathTarget* target = target_in(root_, input_, partition, split_.parts);
-    spell_out_casts(target->exprs);
-    RelOptInfo* remote = private_grouped_relation(*partition, target);
-    GroupPathExtraData request = grouping_;
-    request.patype = PARTITIONWISE_AGGREGATE_FULL;
-    partition->fdwroutine->GetForeignUpperPaths(root_, UPPERREL_GROUP_AGG, partition, remote,
-                                                &request);
-    if (remote->pathlist == NIL) {
-      return nullptr;
-    }
+    Path* path = remote_aggregation(root_, partition, target, grouping_);
     // Pruning at run time knows a path's partition by its relation. This step leaves no node in the
     // plan, but on PostgreSQL 14 it keeps the shards from running at once.
-    auto* path = as<Path>(linitial(remote->pathlist));
-    return has_parameters() ? as<Path>(create_projection_path(root_, partition, path, target))
-                            : path;
+    return path != nullptr && has_parameters()
+               ? as<Path>(create_projection_path(root_, partition, path, target))
+               : path;
   }
 
   bool has_parameters() const {
@@ -156,7 +105,9 @@ class ShardPaths {
     table->pathlist = list_of({rows});
     table->cheapest_total_path = rows;
     table->rows = rows->rows;
-    RelOptInfo* local = private_grouped_relation(*input_, split_.parts);
+    RelOptInfo* local = makeNode(RelOptInfo);
+    local->reloptkind = RELOPT_UPPER_REL;
+    local->reltarget = split_.parts;
     for (Path* path : Each<Path>(aggregations(local, rows, split_.parts, split_.part_costs))) {
       add_path(local, path);
     }

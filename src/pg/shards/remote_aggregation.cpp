@@ -1,0 +1,96 @@
+#include "pg/shards/remote_aggregation.h"
+
+#include <string_view>
+
+#include "pg/paths/row_paths.h"
+
+extern "C" {
+#include <foreign/fdwapi.h>
+#include <foreign/foreign.h>
+#include <optimizer/pathnode.h>
+#include <utils/guc.h>
+#include <utils/lsyscache.h>
+}
+
+namespace sketch::pg {
+namespace {
+
+// postgres_fdw leaves out an implicit cast, for the other server's parser to put back. It would not
+// do so for an item, which may be of any type.
+void spell_out_casts(List* expressions) {
+  any_node(expressions, [](Node* node) {
+    CoercionForm* form = IsA(node, FuncExpr)      ? &as<FuncExpr>(node)->funcformat
+                         : IsA(node, RelabelType) ? &as<RelabelType>(node)->relabelformat
+                                                  : nullptr;
+    if (form != nullptr && *form == COERCE_IMPLICIT_CAST) {
+      *form = COERCE_EXPLICIT_CAST;
+    }
+    return false;
+  });
+}
+
+// postgres_fdw prints the constants of a condition in forms that any server reads alike, but those
+// of a select list by the session's settings. These hold until the returned level ends.
+int print_constants_portably() {
+  const int level = NewGUCNestLevel();
+  for (const auto& [name, value] : {std::pair("DateStyle", "ISO"),
+                                    {"IntervalStyle", "postgres"},
+                                    {"extra_float_digits", "3"},
+                                    {"search_path", "pg_catalog"}}) {
+    set_config_option(name, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+  }
+  return level;
+}
+
+ForeignScan* make_remote_plan(PlannerInfo* root, RelOptInfo* grouped, Oid table, ForeignPath* path,
+                              List* target_list, List* conditions, Plan* outer) {
+  const RelOptInfo* partition = find_base_rel(root, bms_singleton_member(grouped->relids));
+  const int level = print_constants_portably();
+  ForeignScan* plan = partition->fdwroutine->GetForeignPlan(root, grouped, table, path, target_list,
+                                                            conditions, outer);
+  AtEOXact_GUC(true, level);
+  return plan;
+}
+
+// It is in none of the planner's lists, so it has only the path that we ask for.
+RelOptInfo* grouped_relation_of(const RelOptInfo& partition, PathTarget* target) {
+  RelOptInfo* grouped = makeNode(RelOptInfo);
+  grouped->reloptkind = RELOPT_OTHER_UPPER_REL;
+  grouped->relids = partition.relids;
+  grouped->reltarget = target;
+  grouped->serverid = partition.serverid;
+  grouped->userid = partition.userid;
+  grouped->useridiscurrent = partition.useridiscurrent;
+  grouped->fdwroutine = new (palloc(sizeof(FdwRoutine))) FdwRoutine(*partition.fdwroutine);
+  grouped->fdwroutine->GetForeignPlan = make_remote_plan;
+  return grouped;
+}
+
+}  // namespace
+
+// Another wrapper may send a function to a server that has a different one of that name.
+bool is_read_by_postgres_fdw(Path* rows) {
+  const Path* scan = without_projection(rows);
+  if (!IsA(scan, ForeignPath)) {
+    return false;
+  }
+  const Oid wrapper = GetForeignServer(scan->parent->serverid)->fdwid;
+  return std::string_view(get_func_name(GetForeignDataWrapper(wrapper)->fdwhandler)) ==
+         "postgres_fdw_handler";
+}
+
+// The planner asks in the same way for a partition that holds whole groups.
+Path* remote_aggregation(PlannerInfo* root, RelOptInfo* partition, PathTarget* target,
+                         GroupPathExtraData grouping) {
+  spell_out_casts(target->exprs);
+  RelOptInfo* grouped = grouped_relation_of(*partition, target);
+  grouping.patype = PARTITIONWISE_AGGREGATE_FULL;
+  // With use_remote_estimate, this sends the query to be explained.
+  const int level = print_constants_portably();
+  partition->fdwroutine->GetForeignUpperPaths(root, UPPERREL_GROUP_AGG, partition, grouped,
+                                              &grouping);
+  AtEOXact_GUC(true, level);
+  return grouped->pathlist != NIL ? as<Path>(linitial(grouped->pathlist)) : nullptr;
+}
+
+}  // namespace sketch::pg
