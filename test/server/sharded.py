@@ -109,7 +109,7 @@ class CitusSession(ShardSession):
     def note_command(self, notice):
         _, found, command = notice.message_primary.partition("issuing ")
         # The name of a shard ends with its number.
-        if found and re.search(r"FROM .*\b(t|stored|events)_\d+", command):
+        if found and re.search(r"FROM .*\b[a-z]+_10\d{4}\b", command):
             self.sent.append(command)
 
 

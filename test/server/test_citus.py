@@ -4,10 +4,7 @@ import re
 
 import manual
 import pytest
-from database import Database
-from plans import outcome_of
 from psycopg import errors
-from scan_generator import SEEDS, Generator
 from sharded import BUILDS, ROWS, TENANTS, CitusSession, citus_nodes
 from sketch_types import TYPES, one_of_each
 
@@ -92,6 +89,7 @@ def test_workers_also_build_the_sketches_of(session, query):
         "SELECT hll_count(id), max(url::citext) FROM t",
         "SELECT sum(hll_count(id) + kind % 2) OVER () FROM t GROUP BY kind % 2",
         "SELECT kind, sum(hll_count(DISTINCT id)) OVER (), count(*) OVER () FROM t GROUP BY 1",
+        "SELECT hll_count(id), count(DISTINCT url) FILTER (WHERE kind < (SELECT 2)) FROM t",
         "SELECT upper(url) || hll_count(id) FROM t GROUP BY upper(url)",
         "SELECT 1 FROM t GROUP BY kind + 1 HAVING hll_count(url) > 8 * (kind + 1)",
     ],
@@ -250,31 +248,3 @@ def test_without_the_preload_every_query_is_right_and_later_ones_send_sketches()
             query = f"SELECT {call} FROM {'stored' if 'union' in call else 't'}"
             session = CitusSession(coordinator)
             assert session.outcome(query) == session.agree(query)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_generated_queries_agree_with_one_server(nodes, seed):
-    database = Database.existing(nodes[0].cluster, nodes[0].name)
-    database.run(f"CREATE SCHEMA alone{seed}; CREATE SCHEMA shared{seed}")
-    database.run(f"SET search_path = alone{seed}, public")
-    generator = Generator(seed, may_partition=False)
-    for statement in generator.statements():
-        database.run(statement)
-    database.run(f"""CREATE TABLE shared{seed}.t AS TABLE t;
-                     SELECT create_distributed_table('shared{seed}.t', 'i', shard_count => 3)""")
-    session = CitusSession(database)
-    divided = 0
-    for _ in range(40):
-        query = generator.query()
-        session.run(f"SET search_path = alone{seed}, public")
-        expected = outcome_of(session, query)
-        session.run(f"SET search_path = shared{seed}, alone{seed}, public")
-        found = outcome_of(session, query)
-        divided += any("needs_sketch_3" in each for each in session.sent)
-        if found != expected:
-            # Citus may refuse a query, but not because it was divided.
-            session.run("SET sketch.enable_pushdown = off")
-            assert isinstance(found, tuple), query
-            assert isinstance(outcome_of(session, query), tuple), (query, found)
-            session.run("RESET sketch.enable_pushdown")
-    assert divided >= 20

@@ -47,14 +47,14 @@ bool mixes_a_computed_key_with_an_aggregate(const Scope* scope) {
   return does;
 }
 
-// Citus fails to split an aggregate with ORDER BY, another extension's that needs a collation, and
-// many that take values of any type, such as the max of an array.
+// Citus fails to split these: one with ORDER BY, one with DISTINCT and a subquery, another
+// extension's that needs a collation, and many that take any type, such as the max of an array.
 bool is_troublesome_aggregate(const Node* node) {
   const auto* call = as<Aggref>(node);
   if (!IsA(node, Aggref) || description_of(call) != nullptr || is_disguised(call)) {
     return false;
   }
-  if (call->aggorder != NIL ||
+  if (call->aggorder != NIL || (call->aggdistinct != NIL && checkExprHasSubLink(as(call))) ||
       (call->aggfnoid >= FirstNormalObjectId && OidIsValid(call->inputcollid))) {
     return true;
   }
