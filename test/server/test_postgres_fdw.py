@@ -146,6 +146,11 @@ def test_rows_are_fetched_for(session, query):
     session.agree(query, sends_sketches=False)
 
 
+def test_rows_are_fetched_for_many_groups_that_are_known_to_be_tiny(session):
+    session.agree("SELECT id, hll_count(url) FROM t GROUP BY 1", sends_sketches=False)
+    session.agree("SELECT ms, hll_count(url) FROM t GROUP BY 1")
+
+
 def test_a_union_of_foreign_tables_is_like_partitions(session):
     columns = "tenant, id, kind"
     shards = " UNION ALL ".join(f"SELECT {n} AS shard, {columns} FROM t_{n}" for n in range(3))

@@ -140,7 +140,7 @@ def test_a_limit_keeps_the_groups_that_tie(shards):
 
 def test_parameters_may_not_differ_between_shards(shards):
     with pytest.raises(errors.InvalidParameterValue, match="must not change"):
-        shards.run("SELECT topk_add_agg(url, 1 + tenant) FROM t WHERE tenant IN (0, 4)")
+        shards.run("SELECT topk_add_agg(url, 1 + tenant) FROM t WHERE tenant IN (1, 6)")
 
 
 def test_an_aggregate_of_the_users_own_keeps_its_final_function(shards):
