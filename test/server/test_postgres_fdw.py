@@ -139,6 +139,9 @@ def test_a_server_that_lacks_the_option_sends_its_rows(session):
         "SELECT hll_count(id) FROM t JOIN (VALUES (1), (2)) v (kind) USING (kind)",
         "SELECT hll_count(id) FROM t WHERE random() < 2",
         "SELECT hll_count(id), max(tableoid::int) > 0 FROM t GROUP BY id, at",
+        "SELECT hll_count((1, 2)), hll_count(id) FROM t",
+        "SELECT hll_count((SELECT (1, 2))) FROM t",
+        "SELECT ARRAY[(1, 2)], hll_count(id) FROM t GROUP BY 1",
         "SELECT count(*) FROM t",
     ],
 )

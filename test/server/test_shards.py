@@ -104,12 +104,12 @@ def test_a_rollup_is_filled_from_the_shards(shards):
 @pytest.mark.parametrize("parameters", ["3", "3, 3"])
 def test_an_item_that_leads_on_no_shard_leads_overall(shards, parameters):
     """Each tenant has ten items of its own, which it sees more often than the shared one."""
-    item = "CASE WHEN id % 21 = 0 THEN -1 ELSE tenant * 100 + id % 21 / 2 END"
+    item = "(id % 21 > 0)::int * (1 + tenant * 100 + id % 21 / 2)"
     query = f"""SELECT item::int, lower_bound, upper_bound
                 FROM (SELECT topk_add_agg({item}, {parameters}) AS s FROM t) built,
                      topk_items(s, 1)"""
     shared = shards.value("SELECT count(*) FROM plain.t WHERE id % 21 = 0")
-    assert shards.agree(query) == [(-1, shared, shared)]
+    assert shards.agree(query) == [(0, shared, shared)]
 
 
 def test_bounds_are_true_where_the_shards_must_leave_items_out(shards):

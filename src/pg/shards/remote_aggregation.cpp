@@ -5,6 +5,7 @@
 #include "pg/paths/row_paths.h"
 
 extern "C" {
+#include <catalog/pg_type.h>
 #include <foreign/fdwapi.h>
 #include <foreign/foreign.h>
 #include <optimizer/pathnode.h>
@@ -27,6 +28,12 @@ void spell_out_casts(List* expressions) {
     }
     return false;
   });
+}
+
+// postgres_fdw would send such a value as text, which no server can read.
+bool is_anonymous_row(const Node* node) {
+  return (IsA(node, Const) || IsA(node, Param) || IsA(node, FuncExpr)) &&
+         (exprType(node) == RECORDOID || exprType(node) == RECORDARRAYOID);
 }
 
 // postgres_fdw prints the constants of a condition in forms that any server reads alike, but those
@@ -82,6 +89,9 @@ bool is_read_by_postgres_fdw(Path* rows) {
 // The planner asks in the same way for a partition that holds whole groups.
 Path* remote_aggregation(PlannerInfo* root, RelOptInfo* partition, PathTarget* target,
                          GroupPathExtraData grouping) {
+  if (any_node(target->exprs, is_anonymous_row)) {
+    return nullptr;
+  }
   spell_out_casts(target->exprs);
   RelOptInfo* grouped = grouped_relation_of(*partition, target);
   grouping.patype = PARTITIONWISE_AGGREGATE_FULL;

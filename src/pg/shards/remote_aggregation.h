@@ -7,7 +7,7 @@ namespace sketch::pg {
 
 bool is_read_by_postgres_fdw(Path* rows);
 
-// It is null if postgres_fdw declines. The target must be a copy, since it may be changed.
+// It is null if the target can't be sent. The target must be a copy, since it may be changed.
 Path* remote_aggregation(PlannerInfo* root, RelOptInfo* partition, PathTarget* target,
                          GroupPathExtraData grouping);
 
