@@ -209,6 +209,29 @@ def test_a_table_with_one_shard_is_counted_exactly(approximating, making):
     assert approximating.value(query) == IDS
 
 
+@pytest.mark.parametrize(
+    ("setup", "call"),
+    [
+        (
+            "SET TimeZone = 'Asia/Kolkata'",
+            "count(DISTINCT id) FILTER (WHERE at::date = '2025-01-01')",
+        ),
+        ("SET DateStyle = 'SQL, DMY'", "count(DISTINCT id) FILTER (WHERE at < '2025-01-03')"),
+        ("SET app.k = 1", "count(DISTINCT id) FILTER (WHERE kind = current_setting('app.k')::int)"),
+        (
+            "CREATE FUNCTION pg_temp.f(n bigint) RETURNS bigint IMMUTABLE RETURN n % 700",
+            "count(DISTINCT pg_temp.f(id))",
+        ),
+    ],
+)
+def test_a_count_that_the_workers_would_read_otherwise_stays_exact(approximating, setup, call):
+    approximating.run(setup)
+    query = f"SELECT {call}, count(DISTINCT url) FROM t"
+    found = approximating.outcome(query)
+    with approximating.settings(dict.fromkeys(APPROXIMATE, "off")):
+        assert found == approximating.on_one_server(query)
+
+
 def test_a_worker_does_not_estimate_what_the_coordinator_stores(approximating):
     query = "SELECT tenant, count(DISTINCT at) FROM t GROUP BY 1"
     approximating.run(f"CREATE TEMP TABLE counted AS {query}")

@@ -2,7 +2,7 @@
 
 #include "pg/planner/approximation.h"
 #include "pg/planner/built_in.h"
-#include "pg/planner/citus_tables.h"
+#include "pg/planner/citus_exactness.h"
 #include "pg/planner/replaceable.h"
 #include "pg/planner/uses.h"
 
@@ -47,12 +47,6 @@ bool are_twins(const Placed* first, const Placed* second) {
          equal(one->aggfilter, other->aggfilter);
 }
 
-// Citus then sends only the exact results.
-bool is_done_on_the_workers(const Aggref* call, const Scope* scope) {
-  return groups_lie_within_shards(scope->up(call->agglevelsup)) ||
-         (call->aggdistinct != NIL && is_distribution_column(as(input_of(call)), scope));
-}
-
 // Those of the Placed calls whose every use an estimate can serve.
 List* calls_used_loosely(Query* query, const List* candidates) {
   const List* used_exactly = aggregates_used_exactly(query);
@@ -84,7 +78,7 @@ bool approximate_aggregates(MayRaise raise, Query* query) {
   for (const Placed* each :
        Each<Placed>(candidates != NIL ? calls_used_loosely(query, candidates) : NIL)) {
     auto* call = as<Aggref>(each->node);
-    Expr* stand_in = is_done_on_the_workers(call, each->scope)
+    Expr* stand_in = stays_exact_on_citus(call, each->scope)
                          ? nullptr
                          : approximation_of(call)->stand_in(raise, call, each->scope);
     if (stand_in != nullptr && !list_member_ptr(calls, call)) {

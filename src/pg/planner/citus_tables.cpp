@@ -129,6 +129,11 @@ bool database_has_citus() { return OidIsValid(catalog_named("pg_dist_partition")
 
 bool is_split_into_shards(Oid table) { return citus_table(table).spread == Spread::kManyShards; }
 
+bool reads_many_shards(const Scope* scope) {
+  List* seen = NIL;
+  return database_has_citus() && spread_of(scope, seen) == Spread::kManyShards;
+}
+
 bool groups_lie_within_shards(const Scope* scope) {
   if (!database_has_citus()) {
     return false;
