@@ -110,6 +110,14 @@ def test_a_worker_batches_its_rows_and_uses_its_index(session):
     session.run("DROP INDEX kept")
 
 
+def test_a_query_that_only_sorts_by_a_sketch_still_gives_one_row(session):
+    rows = "t JOIN stored USING (tenant, kind)"
+    for condition in ["tenant = 3", "true"]:
+        assert session.rows(f"SELECT 1 FROM {rows} WHERE {condition} ORDER BY hll_count(id)") == [
+            (1,)
+        ]
+
+
 def test_one_tenants_query_is_sent_as_it_was_written(session):
     session.agree("SELECT hll_count(id) FROM t WHERE kind > 1 AND tenant = 3")
     assert ["hll_count(id)" in each for each in session.sent] == [True]

@@ -21,7 +21,7 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Where some rows are. Rows from several tables are as far spread as the last of theirs.
+// Where some rows are. Several tables together have the greatest of their values.
 enum class Spread { kNoTable, kOneShard, kCoordinator, kManyShards };
 
 struct CitusTable {

@@ -64,13 +64,22 @@ bool is_troublesome_aggregate(const Node* node) {
   return std::any_of(types, types + count, [](Oid type) { return IsPolymorphicType(type); });
 }
 
+// Without its ORDER BY, such a query would be printed as one that aggregates nothing.
+bool aggregates_only_to_sort(const Query* query) {
+  bool shows_one = query->groupClause != NIL || query->havingQual != nullptr;
+  for (TargetEntry* column : Each<TargetEntry>(query->targetList)) {
+    shows_one = shows_one || (!column->resjunk && contain_aggs_of_level(as(column), 0));
+  }
+  return !shows_one;
+}
+
 }  // namespace
 
 bool citus_can_split(const Scope* scope) {
   const Query* query = scope->query;
   // Citus would have the workers sort by all the keys, so that no groups tie.
   const bool keeps_ties = query->groupClause != NIL && query->limitOption == LIMIT_OPTION_WITH_TIES;
-  return !keeps_ties &&
+  return !keeps_ties && !aggregates_only_to_sort(query) &&
          !any_node(list_of({query->targetList, query->havingQual}), is_troublesome_aggregate) &&
          !mixes_a_computed_key_with_an_aggregate(scope);
 }

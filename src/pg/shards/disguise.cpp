@@ -45,8 +45,7 @@ bool may_be_named(Oid function) {
 class Forwarder {
  public:
   explicit Forwarder(Call call) : name_(call.site_arena()) {
-    // The first of these refuses a call from outside an aggregate, and the second one with no
-    // types.
+    // These two refuse a call from outside an aggregate, and one that has no expression.
     call.aggregate_arena();
     const Oid result = call.type_of(1);
     const std::string_view name = name_given_to(call);
