@@ -1,5 +1,7 @@
 #include "pg/shards/citus.h"
 
+#include <utility>
+
 #include "pg/planner/aggregates.h"
 #include "pg/planner/citus_tables.h"
 #include "pg/planner/expressions.h"
@@ -87,14 +89,19 @@ CitusCalls prepare_for_citus(MayRaise raise, Query* query) {
   Survey::visit(as(query), &survey);
   const bool reads_shards = survey.calls != NIL && survey.reads_shards();
   CitusCalls done;
+  const Scope* judged = nullptr;
+  bool needs_disguise = false;
   for (const Placed* each : Each<Placed>(survey.calls)) {
     // Two places may share one call, which has then been replaced already.
     auto* call = as<Aggref>(each->node);
     if (!IsA(call, Aggref)) {
       continue;
     }
-    const bool needs_disguise = reads_shards && settings::enable_pushdown &&
-                                !is_sent_whole(each->scope) && citus_can_split(each->scope);
+    // The answer is the same for all the calls of one query, and it takes a look at each of them.
+    if (std::exchange(judged, each->scope) != each->scope) {
+      needs_disguise = reads_shards && settings::enable_pushdown && !is_sent_whole(judged) &&
+                       citus_can_split(judged);
+    }
     if (needs_disguise != is_disguised(call)) {
       done.some_were_replaced |=
           needs_disguise ? disguise(raise, call, each->scope->query) : reveal(raise, call);
