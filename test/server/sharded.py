@@ -37,14 +37,14 @@ class ShardSession(Session):
 
     lacks_generic_plans = False
 
-    def on_one_server(self, sql, parameters=None):
+    def on_one_server(self, sql):
         with self.settings({"search_path": "plain', 'public"}):
-            return sorted(self.rows(sql, parameters), key=repr)
+            return sorted(self.rows(sql), key=repr)
 
-    def agree(self, sql, parameters=None, *, sends_sketches=True):
+    def agree(self, sql, *, sends_sketches=True):
         """Asserts that the shards give one server's answer, and returns it."""
-        expected = self.on_one_server(sql, parameters)
-        assert sorted(self.rows(sql, parameters), key=repr) == expected, sql
+        expected = self.on_one_server(sql)
+        assert sorted(self.rows(sql), key=repr) == expected, sql
         assert self.sent, sql
         assert all(bool(BUILDS.search(each)) == sends_sketches for each in self.sent), self.sent
         return expected
@@ -97,7 +97,6 @@ class CitusSession(ShardSession):
     lacks_generic_plans = True
 
     def __init__(self, database):
-        self.database = database
         self.connection = database.connect()
         self.connection.prepare_threshold = None
         self.connection.add_notice_handler(self.note_command)

@@ -4,6 +4,7 @@
 
 extern "C" {
 #include <access/transam.h>
+#include <miscadmin.h>
 #include <utils/lsyscache.h>
 }
 
@@ -34,6 +35,24 @@ bool calls_built_in(const Node* node, std::initializer_list<std::string_view> na
   }
   const char* name = IsA(node, OpExpr) ? get_opname(callee) : get_func_name(callee);
   return name != nullptr && std::find(names.begin(), names.end(), name) != names.end();
+}
+
+List* equalities_in(const Node* condition) {
+  check_stack_depth();
+  if (condition == nullptr) {
+    return NIL;
+  }
+  if (is_opclause(condition)) {
+    return calls_built_in(condition, {"="}) ? list_of({as(condition)}) : NIL;
+  }
+  const bool all_parts_hold =
+      is_andclause(condition) || IsA(condition, List) || IsA(condition, FromExpr) ||
+      (IsA(condition, JoinExpr) && as<JoinExpr>(condition)->jointype == JOIN_INNER);
+  List* found = NIL;
+  for (const Node* part : Each<Node>(all_parts_hold ? children_of(condition) : NIL)) {
+    found = list_concat(found, equalities_in(part));
+  }
+  return found;
 }
 
 bool is_one_to_one(const Node* node) {

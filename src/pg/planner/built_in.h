@@ -16,6 +16,9 @@ bool calls_built_in(const Node* node, std::initializer_list<std::string_view> na
 // True for an OpExpr or a FuncExpr that gives different results for nearly all different values.
 bool is_one_to_one(const Node* node);
 
+// The OpExprs for = that must all hold if a condition does, or if a FROM clause gives a row.
+List* equalities_in(const Node* condition);
+
 // The operand of any casts between numbers.
 const Node* without_casts(const Node* node);
 

@@ -76,29 +76,19 @@ CitusTable citus_table(Oid table) {
   return found;
 }
 
-// True if a condition, or one of those in a FROM clause, allows one value of a distribution column.
-bool picks_one_shard(const Node* condition, const Scope* scope) {
-  if (condition == nullptr) {
-    return false;
-  }
-  if (IsA(condition, FromExpr) || IsA(condition, List) || is_andclause(condition) ||
-      (IsA(condition, JoinExpr) && as<JoinExpr>(condition)->jointype == JOIN_INNER)) {
-    bool does = false;
-    for (const Node* each : Each<Node>(children_of(condition))) {
-      does = does || picks_one_shard(each, scope);
-    }
-    return does;
-  }
-  if (!is_opclause(condition) || !calls_built_in(condition, {"="})) {
-    return false;
-  }
+// True if the query's own conditions allow only one value of a distribution column.
+bool picks_one_shard(const Scope* scope) {
   const auto picks = [&](Node* column, Node* value) {
     return !contain_var_clause(value) && !checkExprHasSubLink(value) &&
            !contain_mutable_functions(value) && is_distribution_column(column, scope);
   };
-  Node* left = get_leftop(condition);
-  Node* right = get_rightop(condition);
-  return picks(left, right) || picks(right, left);
+  bool does = false;
+  for (const OpExpr* equality : Each<OpExpr>(equalities_in(as(scope->query->jointree)))) {
+    Node* left = get_leftop(equality);
+    Node* right = get_rightop(equality);
+    does = does || picks(left, right) || picks(right, left);
+  }
+  return does;
 }
 
 // A WITH query may be read many times, and by itself, so each is looked into once.
@@ -109,7 +99,7 @@ Spread spread_of(const Scope* scope, List*& seen) {
     return Spread::kNoTable;
   }
   seen = lappend(seen, scope->query);
-  if (picks_one_shard(as(query->jointree), scope)) {
+  if (picks_one_shard(scope)) {
     return Spread::kOneShard;
   }
   Spread widest = Spread::kNoTable;

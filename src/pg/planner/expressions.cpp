@@ -27,7 +27,7 @@ Aggref* call_beside(MayRaise, const Aggref* call, Oid aggregate, const List* arg
   made->aggfnoid = aggregate;
   made->aggtype = aggregate == call->aggfnoid ? call->aggtype : get_func_rettype(aggregate);
   made->aggkind = AGGKIND_NORMAL;
-  made->aggstar = arguments == NIL;
+  made->aggstar = false;
   made->args = made->aggargtypes = made->aggdirectargs = made->aggdistinct = made->aggorder = NIL;
   for (Expr* each : Each<Expr>(arguments)) {
     const auto number = static_cast<AttrNumber>(list_length(made->args) + 1);

@@ -7,6 +7,7 @@
 #include "pg/generic/parameters.h"
 #include "pg/planner/aggregates.h"
 #include "pg/planner/built_in.h"
+#include "pg/planner/expressions.h"
 
 extern "C" {
 #include <catalog/pg_statistic.h>
@@ -22,9 +23,7 @@ namespace {
 Footprint footprint_of(const Aggref* call, const OwnAggregate& aggregate) {
   std::array<NullableDatum, kMostParameters> values{};
   size_t count = 0;
-  for (const TargetEntry* argument : Each<TargetEntry>(
-           list_copy_tail(call->args, static_cast<int>(aggregate.first_parameter())))) {
-    const auto* value = as<Const>(argument->expr);
+  for (const Const* value : Each<Const>(arguments_of(call, aggregate.first_parameter()))) {
     if (!IsA(value, Const) || count == values.size()) {
       constexpr double kMostBytesAnItem = 256;
       return {kMostBytesAnItem, kMaxSketchBytes};
@@ -88,7 +87,7 @@ struct Items {
 // lets in more groups than will fit, while one that is too large costs only a spill.
 Items items_of(PlannerInfo* root, const Aggref* call, double rows) {
   constexpr double kLongItem = 1024;
-  Node* item = as(as<TargetEntry>(linitial(call->args))->expr);
+  Node* item = as(input_of(call));
   VariableStatData column;
   examine_variable(root, within_one_to_one_calls(item), 0, &column);
   const int16 length = std::max(get_typlen(exprType(item)), get_typlen(column.vartype));

@@ -9,7 +9,7 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Another server can aggregate for itself, but would have to send its rows to a sketch.
+// Another server can aggregate for itself, but may lack the extension and have to send its rows.
 bool reads_another_server(const RangeTblEntry& source) {
   if (source.rtekind != RTE_RELATION) {
     return false;

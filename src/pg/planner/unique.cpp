@@ -137,13 +137,8 @@ class Origins {
 
 // Adds each column that the condition allows only one value.
 void add_pinned(Origins& fixed, const Node* condition, const Scope* scope) {
-  check_stack_depth();
-  if (is_andclause(condition)) {
-    for (const Node* part : Each<Node>(as<BoolExpr>(condition)->args)) {
-      add_pinned(fixed, part, scope);
-    }
-  } else if (condition != nullptr && calls_built_in(condition, {"="})) {
-    const List* sides = as<OpExpr>(condition)->args;
+  for (const OpExpr* equality : Each<OpExpr>(equalities_in(condition))) {
+    const List* sides = equality->args;
     for (const int side : {0, 1}) {
       if (!contain_vars_of_level(as(list_nth(sides, 1 - side)), 0)) {
         fixed.add(as(list_nth(sides, side)), scope);
