@@ -17,7 +17,7 @@ TEST(Hll, CountsSmallSetsExactly) {
   Hll sketch(arena(), HllParameters());
   for (int64_t count = 1; count <= 512; ++count) {
     add(sketch, count);
-    const hll::Bounds bounds = sketch.estimate().bounds(0.99);
+    const Bounds<double> bounds = sketch.estimate().bounds(0.99);
     ASSERT_EQ(bounds.lower, count);
     ASSERT_EQ(bounds.upper, count);
   }
@@ -57,7 +57,7 @@ struct Trials {
 
   void add(const hll::Estimate& estimate, double truth) {
     errors.add(estimate.items, truth);
-    const hll::Bounds bounds = estimate.bounds(0.95);
+    const Bounds<double> bounds = estimate.bounds(0.95);
     covered += bounds.lower <= truth && truth <= bounds.upper ? 1 : 0;
   }
 
@@ -112,7 +112,7 @@ TEST(Hll, BoundsCoverAtAHighConfidenceToo) {
       for (int i = 0; i < size; ++i) {
         sketch.add({Family::kNumber, random.next()});
       }
-      const hll::Bounds bounds = sketch.estimate().bounds(kConfidence);
+      const Bounds<double> bounds = sketch.estimate().bounds(kConfidence);
       missed += size < bounds.lower || size > bounds.upper ? 1 : 0;
     }
     const double expected = (1 - kConfidence) * trials;
@@ -167,7 +167,7 @@ TEST(Hll, TheTopOfTheRangeIsFinite) {
     for (unsigned cell = 0; cell < ranks << kLog2m; ++cell) {
       sketch.add({Family::kNumber, hll::hash_at(cell % 64, cell / 64, kLog2m)});
     }
-    const hll::Bounds bounds = reopened(sketch).estimate().bounds(0.95);
+    const Bounds<double> bounds = reopened(sketch).estimate().bounds(0.95);
     EXPECT_NEAR(std::log2(bounds.estimate), kLog2m + ranks, 2);
     EXPECT_TRUE(std::isfinite(bounds.upper));
   }

@@ -16,7 +16,7 @@ Hll of(unsigned log2m, int64_t first, int64_t end) {
 TEST(Overlap, IsExactForLists) {
   const std::array sets{of(12, 0, 100), of(14, 60, 900), of(12, 70, 300)};
   const Hll excluded = of(12, 95, 500);
-  const hll::Bounds bounds = hll::Overlap(arena(), sets, &excluded).bounds(0.95);
+  const Bounds<double> bounds = hll::Overlap(arena(), sets, &excluded).bounds(0.95);
   EXPECT_EQ(std::tuple(bounds.lower, bounds.estimate, bounds.upper), std::tuple(25, 25, 25));
   EXPECT_DOUBLE_EQ(hll::jaccard(arena(), sets[0], sets[2]), 0.1);
 }
@@ -81,9 +81,9 @@ Outcome try_out(const Diagram& diagram, int trials, double confidence = 0.95) {
   const double truth = std::round(diagram.size_of(wanted));
   for (int trial = 0; trial < trials; ++trial) {
     const std::vector<Hll> sets = draw(diagram, random);
-    const hll::Bounds bounds = hll::Overlap(arena(), std::span(sets).first(count),
-                                            diagram.has_none_of ? &sets.back() : nullptr)
-                                   .bounds(confidence);
+    const Bounds<double> bounds = hll::Overlap(arena(), std::span(sets).first(count),
+                                               diagram.has_none_of ? &sets.back() : nullptr)
+                                      .bounds(confidence);
     EXPECT_TRUE(0 <= bounds.lower && bounds.lower <= bounds.estimate &&
                 bounds.estimate <= bounds.upper);
     outcome.coverage += bounds.lower <= truth && truth <= bounds.upper ? 1.0 / trials : 0;

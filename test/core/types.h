@@ -62,7 +62,7 @@ struct Entry<Hll> {
   static inline const Pin<Hll> kDense{HllParameters(), 0x01df4e35228c71f2};
 
   static void query(const Hll& sketch, const Hll::View& view) {
-    const hll::Bounds bounds = sketch.estimate().bounds(0.95);
+    const Bounds<double> bounds = sketch.estimate().bounds(0.95);
     insist(view.estimate().whole() == bounds.estimate, "the view's estimate differs");
     insist(0 < bounds.lower && bounds.lower <= bounds.estimate && bounds.estimate <= bounds.upper &&
                std::isfinite(bounds.upper),
@@ -73,7 +73,7 @@ struct Entry<Hll> {
     }
     const double jaccard = hll::jaccard(arena(), sketch, other);
     insist(jaccard >= 0 && jaccard <= 1, "the Jaccard index is out of range");
-    const hll::Bounds rest = hll::Overlap(arena(), {&sketch, 1}, &other).bounds(0.95);
+    const Bounds<double> rest = hll::Overlap(arena(), {&sketch, 1}, &other).bounds(0.95);
     insist(0 <= rest.lower && rest.lower <= rest.estimate && rest.estimate <= bounds.estimate &&
                rest.estimate <= rest.upper && std::isfinite(rest.upper),
            "the overlap is out of range");

@@ -3,8 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/base/error.h"
-
 namespace sketch::hll {
 namespace {
 
@@ -97,7 +95,7 @@ double poisson_quantile(double mean, double probability) {
 
 double Estimate::whole() const { return std::round(items); }
 
-Bounds Estimate::bounds(double confidence) const {
+Bounds<double> Estimate::bounds(double confidence) const {
   const double z = deviations_for(confidence);
   const double tail = (1 - confidence) / 2;
   // Few missed items are far from normal, so their bounds come from Poisson's distribution.
@@ -142,11 +140,7 @@ Estimate estimate_matrix(const ColumnCounts& counts, unsigned log2m, Resolution 
 }
 
 double deviations_for(double confidence) {
-  const bool in_range = confidence > 0 && confidence < 1;
-  if (!in_range) {
-    throw Error(Fault::kBadParameter, "confidence must be above 0 and below 1, not %.16g",
-                confidence);
-  }
+  check_confidence(confidence);
   double z = 0;
   for (int bit = 3; bit > -30; --bit) {
     const double larger = z + std::ldexp(1, bit);

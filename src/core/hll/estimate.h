@@ -1,6 +1,7 @@
 // From bits to a number of items, by maximum likelihood.
 #pragma once
 
+#include "core/base/bounds.h"
 #include "core/hll/matrix.h"
 
 namespace sketch::hll {
@@ -32,12 +33,6 @@ constexpr unsigned exponent_of(unsigned column, unsigned columns) {
   return std::min(column + 1, columns - 1);
 }
 
-struct Bounds {
-  double lower;
-  double estimate;
-  double upper;
-};
-
 struct Estimate {
   double items = 0;
   double deviation = 0;
@@ -46,7 +41,7 @@ struct Estimate {
   bool is_listed = false;
 
   double whole() const;
-  Bounds bounds(double confidence) const;
+  Bounds<double> bounds(double confidence) const;
 };
 
 Estimate estimate_coupons(size_t coupons);

@@ -96,12 +96,12 @@ double Overlap::estimate() const {
   return std::min(items, smallest_.whole());
 }
 
-Bounds Overlap::bounds(double confidence) {
+Bounds<double> Overlap::bounds(double confidence) {
   const double z = deviations_for(confidence);
   if (std::exchange(known_confidence_, confidence) == confidence) {
     return known_bounds_;
   }
-  Bounds found = plain_.bounds(confidence);
+  Bounds<double> found = plain_.bounds(confidence);
   if (regions_) {
     const double size = regions_->size_of(wanted_);
     const double items = size * scale_;
@@ -134,11 +134,11 @@ double Overlap::smallest_without_excluded() const {
   return least;
 }
 
-bool Overlap::can_tell(const Bounds& shown) {
+bool Overlap::can_tell(const Bounds<double>& shown) {
   if (!regions_) {
     return true;
   }
-  const Bounds usual = bounds(kTellingConfidence);
+  const Bounds<double> usual = bounds(kTellingConfidence);
   if (shown.estimate == 0) {
     return std::max(usual.upper, shown.upper) < kTinyShare * smallest_without_excluded();
   }
@@ -164,10 +164,10 @@ double jaccard(Arena* arena, const Hll& a, const Hll& b) {
 
 Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confidence) {
   Vector<FunnelStep> found(arena);
-  Bounds before{INFINITY, INFINITY, INFINITY};
+  Bounds<double> before{INFINITY, INFINITY, INFINITY};
   for (size_t count = 1; count <= steps.size(); ++count) {
     Overlap overlap(arena, steps.first(count));
-    const Bounds own = overlap.bounds(confidence);
+    const Bounds<double> own = overlap.bounds(confidence);
     before = {std::min(own.lower, before.estimate), std::min(own.estimate, before.estimate),
               std::min(own.upper, before.upper)};
     found.push_back({before, overlap.can_tell(before)});

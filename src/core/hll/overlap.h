@@ -16,10 +16,10 @@ class Overlap {
   Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of = nullptr);
 
   double estimate() const;
-  Bounds bounds(double confidence);
+  Bounds<double> bounds(double confidence);
   // Whether the estimate may be shown beside these bounds. It may not if the 95% bounds span more
   // than half of the smallest set in `all_of`, or if it is 0 and the overlap may not be tiny.
-  bool can_tell(const Bounds& shown);
+  bool can_tell(const Bounds<double>& shown);
   bool can_tell() { return can_tell({0, estimate(), 0}); }
 
  private:
@@ -35,14 +35,14 @@ class Overlap {
   // This factor makes the fitted size of the smallest set agree with hll_cardinality().
   double scale_ = 1;
   double known_confidence_ = 0;
-  Bounds known_bounds_{};
+  Bounds<double> known_bounds_{};
 };
 
 // The items in both, as a share of those in either. It is 1 for two empty sets, which are equal.
 double jaccard(Arena* arena, const Hll& a, const Hll& b);
 
 struct FunnelStep {
-  Bounds bounds;
+  Bounds<double> bounds;
   bool can_tell;
 };
 

@@ -3,17 +3,11 @@
 #include <optional>
 #include <span>
 
+#include "core/base/bounds.h"
 #include "core/base/table.h"
 #include "core/quantiles/outline.h"
 
 namespace sketch::quantiles {
-
-template <class T>
-struct Bounds {
-  T lower;
-  T estimate;
-  T upper;
-};
 
 // Rows that an estimate spreads evenly from one value to another, which may be the same.
 struct Ramp {

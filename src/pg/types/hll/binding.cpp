@@ -64,7 +64,7 @@ hll::Estimate estimate_of(const Stored<Hll>& stored) {
 double cardinality(Call /*call*/, const Stored<Hll>& stored) { return estimate_of(stored).whole(); }
 
 NullableDatum bounds(Call call, const Stored<Hll>& stored, double confidence) {
-  const hll::Bounds found = estimate_of(stored).bounds(confidence);
+  const Bounds<double> found = estimate_of(stored).bounds(confidence);
   return make_row(call, found.lower, found.estimate, found.upper);
 }
 

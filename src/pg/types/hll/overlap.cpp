@@ -45,7 +45,7 @@ std::optional<double> estimate_of(Overlap overlap) {
 }
 
 NullableDatum bounds_row(Call call, Overlap overlap, double confidence) {
-  const hll::Bounds bounds = overlap.bounds(confidence);
+  const Bounds<double> bounds = overlap.bounds(confidence);
   return make_row(call, bounds.lower, told(bounds.estimate, overlap.can_tell(bounds)),
                   bounds.upper);
 }
@@ -71,7 +71,7 @@ std::optional<double> difference(Call /*call*/, const Stored<Hll>& a, const Stor
 // An index of 0 claims as much as an intersection of 0 does.
 std::optional<double> jaccard(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
   const double index = hll::jaccard(call_arena(), a.load_or_empty(), b.load_or_empty());
-  return told(index, index > 0 || of_both(a, b).can_tell(hll::Bounds{}));
+  return told(index, index > 0 || of_both(a, b).can_tell(Bounds<double>{}));
 }
 
 NullableDatum overlap(Call call, NullableDatum all_of, const Stored<Hll>& none_of) {

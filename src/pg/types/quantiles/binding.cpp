@@ -73,7 +73,7 @@ NullableDatum bounds(Call call, const Stored<Quantiles>& stored, double fraction
   if (values == nullptr) {
     return to_datum(std::nullopt);
   }
-  const quantiles::Bounds<double> found = values->at(fraction);
+  const Bounds<double> found = values->at(fraction);
   return site.row(found.lower, found.estimate, found.upper);
 }
 
@@ -104,7 +104,7 @@ NullableDatum distance(Call call, const Stored<Quantiles>& a, const Stored<Quant
   if (first == nullptr || second == nullptr) {
     return to_datum(std::nullopt);
   }
-  const quantiles::Bounds<double> found = quantiles::distance(*first, *second);
+  const Bounds<double> found = quantiles::distance(*first, *second);
   return make_row(call, found.lower, found.estimate, found.upper);
 }
 

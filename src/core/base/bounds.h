@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/error.h"
+
+namespace sketch {
+
+// An estimate, with the least and the most that the true value may be.
+template <class T>
+struct Bounds {
+  T lower;
+  T estimate;
+  T upper;
+};
+
+inline void check_confidence(double confidence) {
+  const bool in_range = confidence > 0 && confidence < 1;
+  if (!in_range) {
+    throw Error(Fault::kBadParameter, "confidence must be above 0 and below 1, not %.16g",
+                confidence);
+  }
+}
+
+}  // namespace sketch
