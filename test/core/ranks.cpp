@@ -63,8 +63,8 @@ std::optional<Quantiles> in_first_version(const Quantiles& sketch) {
              : std::nullopt;
 }
 
-struct Sample {
-  Sample(Random& random, int rows, const Draw& draw, int old_parts = 0) : values(rows) {
+struct Drawn {
+  Drawn(Random& random, int rows, const Draw& draw, int old_parts = 0) : values(rows) {
     std::vector<Quantiles> parts(3, Quantiles(arena(), QuantilesParameters()));
     for (double& value : values) {
       parts[random.below(3)].add_value(value = draw(random), 1);
@@ -115,15 +115,15 @@ Draw with_share(double share, const Draw& added, const Draw& rest) {
 
 // Version 1 doesn't know where in a bucket the values of rounded data lie.
 bool has_repeats(Random& random, const Draw& shape) {
-  const std::vector<double> values = Sample(random, 1000, shape).values;
+  const std::vector<double> values = Drawn(random, 1000, shape).values;
   return std::adjacent_find(values.begin(), values.end()) != values.end();
 }
 
 TEST(Ranks, SmoothDataAlwaysHasThem) {
   for_many_shapes([](Random& random, int rows, const Draw& shape) {
-    EXPECT_EQ(Sample(random, rows, shape).check_ranks(), 0);
+    EXPECT_EQ(Drawn(random, rows, shape).check_ranks(), 0);
     if (!has_repeats(random, shape)) {
-      EXPECT_EQ(Sample(random, rows, shape, 1 + static_cast<int>(random.below(3))).check_ranks(),
+      EXPECT_EQ(Drawn(random, rows, shape, 1 + static_cast<int>(random.below(3))).check_ranks(),
                 0);
     }
   });
@@ -140,30 +140,30 @@ TEST(Ranks, TheyAreRightOrMissingBesideAnySpikes) {
       const auto spike = [=](Random& r) { return middle * (1 + width * normal(r)); };
       shape = with_share(std::pow(0.003, random.uniform()), spike, shape);
     }
-    missing += Sample(random, rows, shape, old_parts).check_ranks();
+    missing += Drawn(random, rows, shape, old_parts).check_ranks();
   });
   EXPECT_GT(missing, 100);
 }
 
-void check_is_known(const Sample& sample, double value) {
+void check_is_known(const Drawn& drawn, double value) {
   SCOPED_TRACE(value);
   const double before = std::nextafter(value, -INFINITY);
-  const double first = rank_in(sample.values, before);
-  const double last = rank_in(sample.values, value);
-  EXPECT_NEAR(sample.found->rank(before).estimate.value_or(-1), first, 0.005);
-  EXPECT_NEAR(sample.found->rank(value).estimate.value_or(-1), last, 0.005);
+  const double first = rank_in(drawn.values, before);
+  const double last = rank_in(drawn.values, value);
+  EXPECT_NEAR(drawn.found->rank(before).estimate.value_or(-1), first, 0.005);
+  EXPECT_NEAR(drawn.found->rank(value).estimate.value_or(-1), last, 0.005);
   for (const double fraction : {first + 1e-9, (first + last) / 2, last - 1e-9}) {
-    EXPECT_EQ(sample.found->at(fraction).estimate, value);
+    EXPECT_EQ(drawn.found->at(fraction).estimate, value);
   }
 }
 
 TEST(Ranks, ARepeatedExtremeIsKnown) {
   for_many_shapes([](Random& random, int rows, const Draw& shape) {
-    const std::vector<double> plain = Sample(random, 300, shape).values;
-    const Sample sample(random, rows,
+    const std::vector<double> plain = Drawn(random, 300, shape).values;
+    const Drawn drawn(random, rows,
                         [&](Random& r) { return std::clamp(shape(r), plain[30], plain[290]); });
-    check_is_known(sample, plain[30]);
-    check_is_known(sample, plain[290]);
+    check_is_known(drawn, plain[30]);
+    check_is_known(drawn, plain[290]);
   });
 }
 
@@ -172,14 +172,14 @@ TEST(Ranks, ARepeatedRoundNumberIsKnown) {
   const auto wide = [](Random& r) { return (r.below(9) == 0 ? -1 : 1) * std::exp(5 * normal(r)); };
   for (const double value :
        {0.001, 0.25, double{0.3F}, 1.0, 9.99, -40.0, 1250.0, 4096.0, 30000.0, 86400.0, 1048576.0}) {
-    check_is_known(Sample(random, 9000,
+    check_is_known(Drawn(random, 9000,
                           with_share(
                               0.05, [=](Random&) { return value; }, wide)),
                    value);
   }
   const auto whole = [](Random& r) { return static_cast<double>(r.below(50'000)); };
   for (const double value : {7.0, 250.0, 999.0, 1000.0, 1024.0, 1440.0, 30000.0, 43200.0}) {
-    check_is_known(Sample(random, 50'000,
+    check_is_known(Drawn(random, 50'000,
                           with_share(
                               0.2, [=](Random&) { return value; }, whole)),
                    value);
@@ -188,18 +188,18 @@ TEST(Ranks, ARepeatedRoundNumberIsKnown) {
 
 TEST(Ranks, ASmallSpikeAloneInATailHasNone) {
   Random random(1);
-  const Sample sample(random, 20'000, [](Random& r) {
+  const Drawn drawn(random, 20'000, [](Random& r) {
     return r.below(500) == 0 ? 29'876.5 : r.below(4000) == 0 ? 1e5 : 2000 * r.uniform();
   });
-  EXPECT_FALSE(sample.found->rank(29'876).estimate);
-  EXPECT_EQ(sample.found->rank(25'000).estimate, rank_in(sample.values, 25'000));
+  EXPECT_FALSE(drawn.found->rank(29'876).estimate);
+  EXPECT_EQ(drawn.found->rank(25'000).estimate, rank_in(drawn.values, 25'000));
 }
 
 TEST(Ranks, ASpikeThatOnlyOneSketchKnowsIsNoDistance) {
   Random random(1);
   const auto shape = [](Random& r) { return r.below(3) == 0 ? 1234.5 : std::exp(5 * normal(r)); };
-  const Sample exact(random, 1400, shape);
-  const Sample dense(random, 20'000, shape);
+  const Drawn exact(random, 1400, shape);
+  const Drawn dense(random, 20'000, shape);
   const auto [lower, estimate, upper] = quantiles::distance(*exact.found, *dense.found);
   EXPECT_NEAR(estimate, distance_between(exact.values, dense.values), 0.01);
   EXPECT_GT(upper - lower, 0.25);

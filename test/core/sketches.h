@@ -6,6 +6,7 @@
 
 #include "core/items/hash.h"
 #include "core/items/labels.h"
+#include "core/sample/sample.h"
 #include "core/storage.h"
 #include "host.h"
 
@@ -30,6 +31,17 @@ void add(T& sketch, int64_t value, uint64_t weight = 1, Family family = Family::
     std::string text;
     sketch.add(hashed, weight, [&] { return Label{bytes_of(text = std::to_string(value))}; });
   }
+}
+
+// A sample keeps the canonical bytes of an integer or a uuid, and not its label.
+inline void add(Sample& sketch, int64_t value, uint64_t weight = 1,
+                Family family = Family::kNumber) {
+  std::string kept = std::to_string(value);
+  if (family == Family::kNumber || family == Family::kUuid) {
+    kept = text_of(object_bytes(value));
+    kept.resize(family == Family::kUuid ? 16 : 8);
+  }
+  sketch.add({family, hash_bytes(bytes_of(kept))}, weight, [&] { return Label{bytes_of(kept)}; });
 }
 
 // A sketch of the items from `first` up to, but without, `end`.

@@ -11,13 +11,14 @@
 #include "core/quantiles/distance.h"
 #include "core/quantiles/histogram.h"
 #include "core/quantiles/mean.h"
+#include "core/sample/sample.h"
 #include "core/topk/changes.h"
 #include "sketches.h"
 
 namespace sketch::test {
 
 template <template <class...> class List>
-using AllTypes = List<Hll, Bloom, Cuckoo, Cms, Topk, Quantiles>;
+using AllTypes = List<Hll, Bloom, Cuckoo, Cms, Topk, Quantiles, Sample>;
 
 // An entry has these members:
 //   kCoarse, kFine   Parameters with room for kMostItems, so that no answer depends on their order.
@@ -199,6 +200,22 @@ struct Entry<Quantiles> {
       insist(left == 0, "the bars do not add up");
     }
     try_change(sketch, [](Quantiles& each) { each.resize(QuantilesParameters(2)); });
+  }
+};
+
+template <>
+struct Entry<Sample> {
+  static inline const SampleParameters kCoarse{100};
+  static inline const SampleParameters kFine{300};
+  static inline const Pin<Sample> kSmall{SampleParameters(), 0x7d3ebddcfee9ce4d};
+  static inline const Pin<Sample> kDense{SampleParameters(), 0x814fffae238f35be};
+
+  static void query(const Sample& sketch, const Sample::View& view) {
+    size_t listed = 0;
+    sketch.for_each([&](Bytes /*label*/, int64_t weight) { listed += weight >= 0 ? 1 : 0; });
+    insist(listed == view.size(), "the sizes differ");
+    try_change(sketch, [](Sample& each) { each.resize(SampleParameters(1)); });
+    try_change(sketch, [](Sample& each) { add(each, 1, uint64_t{1} << 62, each.family()); });
   }
 };
 

@@ -1,4 +1,4 @@
-// The text of the items that topk and cms list.
+// The text of the items that a sketch lists.
 #pragma once
 
 #include <span>
@@ -77,6 +77,9 @@ class Labels {
     pool_.resize(end);
   }
 
+  // The entries' labels, all printed.
+  Vector<Bytes> texts_of(const Vector<Named>& entries) const;
+
   // Writes the entries' labels in order of their text, and returns the entries in that order.
   template <class Entry>
   Vector<Entry> write(Writer& writer, Family family, const Vector<Entry>& entries) const {
@@ -95,7 +98,6 @@ class Labels {
  private:
   void grow(size_t more);
   Vector<uint32_t> write_sorted(Writer& writer, Family family, const Vector<Named>& entries) const;
-  Vector<Bytes> texts_of(const Vector<Named>& entries) const;
 
   Vector<uint8_t> pool_;
   const LabelPrinter* printer_ = nullptr;

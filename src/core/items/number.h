@@ -16,17 +16,27 @@ inline std::optional<int64_t> as_bigint(std::string_view decimal) {
   return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
 }
 
-// Calls put(bytes) with the canonical bytes of a number, given its shortest decimal form. A number
-// that is no bigint starts with eight marker bytes, so it can never be taken for one.
+// A number that is no bigint starts with these bytes, so it can never be taken for one.
+constexpr uint64_t kDecimalMark = ~uint64_t{0};
+
+// Calls put(bytes) with the canonical bytes of a number, given its shortest decimal form.
 template <class Put>
 void put_number(std::string_view decimal, Put put) {
-  constexpr uint64_t kDecimalMark = ~uint64_t{0};
   if (const std::optional<int64_t> integer = as_bigint(decimal)) {
     put(object_bytes(*integer));
   } else {
     put(object_bytes(kDecimalMark));
     put(bytes_of(decimal));
   }
+}
+
+// The decimal form within the canonical bytes of a number that is no bigint.
+inline Bytes decimal_in(Bytes canonical) {
+  require(canonical.size() > sizeof kDecimalMark &&
+              load_as<uint64_t>(canonical.data()) == kDecimalMark &&
+              !as_bigint(text_of(canonical.subspan(sizeof kDecimalMark))),
+          "A number is malformed.");
+  return canonical.subspan(sizeof kDecimalMark);
 }
 
 }  // namespace sketch

@@ -1,0 +1,106 @@
+#include "core/sample/sample.h"
+
+#include <cinttypes>
+#include <functional>
+
+namespace sketch {
+
+Sample::View::View(const Header<SampleParameters>& header, Reader& reader)
+    : Header(header),
+      rate_(reader.varint()),
+      size_(reader.varint_in(rate_.keeps_all() ? 1 : parameters_.k,
+                             std::min<size_t>(parameters_.k, reader.remaining()))),
+      weights_(reader, size_),
+      items_(reader, family_, size_) {}
+
+Sample::Sample(Arena* arena, SampleParameters parameters)
+    : Summary(parameters), entries_(arena), items_(arena) {}
+
+Sample::Sample(Arena* arena, const View& view) : Sample(arena, view.parameters()) {
+  family_ = view.family();
+  rate_ = view.rate_;
+  entries_.reserve(view.size_);
+  view.for_each(arena, [&](uint64_t hash, uint64_t weight, Bytes item) {
+    require(rate_.keeps(hash) && (entries_.empty() || hash > entries_.end()[-1].key),
+            "Its items are out of order.");
+    entries_.append({{hash, items_.add({item})}, weight});
+    return true;
+  });
+}
+
+void Sample::refuse_sum(uint64_t a, uint64_t b) {
+  throw Error(Fault::kOverflow, "an item's total weight is out of range for type bigint")
+      .with_detail("It would be %" PRIu64 " + %" PRIu64 ".", a, b)
+      .with_hint("Use a larger unit for the weights.");
+}
+
+void Sample::settle() {
+  Vector<uint64_t> hashes(arena());
+  hashes.reserve(size());
+  entries_.for_each([&](const Entry& entry) {
+    if (rate_.keeps(entry.key)) {
+      hashes.push_back(entry.key);
+    }
+  });
+  if (hashes.size() > parameters_.k) {
+    rate_ = sample::Rate(select(hashes, parameters_.k, std::less()));
+  } else if (hashes.size() == size()) {
+    return;
+  }
+  entries_.retain([&](const Entry& entry) { return rate_.keeps(entry.key); });
+  items_.keep_only(entries_);
+}
+
+// Beyond either threshold, one side may have lost some of an item's weight.
+void Sample::coarsen_to(SampleParameters parameters, sample::Rate rate) {
+  parameters_.k = std::min(parameters_.k, parameters.k);
+  rate_ = std::min(rate_, rate);
+}
+
+void Sample::merge(const Sample& other) {
+  coarsen_to(other.parameters_, other.rate_);
+  other.entries_.for_each([&](const Entry& entry) {
+    if (rate_.keeps(entry.key)) {
+      count(entry.key, entry.weight, [&] { return other.items_[entry.label]; });
+    }
+  });
+}
+
+bool Sample::try_merge(const View& view, Arena* scratch) {
+  coarsen_to(view.parameters(), view.rate_);
+  view.for_each(scratch, [&](uint64_t hash, uint64_t weight, Bytes item) {
+    const bool is_kept = rate_.keeps(hash);
+    if (is_kept) {
+      count(hash, weight, [&] { return Label{item}; });
+    }
+    return is_kept;
+  });
+  return true;
+}
+
+void Sample::resize(SampleParameters parameters) {
+  if (!is_small() && parameters.k > parameters_.k) {
+    throw Error(Fault::kBadParameter, "cannot raise the k of this sample from %u to %u",
+                parameters_.k, parameters.k)
+        .with_detail("The sample has left items out, and they can't be recovered.")
+        .with_hint("Build it again from its items.");
+  }
+  parameters_ = parameters;
+  settle();
+}
+
+void Sample::write(Writer& writer) const {
+  const Vector<Entry> sorted = entries_.sorted(writer.arena());
+  const Vector<Labels::Named> named(sorted.begin(), sorted.end(), writer.arena());
+  writer.varint(rate_.threshold());
+  writer.varint(sorted.size());
+  Packed::write(writer, sorted, [](const Entry& entry) { return entry.weight; });
+  sample::ItemList::write(writer, family_, items_.texts_of(named), named);
+}
+
+void Sample::verify() const {
+  entries_.for_each(
+      [&](const Entry& entry) { sample::verify_item(family_, items_[entry.label].bytes); });
+}
+
+}  // namespace sketch

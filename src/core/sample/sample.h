@@ -1,0 +1,104 @@
+// A uniform sample of distinct items: the k with the least hashes (Cohen and Kaplan, "Summarizing
+// Data using Bottom-k Sketches", 2007).
+//
+// The least hash that has been left out is the threshold, and it only ever falls. So an item that
+// is kept at the end was kept all along, in every part of a union, and its weight is exact.
+#pragma once
+
+#include "core/base/table.h"
+#include "core/sample/item_list.h"
+#include "core/sample/parameters.h"
+#include "core/sample/rate.h"
+
+namespace sketch {
+
+class Sample : public Summary<SampleParameters> {
+ public:
+  class View : public Header<SampleParameters> {
+   public:
+    View(const Header<SampleParameters>& header, Reader& reader);
+
+    sample::Rate rate() const { return rate_; }
+    size_t size() const { return size_; }
+
+   private:
+    friend Sample;
+
+    // Calls visit(hash, weight, kept bytes) in order of hash, until it returns false.
+    template <class Visit>
+    void for_each(Arena* scratch, Visit visit) const {
+      Packed::Cursor weights(weights_);
+      items_.for_each(scratch,
+                      [&](uint64_t hash, Bytes item) { return visit(hash, weights.next(), item); });
+    }
+
+    sample::Rate rate_;
+    size_t size_;
+    Packed weights_;
+    sample::ItemList items_;
+  };
+
+  Sample(Arena* arena, SampleParameters parameters);
+  Sample(Arena* arena, const View& view);
+
+  Arena* arena() const { return entries_.arena(); }
+  // Nothing has been left out, so every answer is exact.
+  bool is_small() const { return rate_.keeps_all(); }
+  sample::Rate rate() const { return rate_; }
+  size_t size() const { return entries_.size(); }
+
+  // kept() gives what kept_item.h asks for, and is called only for a new item of the sample. Equal
+  // items must give equal bytes, or else the stored value would depend on which came first.
+  template <class GetKept>
+  void add(Item item, uint64_t weight, GetKept kept) {
+    admit(item);
+    if (rate_.keeps(item.hash)) {
+      count(item.hash, weight, kept);
+    }
+  }
+
+  void merge(const Sample& other);
+  bool try_merge(const View& view, Arena* scratch);
+  void resize(SampleParameters parameters);
+  void settle();
+
+  // Calls visit(label, weight) in order of hash, for a sample that came from stored bytes.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    Phrase buffer;
+    entries_.for_each([&](const Entry& entry) {
+      visit(sample::label_of(family_, items_[entry.label].bytes, buffer),
+            static_cast<int64_t>(entry.weight));
+    });
+  }
+
+  void write(Writer& writer) const;
+  void verify() const;
+
+ private:
+  struct Entry : Labels::Named {
+    uint64_t weight;
+  };
+
+  template <class GetKept>
+  void count(uint64_t hash, uint64_t weight, GetKept kept) {
+    Entry& entry = entries_.find_or_add(hash, [&] { return Entry{{hash, items_.add(kept())}, 0}; });
+    if (entry.weight + weight > INT64_MAX) [[unlikely]] {
+      refuse_sum(entry.weight, weight);
+    }
+    entry.weight += weight;
+    if (size() >= parameters_.working_size()) [[unlikely]] {
+      settle();
+    }
+  }
+
+  [[noreturn, gnu::cold]] static void refuse_sum(uint64_t a, uint64_t b);
+  void coarsen_to(SampleParameters parameters, sample::Rate rate);
+
+  sample::Rate rate_;
+  // Until the sample is settled, it may have more than k entries, and some beyond its threshold.
+  Table<Entry> entries_;
+  Labels items_;
+};
+
+}  // namespace sketch
