@@ -123,8 +123,7 @@ TEST(Ranks, SmoothDataAlwaysHasThem) {
   for_many_shapes([](Random& random, int rows, const Draw& shape) {
     EXPECT_EQ(Drawn(random, rows, shape).check_ranks(), 0);
     if (!has_repeats(random, shape)) {
-      EXPECT_EQ(Drawn(random, rows, shape, 1 + static_cast<int>(random.below(3))).check_ranks(),
-                0);
+      EXPECT_EQ(Drawn(random, rows, shape, 1 + static_cast<int>(random.below(3))).check_ranks(), 0);
     }
   });
 }
@@ -161,7 +160,7 @@ TEST(Ranks, ARepeatedExtremeIsKnown) {
   for_many_shapes([](Random& random, int rows, const Draw& shape) {
     const std::vector<double> plain = Drawn(random, 300, shape).values;
     const Drawn drawn(random, rows,
-                        [&](Random& r) { return std::clamp(shape(r), plain[30], plain[290]); });
+                      [&](Random& r) { return std::clamp(shape(r), plain[30], plain[290]); });
     check_is_known(drawn, plain[30]);
     check_is_known(drawn, plain[290]);
   });
@@ -173,15 +172,15 @@ TEST(Ranks, ARepeatedRoundNumberIsKnown) {
   for (const double value :
        {0.001, 0.25, double{0.3F}, 1.0, 9.99, -40.0, 1250.0, 4096.0, 30000.0, 86400.0, 1048576.0}) {
     check_is_known(Drawn(random, 9000,
-                          with_share(
-                              0.05, [=](Random&) { return value; }, wide)),
+                         with_share(
+                             0.05, [=](Random&) { return value; }, wide)),
                    value);
   }
   const auto whole = [](Random& r) { return static_cast<double>(r.below(50'000)); };
   for (const double value : {7.0, 250.0, 999.0, 1000.0, 1024.0, 1440.0, 30000.0, 43200.0}) {
     check_is_known(Drawn(random, 50'000,
-                          with_share(
-                              0.2, [=](Random&) { return value; }, whole)),
+                         with_share(
+                             0.2, [=](Random&) { return value; }, whole)),
                    value);
   }
 }

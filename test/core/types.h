@@ -211,9 +211,13 @@ struct Entry<Sample> {
   static inline const Pin<Sample> kDense{SampleParameters(), 0x814fffae238f35be};
 
   static void query(const Sample& sketch, const Sample::View& view) {
-    size_t listed = 0;
-    sketch.for_each([&](Bytes /*label*/, int64_t weight) { listed += weight >= 0 ? 1 : 0; });
-    insist(listed == view.size(), "the sizes differ");
+    size_t heavy = 0;
+    sketch.for_each([&](Bytes /*label*/, int64_t weight) { heavy += weight >= 2 ? 1 : 0; });
+    insist(view.count_from(2) == heavy && view.count_from(0) == sketch.size(), "counts differ");
+    const auto [lower, estimate, upper] = view.rate().bounds(heavy, 0.95);
+    insist(static_cast<double>(heavy) <= lower && lower <= estimate && estimate <= upper &&
+               std::isfinite(upper),
+           "the bounds are out of order");
     try_change(sketch, [](Sample& each) { each.resize(SampleParameters(1)); });
     try_change(sketch, [](Sample& each) { add(each, 1, uint64_t{1} << 62, each.family()); });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <compare>
+#include <cstddef>
 #include <cstdint>
 
 #include "core/base/bounds.h"
@@ -19,9 +20,21 @@ class Rate {
   bool keeps_all() const { return threshold() == 0; }
   bool keeps(uint64_t hash) const { return hash <= last_; }
 
+  // How many items each kept one stands for. It has no bias, since an item is kept just when its
+  // hash is below a threshold that the other items decide.
+  double stands_for() const { return 1 / share(); }
+  // The relative standard error of the count that this many kept items give.
+  double standard_error(size_t matches) const;
+  // How many items have a property that this many of the kept ones have.
+  Bounds<double> bounds(size_t matches, double confidence) const;
+
   auto operator<=>(const Rate&) const = default;
 
  private:
+  double share() const { return keeps_all() ? 1 : 0x1p-64 * static_cast<double>(threshold()); }
+  // It is 1 - share(), but never rounds to 0.
+  double share_left_out() const { return 0x1p-64 * static_cast<double>(~last_); }
+
   uint64_t last_ = ~uint64_t{0};
 };
 

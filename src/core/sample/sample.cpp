@@ -13,6 +13,17 @@ Sample::View::View(const Header<SampleParameters>& header, Reader& reader)
       weights_(reader, size_),
       items_(reader, family_, size_) {}
 
+size_t Sample::View::count_from(int64_t weight) const {
+  if (weight <= 0) {
+    return size_;
+  }
+  size_t count = 0;
+  Packed::Cursor(weights_).for_each_nonzero(size_, [&](size_t /*index*/, uint64_t each) {
+    count += each >= static_cast<uint64_t>(weight) ? 1 : 0;
+  });
+  return count;
+}
+
 Sample::Sample(Arena* arena, SampleParameters parameters)
     : Summary(parameters), entries_(arena), items_(arena) {}
 

@@ -20,6 +20,8 @@ class Sample : public Summary<SampleParameters> {
 
     sample::Rate rate() const { return rate_; }
     size_t size() const { return size_; }
+    // How many of the kept items have at least this weight.
+    size_t count_from(int64_t weight) const;
 
    private:
     friend Sample;
