@@ -33,7 +33,8 @@ CREATE VIEW types (type, parameters, takes_any_item) AS VALUES
   ('cuckoo', '8000', true),
   ('cms', '0.001', true),
   ('topk', '10, 8000', true),
-  ('quantiles', '1024', false);
+  ('quantiles', '1024', false),
+  ('sample', '1000', true);
 
 CREATE FUNCTION all_types() RETURNS text[] RETURN ARRAY(SELECT type FROM types);
 CREATE FUNCTION item_types() RETURNS text[] RETURN ARRAY(SELECT type FROM types WHERE takes_any_item);

@@ -56,6 +56,8 @@ EXACT_FUNCTIONS = """
       RETURN coalesce(s && ARRAY[a, b], false);
     CREATE FUNCTION different(s int[]) RETURNS int IMMUTABLE
       RETURN (SELECT count(DISTINCT m) FROM unnest(s) m);
+    CREATE FUNCTION repeated(s int[]) RETURNS int IMMUTABLE
+      RETURN (SELECT count(DISTINCT m) FROM unnest(s) m WHERE copies(s, m) > 1);
     CREATE FUNCTION share_through(s int[], n int) RETURNS float8 IMMUTABLE STRICT
       RETURN (SELECT count(*) FILTER (WHERE m <= n) / nullif(count(m), 0)::float8 FROM unnest(s) m);
     CREATE FUNCTION value_at(s int[], fraction float8) RETURNS int IMMUTABLE STRICT

@@ -131,6 +131,8 @@ class Generator:
                 # The slots of a dense cuckoo depend on order, and a list's bytes do not.
                 f"cuckoo_add_agg({item}, 1e6){only}",
                 f"topk_add_agg({item}, 5, {ROWS}){only}",
+                f"sample_add_agg({item}, 5){only}",
+                f"sample_weighted_agg({item}, abs({number} % 1000)){only}",
                 f"hll_count(100 / ({number} - 1000)){only}",
                 f"count({item}){only}",
                 f"count(*){only}",

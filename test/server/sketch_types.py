@@ -141,6 +141,22 @@ ENTRIES = {
             "ARRAY(SELECT unnest(ARRAY[lower_bound, upper_bound]) FROM quantiles_bounds(s, {}))",
         ),
     ),
+    "sample": Entry(
+        sample="sample_add(sample_empty(3), 2)",
+        parameters={"at_least": "2::bigint", "matches": "0::bigint"},
+        large="sample_add_agg(i, 500000)",
+        no_changes=["sample_add(s, 7, 0)", "sample_resize(s, 500000)"],
+        builders=[("sample_weighted_agg({i}, 2)", TWICE)],
+        probes=[
+            ("(sample_count(sample_add({s}, {i}))).estimate", DIFFERENT),
+            ("(sample_count(sample_add({s}, {i}), 2)).lower_bound", "repeated({s} || ARRAY[{n}])"),
+        ],
+        fixture_questions=(
+            "json_build_array((sample_count(s, 2)).estimate,"
+            " ARRAY(SELECT json_build_array(item, weight) FROM sample_items(s)))",
+            None,
+        ),
+    ),
 }
 TYPES = list(ENTRIES)
 

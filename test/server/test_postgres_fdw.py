@@ -192,6 +192,9 @@ def test_a_shard_may_estimate_its_own_costs(session):
 
 def test_a_shard_with_an_older_extension_gives_the_answer_or_names_what_it_lacks(cluster):
     shards = [Database(cluster, extensions=["sketch VERSION '2.0'"]) for _ in range(2)]
+    for shard in shards:
+        # The stored table has a column of each type, and release 2.0 lacks one.
+        shard.run("CREATE DOMAIN sample AS bytea")
     session = FdwSession(with_foreign_partitions(cluster, shards))
     session.agree("""SELECT hll_count(id), topk_add_agg(url, 3, 9), quantiles_add_agg(ms) FROM t""")
     session.agree("SELECT hll_count(hll, 5) FROM stored")

@@ -103,6 +103,17 @@ class ItemReader {
     return {last_contents(value)};
   }
 
+  // Gives the canonical bytes of the value that was read last. They last until the next is read.
+  Bytes last_canonical(Datum value) {
+    if (path_ == Path::kInteger) {
+      widened_ = signed_value(value, unused_bits_);
+      return object_bytes(widened_);
+    }
+    return type_.representation == Representation::kFixedBytes
+               ? bytes_of(DatumGetPointer(value), type_.length)
+               : last_contents(value);
+  }
+
  private:
   enum class Path : uint8_t { kInteger, kVarlena, kHashed, kOther };
 
@@ -139,6 +150,7 @@ class ItemReader {
   Arena* arena_;
   Arena* scratch_ = nullptr;
   Bytes canonical_;
+  int64_t widened_ = 0;
 };
 
 // Reads the items of the array that is a function's second argument.

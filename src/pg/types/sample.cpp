@@ -1,0 +1,79 @@
+#include "core/sample/sample.h"
+
+#include <cinttypes>
+
+#include "pg/generic/binding.h"
+
+namespace sketch::pg {
+
+[[gnu::always_inline]] inline void add_item(Sample& sketch, ItemReader& items, Datum value,
+                                            uint64_t weight) {
+  sketch.add(items.read(value), weight, [&] {
+    return sample::is_kept_canonical(items.family()) ? Label{items.last_canonical(value)}
+                                                     : items.label(value);
+  });
+}
+
+namespace sample_binding {
+namespace {
+
+// [k]
+SampleParameters changed_parameters(ParameterList list, const SampleParameters& own) {
+  return SampleParameters(list.get<int32>(0, "k").value_or(own.k));
+}
+
+SampleParameters parameters(ParameterList list) {
+  return changed_parameters(list, SampleParameters());
+}
+
+std::nullopt_t items(Call call, const Stored<Sample>& stored) {
+  const Sample sketch = stored.load_or_empty();
+  RowSet rows(call);
+  sketch.for_each([&](Bytes label, int64 weight) {
+    rows.add(make_text(label), weight, sketch.rate().stands_for());
+  });
+  return std::nullopt;
+}
+
+NullableDatum bounds_row(Call call, const std::optional<Sample::View>& view, size_t matches,
+                         double confidence) {
+  const Bounds<double> found = (view ? view->rate() : sample::Rate()).bounds(matches, confidence);
+  return make_row(call, found.lower, found.estimate, found.upper);
+}
+
+NullableDatum count(Call call, const Stored<Sample>& stored, int64 at_least, double confidence) {
+  const auto view = stored.view();
+  return bounds_row(call, view, view ? view->count_from(at_least) : 0, confidence);
+}
+
+NullableDatum bounds(Call call, const Stored<Sample>& stored, int64 matches, double confidence) {
+  const auto view = stored.view();
+  const auto size = static_cast<int64>(view ? view->size() : 0);
+  if (matches < 0 || matches > size) {
+    throw Error(Fault::kBadParameter, "matches must be between 0 and %" PRId64 ", not %" PRId64,
+                size, matches)
+        .with_hint("Count each of this sample's items at most once, even if it joins many rows.");
+  }
+  return bounds_row(call, view, matches, confidence);
+}
+
+NullableDatum info(Call call, const Stored<Sample>& stored) {
+  const Info<Sample> info(stored);
+  return make_row(call, info.parameter(&SampleParameters::k), info.family(), info.form(),
+                  info.content(&Sample::size), info.bytes(), info.content([](const Sample& each) {
+                    return each.rate().standard_error(each.size());
+                  }));
+}
+
+}  // namespace
+
+SKETCH_TYPE(sample, Sample, parameters, accept_valid<Sample>)
+SKETCH_AGGREGATE(sample_weighted_agg, Gives::kSketch, Adder<Sample, parameters, Weights::kGiven>)
+SKETCH_FUNCTION(sample_resize, resize<Sample, changed_parameters>)
+SKETCH_FUNCTION(sample_items, items)
+SKETCH_FUNCTION(sample_count, count)
+SKETCH_FUNCTION(sample_bounds, bounds)
+SKETCH_FUNCTION(sample_info, info)
+
+}  // namespace sample_binding
+}  // namespace sketch::pg
