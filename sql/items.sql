@@ -68,6 +68,19 @@ SELECT type, family, exact, counted, outcome(format(
    WHERE label::%1$s IN (SELECT unnest(%3$L::text[])::%1$s)', type, labels, items)) AS cast_back
 FROM cases, check_items(type, items);
 
+-- A sample words equal values alike, so it has the same bytes whichever of them comes first.
+SELECT coalesce(string_agg(type || ': ' || answer, '; ') FILTER (WHERE answer <> 'true, true, true'), 'all') AS holds
+FROM cases, outcome(format($$
+  WITH items AS (SELECT n, item::%1$s FROM unnest(%2$L::text[]) WITH ORDINALITY given (item, n)),
+    built AS (SELECT sample_add_agg(item ORDER BY n) AS s, sample_add_agg(item ORDER BY n DESC) AS reversed FROM items)
+  SELECT s = reversed AS a, s::text::sample = s AS b,
+    s = (SELECT sample_weighted_agg(item::%1$s, weight) FROM sample_items(s)) AS casts_back
+  FROM built $$, type, items)) answer;
+SELECT outcome(format('SELECT item FROM sample_items(sample_add(NULL, %s))', item)) AS label FROM unnest(ARRAY[
+  $$'AbC'::citext$$, $$interval '1 mon -1 hour'$$, $$interval '-750 hours'$$, $$cidr '10.0.0.1'$$, $$'-0'::real$$,
+  $$interval '2147483647 months 2147483646 days 25 hours'$$, $$jsonb '1.50'$$,
+  $$ROW(jsonb '{"a": [1.0, {}], "b": "1.0"}', ARRAY[interval '24 hours'])$$]) item;
+
 -- Labels don't depend on the session's settings, and printing leaves those as they were.
 SELECT type, labels FROM cases, check_items(type, items)
 WHERE type IN ('real', 'bytea', 'date', 'timestamptz', 'interval');

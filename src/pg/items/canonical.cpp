@@ -8,14 +8,13 @@
 
 #include "core/items/number.h"
 #include "pg/bridge/datum.h"
+#include "pg/items/common_value.h"
 #include "pg/items/members.h"
 
 extern "C" {
-#include <catalog/pg_collation.h>
 #include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/fmgrprotos.h>
-#include <utils/formatting.h>
 #include <utils/inet.h>
 #include <utils/jsonb.h>
 #include <utils/numeric.h>
@@ -56,13 +55,13 @@ class Encoder {
       case Representation::kEnum:
         return text(DatumGetCString(DirectFunctionCall1(enum_out, datum)));
       case Representation::kCitext:
-        return text(lowered(contents(datum)));
+        return text(lowered(raise_, contents(datum)));
       case Representation::kBytea:
         return bytes(bytes_of(contents(datum)));
       case Representation::kFixedBytes:
         return bytes(bytes_of(DatumGetPointer(datum), type.length));
       case Representation::kInterval:
-        return interval(*DatumGetIntervalP(datum));
+        return fixed(microseconds_in(*DatumGetIntervalP(datum)));
       case Representation::kInet:
         return network(DatumGetInetPP(datum));
       case Representation::kJsonb:
@@ -93,10 +92,6 @@ class Encoder {
     return text_of(payload_of(pg_detoast_datum_packed(varlena_of(datum))));
   }
 
-  static const char* lowered(std::string_view text) {
-    return str_tolower(text.data(), text.size(), DEFAULT_COLLATION_OID);
-  }
-
   void bytes(Bytes bytes) {
     appendBinaryStringInfo(&output_, text_of(bytes).data(), static_cast<int>(bytes.size()));
   }
@@ -115,11 +110,6 @@ class Encoder {
 
   void number(Numeric value) {
     put_number(numeric_normalize(value), [&](Bytes part) { bytes(part); });
-  }
-
-  void interval(const Interval& value) {
-    const __int128_t days = int64_t{value.month} * DAYS_PER_MONTH + value.day;
-    fixed(days * USECS_PER_DAY + value.time);
   }
 
   void network(inet* value) {

@@ -1,6 +1,7 @@
 #include "pg/items/normal_text.h"
 
 #include "pg/items/canonical.h"
+#include "pg/items/common_value.h"
 #include "pg/items/members.h"
 
 extern "C" {
@@ -18,10 +19,14 @@ namespace {
 
 class Normalizer {
  public:
-  Normalizer(MayRaise raise, ItemTypes& types) : raise_(raise), types_(types) {}
+  Normalizer(MayRaise raise, ItemTypes& types, Wording wording)
+      : raise_(raise), types_(types), wording_(wording) {}
 
   const char* print(const ItemType& type, Datum value) {
     check_stack_depth();
+    if (wording_ == Wording::kCommon) {
+      value = common_value(raise_, type, value);
+    }
     switch (type.representation) {
       case Representation::kNumeric:
         return numeric_normalize(DatumGetNumeric(value));
@@ -32,6 +37,9 @@ class Normalizer {
         const std::string_view bare = without_padding(TextDatumGetCString(value));
         return pnstrdup(bare.data(), bare.size());
       }
+      case Representation::kInet:
+        return OidOutputFunctionCall(wording_ == Wording::kCommon ? F_INET_OUT : type.output,
+                                     value);
       case Representation::kArray:
         return array(DatumGetArrayTypeP(value), types_.find(raise_, type.element));
       case Representation::kComposite:
@@ -118,12 +126,14 @@ class Normalizer {
 
   MayRaise raise_;
   ItemTypes& types_;
+  Wording wording_;
 };
 
 }  // namespace
 
-const char* normal_text(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value) {
-  return Normalizer(raise, types).print(type, value);
+const char* normal_text(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value,
+                        Wording wording) {
+  return Normalizer(raise, types, wording).print(type, value);
 }
 
 }  // namespace sketch::pg

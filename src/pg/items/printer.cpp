@@ -3,7 +3,6 @@
 #include <array>
 
 #include "pg/bridge/datum.h"
-#include "pg/items/normal_text.h"
 
 extern "C" {
 #include <miscadmin.h>
@@ -61,7 +60,7 @@ void ItemPrinter::print(std::span<Bytes> items) const {
     }
     for (Bytes& item : items) {
       CHECK_FOR_INTERRUPTS();
-      const char* text = normal_text(raise, types_, type_, restore(raise, item));
+      const char* text = normal_text(raise, types_, type_, restore(raise, item), wording_);
       item = to_utf8(raise, text, strlen(text));
     }
     AtEOXact_GUC(true, nesting);

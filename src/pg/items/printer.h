@@ -1,14 +1,15 @@
 #pragma once
 
 #include "core/items/labels.h"
-#include "pg/items/types.h"
+#include "pg/items/normal_text.h"
 
 namespace sketch::pg {
 
 // Prints values of one type so that they cast back, whatever the session's settings.
 class ItemPrinter final : public LabelPrinter {
  public:
-  ItemPrinter(ItemTypes& types, const ItemType& type) : types_(types), type_(type) {}
+  ItemPrinter(ItemTypes& types, const ItemType& type, Wording wording)
+      : types_(types), type_(type), wording_(wording) {}
 
   // The value as print() will want it. It may point to `value` itself.
   Label unprinted(const Datum& value) const;
@@ -19,6 +20,7 @@ class ItemPrinter final : public LabelPrinter {
 
   ItemTypes& types_;
   const ItemType& type_;
+  Wording wording_;
 };
 
 }  // namespace sketch::pg

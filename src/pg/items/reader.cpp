@@ -27,7 +27,8 @@ ItemReader::ItemReader(Arena* arena, Oid type, Oid collation)
       types_(context_of(arena)),
       type_(*server(
           [&](MayRaise raise) { return &types_.find(raise, is_untyped_ ? TEXTOID : type); })),
-      printer_(types_, type_),
+      printer_(types_, type_, Wording::kOwn),
+      common_printer_(types_, type_, Wording::kCommon),
       named_composites_(arena),
       arena_(arena) {
   find_family_of({0, true});

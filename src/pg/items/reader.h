@@ -96,9 +96,9 @@ class ItemReader {
   }
 
   // Gives the label of the value that was read last. It lasts until the next is read.
-  Label label(const Datum& value) const {
+  Label label(const Datum& value, Wording wording = Wording::kOwn) const {
     if (!is_text(family_)) {
-      return printer_.unprinted(value);
+      return (wording == Wording::kOwn ? printer_ : common_printer_).unprinted(value);
     }
     return {last_contents(value)};
   }
@@ -141,6 +141,7 @@ class ItemReader {
   ItemTypes types_;
   const ItemType& type_;
   ItemPrinter printer_;
+  ItemPrinter common_printer_;
 
   // Anonymous composites can change their fields from one value to the next.
   bool has_anonymous_composites_ = false;

@@ -10,7 +10,7 @@ namespace sketch::pg {
                                             uint64_t weight) {
   sketch.add(items.read(value), weight, [&] {
     return sample::is_kept_canonical(items.family()) ? Label{items.last_canonical(value)}
-                                                     : items.label(value);
+                                                     : items.label(value, Wording::kCommon);
   });
 }
 
