@@ -171,7 +171,7 @@ class IndexGenerator(Generator):
         self.plain, self.item = self.pick_from(set(VALUES) - TIMES), self.pick_from(VALUES)
         yield "VACUUM (ANALYZE, INDEX_CLEANUP ON) t"
         yield f"""CREATE INDEX ON t USING sketch ({self.time}, {self.plain},
-            {self.item} hll_ops, {self.item} cms_ops, {self.item} topk_ops,
+            {self.item} hll_ops, {self.item} cms_ops, {self.item} topk_ops, {self.item} sample_ops,
             {self.number} sum_ops, {self.number} quantiles_ops) WITH (grain = '1 week')"""
         yield f"UPDATE t SET {self.number} = 1 WHERE i = 5"
         yield "VACUUM (INDEX_CLEANUP AUTO) t"
@@ -205,7 +205,7 @@ class IndexGenerator(Generator):
 
     def aggregate(self):
         only = f" FILTER (WHERE {self.condition()})" if self.random.random() < 0.3 else ""
-        of_item = ["cms_add_agg", "topk_add_agg", "count"]
+        of_item = ["cms_add_agg", "topk_add_agg", "sample_add_agg", "count"]
         of_number = ["sum", "avg", "min", "max", "count", "quantiles_add_agg"]
         return self.random.choice(
             [

@@ -59,7 +59,7 @@ def schema(item):
     kept = "n" if "enum" in item else item.format("n")
     for table in ["indexed.facts", "indexed.parts"]:
         yield f"""CREATE INDEX ON {table} USING sketch (at, k, n, n quantiles_ops, ({kept}) hll_ops,
-            ({kept}) topk_ops, ({kept}) cms_ops) WITH (grain = day)"""
+            ({kept}) topk_ops, ({kept}) cms_ops, ({kept}) sample_ops) WITH (grain = day)"""
     # The foreign partitions lead back to this database.
     yield """CREATE EXTENSION postgres_fdw; CREATE SCHEMA sharded;
         DO $$ BEGIN EXECUTE format('CREATE SERVER here FOREIGN DATA WRAPPER postgres_fdw OPTIONS

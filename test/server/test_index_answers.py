@@ -17,13 +17,15 @@ from indexed import (
 )
 from plans import PARALLEL
 
+SAMPLES = "user_id sample_ops, url sample_ops(k = 20)"
+
 
 @pytest.fixture(scope="module")
 def indexed(cluster):
     """No test changes this table."""
     database = Database(cluster)
     make_events(database)
-    make_index(database, f"{KEPT}, url cms_ops, user_id sum_ops")
+    make_index(database, f"{KEPT}, url cms_ops, user_id sum_ops, {SAMPLES}")
     return database
 
 
@@ -44,6 +46,7 @@ def session(indexed):
         "quantiles_add_agg(ms), quantiles_add_agg(ms::float8, 100), quantiles_add_agg(ms, 7)",
         "cms_add_agg(url), cms_add_agg(url, 0.1), cms_add_agg(url, 0.02, 0.3)",
         "topk_add_agg(url), topk_add_agg(url, 2), topk_add_agg(url, 5, 150)",
+        "sample_add_agg(user_id), sample_add_agg(user_id, 3), sample_add_agg(url, 20)",
         "sum(ms), avg(ms)::text, min(ms), max(ms)",
         "sum(user_id)::text, avg(user_id)::text, min(user_id), max(user_id)",
         "sum(price)::text, avg(price)::text, min(price), max(price)",
@@ -116,6 +119,8 @@ def test_a_ragged_edge_is_read_from_the_table(session, condition):
         "SELECT topk_add_agg(url, 11) FROM events",
         "SELECT topk_add_agg(url::bpchar) FROM events",
         "SELECT cms_topk_agg(url, 3) FROM events",
+        "SELECT sample_add_agg(url) FROM events",
+        "SELECT sample_weighted_agg(user_id, 2) FROM events",
         "SELECT cms_add_agg(url, 0.0001) FROM events",
         "SELECT quantiles_add_agg(ms, 2000) FROM events",
         "SELECT quantiles_weighted_agg(ms, 2) FROM events",

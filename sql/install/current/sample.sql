@@ -288,6 +288,17 @@ CREATE FUNCTION sample_info(sample, OUT k integer, OUT family text, OUT form tex
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sample_info';
 COMMENT ON FUNCTION sample_info(sample) IS 'parameters, contents, size and error';
 
+-- sample: a column of a sketch index
+
+CREATE FUNCTION sample_index_options(internal) RETURNS void
+  STRICT IMMUTABLE PARALLEL SAFE
+  LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sample_index_options';
+COMMENT ON FUNCTION sample_index_options(internal) IS 'options of an operator class';
+CREATE OPERATOR CLASS sample_ops FOR TYPE anyelement USING sketch AS
+  FUNCTION 1 sample_index_options(internal);
+COMMENT ON OPERATOR CLASS sample_ops USING sketch IS 'keep a sample of the values';
+COMMENT ON OPERATOR FAMILY sample_ops USING sketch IS 'keep a sample of the values';
+
 -- sample: its aggregates under the names that Citus runs on its workers
 
 CREATE AGGREGATE topn_add_agg(sample, needs_sketch_3, VARIADIC "any") (

@@ -26,6 +26,9 @@ SampleParameters parameters(ParameterList list) {
   return changed_parameters(list, SampleParameters());
 }
 
+constexpr std::array kOptions = {
+    ClassOption{"k", ClassOption::Type::kInteger, SampleParameters::kDefaultK}};
+
 std::nullopt_t items(Call call, const Stored<Sample>& stored) {
   const Sample sketch = stored.load_or_empty();
   RowSet rows(call);
@@ -69,6 +72,7 @@ NullableDatum info(Call call, const Stored<Sample>& stored) {
 
 SKETCH_TYPE(sample, Sample, parameters, accept_valid<Sample>)
 SKETCH_AGGREGATE(sample_weighted_agg, Gives::kSketch, Adder<Sample, parameters, Weights::kGiven>)
+SKETCH_INDEX_CLASS(sample, Sample, parameters, kOptions, sample_add_agg_aggregate)
 SKETCH_FUNCTION(sample_resize, resize<Sample, changed_parameters>)
 SKETCH_FUNCTION(sample_items, items)
 SKETCH_FUNCTION(sample_count, count)
