@@ -79,7 +79,7 @@ FROM cases, outcome(format($$
 SELECT outcome(format('SELECT item FROM sample_items(sample_add(NULL, %s))', item)) AS label FROM unnest(ARRAY[
   $$'AbC'::citext$$, $$interval '1 mon -1 hour'$$, $$interval '-750 hours'$$, $$cidr '10.0.0.1'$$, $$'-0'::real$$,
   $$interval '2147483647 months 2147483646 days 25 hours'$$, $$jsonb '1.50'$$,
-  $$ROW(jsonb '{"a": [1.0, {}], "b": "1.0"}', ARRAY[interval '24 hours'])$$]) item;
+  $$ROW(jsonb '{"aa": [1.0, {}, null, true], "b": "1.0"}', ARRAY[interval '24 hours'])$$]) item;
 
 -- Labels don't depend on the session's settings, and printing leaves those as they were.
 SELECT type, labels FROM cases, check_items(type, items)

@@ -2,13 +2,12 @@
 
 #include <sys/socket.h>
 
-#include <algorithm>
 #include <bit>
 #include <cmath>
 
 #include "core/items/number.h"
 #include "pg/bridge/datum.h"
-#include "pg/items/common_value.h"
+#include "pg/items/common_text.h"
 #include "pg/items/members.h"
 
 extern "C" {
@@ -16,7 +15,6 @@ extern "C" {
 #include <utils/builtins.h>
 #include <utils/fmgrprotos.h>
 #include <utils/inet.h>
-#include <utils/jsonb.h>
 #include <utils/numeric.h>
 #include <utils/timestamp.h>
 }
@@ -43,7 +41,7 @@ class Encoder {
       case Representation::kUnsigned:
         return fixed<uint64_t>(DatumGetObjectId(datum));
       case Representation::kFloat:
-        return real(type.length == sizeof(float) ? DatumGetFloat4(datum) : DatumGetFloat8(datum));
+        return real(float_value(type, datum));
       case Representation::kNumeric:
         return number(DatumGetNumeric(datum));
       case Representation::kText:
@@ -83,11 +81,6 @@ class Encoder {
   }
 
  private:
-  struct JsonPair {
-    std::string_view key;
-    JsonbValue value;
-  };
-
   static std::string_view contents(Datum datum) {
     return text_of(payload_of(pg_detoast_datum_packed(varlena_of(datum))));
   }
@@ -187,28 +180,18 @@ class Encoder {
     if (JsonbExtractScalar(container, &json)) {
       return json_value(json);
     }
-    JsonbIterator* iterator = JsonbIteratorInit(container);
-    if (JsonbIteratorNext(&iterator, &json, true) == WJB_BEGIN_OBJECT) {
-      return json_object(iterator, JsonContainerSize(container));
+    if (JsonContainerIsObject(container)) {
+      return json_object(container);
     }
     fixed('a');
-    while (JsonbIteratorNext(&iterator, &json, true) == WJB_ELEM) {
-      with_length([&] { json_value(json); });
-    }
+    for_each_element(raise_, container,
+                     [&](const JsonbValue& element) { with_length([&] { json_value(element); }); });
   }
 
-  // The stored order of keys depends on the database's encoding.
-  void json_object(JsonbIterator* iterator, size_t size) {
-    auto* pairs = static_cast<JsonPair*>(palloc(size * sizeof(JsonPair)));
-    JsonbValue key;
-    for (JsonPair* pair = pairs; JsonbIteratorNext(&iterator, &key, true) == WJB_KEY; ++pair) {
-      pair->key = text_of(to_utf8(raise_, key.val.string.val, key.val.string.len));
-      JsonbIteratorNext(&iterator, &pair->value, true);
-    }
-    std::sort(pairs, pairs + size, [](const auto& a, const auto& b) { return a.key < b.key; });
+  void json_object(JsonbContainer* object) {
     fixed('o');
-    for (const JsonPair& pair : std::span(pairs, size)) {
-      with_length([&] { bytes(bytes_of(pair.key)); });
+    for (const JsonPair& pair : pairs_of(raise_, object)) {
+      with_length([&] { bytes(bytes_of(pair.utf8_key)); });
       with_length([&] { json_value(pair.value); });
     }
   }

@@ -1,5 +1,9 @@
 #include "pg/items/members.h"
 
+#include <algorithm>
+
+#include "pg/bridge/datum.h"
+
 extern "C" {
 #include <access/htup_details.h>
 #include <utils/multirangetypes.h>
@@ -45,6 +49,22 @@ CompositeFields::CompositeFields(MayRaise, Oid type, NullableDatum composite) {
   values = static_cast<Datum*>(palloc(descriptor->natts * sizeof(Datum)));
   nulls = static_cast<bool*>(palloc(descriptor->natts * sizeof(bool)));
   heap_deform_tuple(&tuple, descriptor, values, nulls);
+}
+
+std::span<JsonPair> pairs_of(MayRaise raise, JsonbContainer* object) {
+  const size_t size = JsonContainerSize(object);
+  const std::span pairs(static_cast<JsonPair*>(palloc(size * sizeof(JsonPair))), size);
+  JsonbIterator* iterator = JsonbIteratorInit(object);
+  JsonbValue start;
+  JsonbIteratorNext(&iterator, &start, true);
+  for (JsonPair& pair : pairs) {
+    JsonbIteratorNext(&iterator, &pair.key, true);
+    JsonbIteratorNext(&iterator, &pair.value, true);
+    pair.utf8_key = text_of(to_utf8(raise, pair.key.val.string.val, pair.key.val.string.len));
+  }
+  std::sort(pairs.begin(), pairs.end(),
+            [](const auto& a, const auto& b) { return a.utf8_key < b.utf8_key; });
+  return pairs;
 }
 
 }  // namespace sketch::pg

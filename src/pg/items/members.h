@@ -1,13 +1,15 @@
-// The members of arrays, ranges and composites.
+// The members of arrays, ranges, composites and jsonb containers.
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "pg/items/types.h"
 
 extern "C" {
 #include <access/tupdesc.h>
 #include <utils/array.h>
+#include <utils/jsonb.h>
 #include <utils/rangetypes.h>
 }
 
@@ -60,5 +62,24 @@ struct CompositeFields {
   Datum* values = nullptr;
   bool* nulls = nullptr;
 };
+
+template <class Visit>
+void for_each_element(MayRaise, JsonbContainer* array, Visit visit) {
+  JsonbIterator* iterator = JsonbIteratorInit(array);
+  JsonbValue element;
+  JsonbIteratorNext(&iterator, &element, true);
+  while (JsonbIteratorNext(&iterator, &element, true) == WJB_ELEM) {
+    visit(element);
+  }
+}
+
+struct JsonPair {
+  std::string_view utf8_key;
+  JsonbValue key;
+  JsonbValue value;
+};
+
+// In order of their keys' UTF-8, since the stored order depends on the database's encoding.
+std::span<JsonPair> pairs_of(MayRaise raise, JsonbContainer* object);
 
 }  // namespace sketch::pg

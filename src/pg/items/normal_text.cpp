@@ -1,7 +1,7 @@
 #include "pg/items/normal_text.h"
 
 #include "pg/items/canonical.h"
-#include "pg/items/common_value.h"
+#include "pg/items/common_text.h"
 #include "pg/items/members.h"
 
 extern "C" {
@@ -24,22 +24,19 @@ class Normalizer {
 
   const char* print(const ItemType& type, Datum value) {
     check_stack_depth();
-    if (wording_ == Wording::kCommon) {
-      value = common_value(raise_, type, value);
+    const char* common = wording_ == Wording::kCommon ? common_text(raise_, type, value) : nullptr;
+    if (common != nullptr) {
+      return common;
     }
     switch (type.representation) {
       case Representation::kNumeric:
         return numeric_normalize(DatumGetNumeric(value));
       case Representation::kFloat:
-        return float8out_internal(type.length == sizeof(float) ? DatumGetFloat4(value)
-                                                               : DatumGetFloat8(value));
+        return float8out_internal(float_value(type, value));
       case Representation::kPaddedText: {
         const std::string_view bare = without_padding(TextDatumGetCString(value));
         return pnstrdup(bare.data(), bare.size());
       }
-      case Representation::kInet:
-        return OidOutputFunctionCall(wording_ == Wording::kCommon ? F_INET_OUT : type.output,
-                                     value);
       case Representation::kArray:
         return array(DatumGetArrayTypeP(value), types_.find(raise_, type.element));
       case Representation::kComposite:

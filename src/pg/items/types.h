@@ -47,6 +47,11 @@ struct ItemType {
   Oid output;  // Its output function.
 };
 
+// Widens a Datum of Representation::kFloat.
+inline double float_value(const ItemType& type, Datum value) {
+  return type.length == sizeof(float) ? DatumGetFloat4(value) : DatumGetFloat8(value);
+}
+
 // The types that one place in a query has met.
 class ItemTypes {
  public:

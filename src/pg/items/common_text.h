@@ -1,4 +1,4 @@
-// One value to stand for all those that are equal to it.
+// One text for all the equal values of a type that prints them differently.
 #pragma once
 
 #include <string_view>
@@ -15,7 +15,7 @@ namespace sketch::pg {
 const char* lowered(MayRaise, std::string_view text);
 __int128_t microseconds_in(const Interval& span);
 
-// Equal values give the same float, citext, interval or jsonb. Any other type is left as it is.
-Datum common_value(MayRaise raise, const ItemType& type, Datum value);
+// It is null for a type that needs none, and for an array, a composite or a range.
+const char* common_text(MayRaise raise, const ItemType& type, Datum value);
 
 }  // namespace sketch::pg
