@@ -79,20 +79,25 @@ TEST(Sample, OnlyAnItemsOwnWeightCanOverflow) {
   EXPECT_EQ(weights_in(sketch), (Weights{{"1", INT64_MAX}, {"2", INT64_MAX}}));
 }
 
-TEST(Sample, IntegersComeBackWhicheverBytesTheyShare) {
-  for (unsigned first = 0; first < 8; ++first) {
-    for (unsigned last = first; last < 8; ++last) {
-      constexpr uint64_t kShared = 0x8877665544332211;
+TEST(Sample, IntegersComeBackAtEveryWidth) {
+  Random random(2);
+  for (unsigned width = 0; width <= 64; ++width) {
+    for (const uint64_t least : {uint64_t{0}, ~uint64_t{0}, uint64_t{1} << 63}) {
       Sample sketch(arena(), SampleParameters());
       Weights expected;
-      for (uint64_t i = 0; i < 5; ++i) {
-        const auto value = static_cast<int64_t>(kShared ^ (i << 8 * first | i << 8 * last));
+      for (int i = 0; i < 11; ++i) {
+        const auto value = static_cast<int64_t>(least + (uint128{random.next()} << width >> 64));
         add(sketch, value);
-        expected[std::to_string(value)] = 1;
+        ++expected[std::to_string(value)];
       }
-      EXPECT_EQ(weights_in(sketch), expected) << first << " " << last;
+      EXPECT_EQ(weights_in(sketch), expected) << width << " " << least;
     }
   }
+}
+
+TEST(Sample, IntegersTakeOnlyTheBitsOfTheirRange) {
+  EXPECT_LT(stored(build<Sample>(SampleParameters(), -1, 127)).size(), 128 + 30);
+  EXPECT_EQ(weights_in(build<Sample>(SampleParameters(), 0, 64)).size(), 64);
 }
 
 TEST(Sample, TextsComeBackWhicheverEndsTheyShare) {

@@ -207,8 +207,8 @@ template <>
 struct Entry<Sample> {
   static inline const SampleParameters kCoarse{100};
   static inline const SampleParameters kFine{300};
-  static inline const Pin<Sample> kSmall{SampleParameters(), 0x7d3ebddcfee9ce4d};
-  static inline const Pin<Sample> kDense{SampleParameters(), 0x814fffae238f35be};
+  static inline const Pin<Sample> kSmall{SampleParameters(), 0x573e1c2d5339dd3f};
+  static inline const Pin<Sample> kDense{SampleParameters(), 0x1414883b2569ee40};
 
   static void query(const Sample& sketch, const Sample::View& view) {
     size_t heavy = 0;

@@ -23,7 +23,7 @@ Bytes label_of(Family family, Bytes kept, Phrase& buffer) {
   if (family == Family::kUuid) {
     require(kept.size() == kUuidBytes, "A uuid has the wrong length.");
     buffer = uuid_text(kept);
-  } else if (family == Family::kNumber && kept.size() == sizeof(int64_t)) {
+  } else if (is_bigint(family, kept)) {
     buffer = phrase("%" PRId64, load_as<int64_t>(kept.data()));
   } else {
     return family == Family::kNumber ? decimal_in(kept) : kept;

@@ -9,9 +9,10 @@ Sample::View::View(const Header<SampleParameters>& header, Reader& reader)
     : Header(header),
       rate_(reader.varint()),
       size_(reader.varint_in(rate_.keeps_all() ? 1 : parameters_.k,
-                             std::min<size_t>(parameters_.k, reader.remaining()))),
+                             std::min<size_t>(parameters_.k, 8 * reader.remaining()))),
       weights_(reader, size_),
-      items_(reader, family_, size_) {}
+      items_(reader.varint_in(0, 1) == 1 ? Items(sample::IntegerList(reader, size_))
+                                         : Items(sample::StringList(reader, family_, size_))) {}
 
 size_t Sample::View::count_from(int64_t weight) const {
   if (weight <= 0) {
@@ -106,7 +107,15 @@ void Sample::write(Writer& writer) const {
   writer.varint(rate_.threshold());
   writer.varint(sorted.size());
   Packed::write(writer, sorted, [](const Entry& entry) { return entry.weight; });
-  sample::ItemList::write(writer, family_, items_.texts_of(named), named);
+  const Vector<Bytes> items = items_.texts_of(named);
+  const auto is_bigint = [&](Bytes item) { return sample::is_bigint(family_, item); };
+  const bool are_integers = std::all_of(items.begin(), items.end(), is_bigint);
+  writer.varint(are_integers ? 1 : 0);
+  if (are_integers) {
+    sample::IntegerList::write(writer, items);
+  } else {
+    sample::StringList::write(writer, family_, items, named);
+  }
 }
 
 void Sample::verify() const {

@@ -3,12 +3,17 @@
 //
 // The least hash that has been left out is the threshold, and it only ever falls. So an item that
 // is kept at the end was kept all along, in every part of a union, and its weight is exact.
+//
+// Items are stored in order of hash, so that a union can stop at its threshold.
 #pragma once
 
+#include <variant>
+
 #include "core/base/table.h"
-#include "core/sample/item_list.h"
+#include "core/sample/integer_list.h"
 #include "core/sample/parameters.h"
 #include "core/sample/rate.h"
+#include "core/sample/string_list.h"
 
 namespace sketch {
 
@@ -25,19 +30,22 @@ class Sample : public Summary<SampleParameters> {
 
    private:
     friend Sample;
+    using Items = std::variant<sample::StringList, sample::IntegerList>;
 
     // Calls visit(hash, weight, kept bytes) in order of hash, until it returns false.
     template <class Visit>
     void for_each(Arena* scratch, Visit visit) const {
       Packed::Cursor weights(weights_);
-      items_.for_each(scratch,
-                      [&](uint64_t hash, Bytes item) { return visit(hash, weights.next(), item); });
+      const auto with_weight = [&](uint64_t hash, Bytes item) {
+        return visit(hash, weights.next(), item);
+      };
+      std::visit([&](const auto& items) { items.for_each(scratch, with_weight); }, items_);
     }
 
     sample::Rate rate_;
     size_t size_;
     Packed weights_;
-    sample::ItemList items_;
+    Items items_;
   };
 
   Sample(Arena* arena, SampleParameters parameters);

@@ -1,8 +1,8 @@
-#include "core/sample/item_list.h"
+#include "core/sample/string_list.h"
 
 namespace sketch::sample {
 
-ItemList::ItemList(Reader& reader, Family family, size_t size)
+StringList::StringList(Reader& reader, Family family, size_t size)
     : size_(size),
       prefix_(reader.take(reader.varint_in(0, kMostShared))),
       suffix_(reader.take(reader.varint_in(0, kMostShared))),
@@ -11,8 +11,8 @@ ItemList::ItemList(Reader& reader, Family family, size_t size)
       hashes_(reader.take(is_kept_canonical(family) ? 0 : size * sizeof(uint64_t))),
       middles_(reader.rest()) {}
 
-void ItemList::write(Writer& writer, Family family, const Vector<Bytes>& items,
-                     const Vector<Labels::Named>& entries) {
+void StringList::write(Writer& writer, Family family, const Vector<Bytes>& items,
+                       const Vector<Labels::Named>& entries) {
   const Bytes first = items.front();
   Bytes prefix = first.first(std::min(first.size(), kMostShared));
   size_t shortest = first.size();
