@@ -3,12 +3,13 @@
 import itertools
 import math
 import struct
+import uuid
 from fractions import Fraction
 
 from xxhash import xxh3_64_intdigest as xxh3
 
 WORD = 2**64
-NUMBER, TEXT, PADDED, MIXED = 1, 3, 18, 19
+NUMBER, TEXT, UUID, PADDED, MIXED = 1, 3, 7, 18, 19
 
 
 def scale(x, n):
@@ -362,10 +363,48 @@ def round_number(code):
     return -size if series & 1 else size
 
 
+class Sample:
+    threshold = 0
+    items = ()
+
+    def read_parameters(self, stream):
+        self.k = stream.varint()
+
+    def read_body(self, stream):
+        self.threshold, n = stream.varint(), stream.varint()
+        weights = stream.packed(n)
+        hashes, kept = (self.read_integers if stream.varint() else self.read_strings)(stream, n)
+        hashes = hashes or [xxh3(each) for each in kept]
+        assert hashes == sorted(hashes)
+        assert not self.threshold or (hashes[-1] < self.threshold and n == self.k)
+        self.items = [[self.label(each), w] for each, w in zip(kept, weights, strict=True)]
+
+    @staticmethod
+    def read_integers(stream, n):
+        least, width = stream.varint(), stream.varint()
+        return [], [struct.pack("<Q", (least + each) % WORD) for each in stream.fields([width] * n)]
+
+    def read_strings(self, stream, n):
+        prefix, suffix = (stream.bytes(stream.varint()) for _ in range(2))
+        shortest, extras = stream.varint(), stream.packed(n)
+        is_canonical = self.family in (NUMBER, TEXT, UUID, PADDED, MIXED)
+        hashes = [] if is_canonical else stream.fields([64] * n)
+        return hashes, [prefix + stream.bytes(shortest + extra) + suffix for extra in extras]
+
+    def label(self, kept):
+        if self.family == NUMBER:
+            return str(*struct.unpack("<q", kept)) if len(kept) == 8 else kept[8:].decode()
+        return str(uuid.UUID(bytes=kept)) if self.family == UUID else kept.decode()
+
+    def count(self, at_least):
+        stands_for = WORD / float(self.threshold or WORD)
+        return stands_for * sum(weight >= at_least for _, weight in self.items)
+
+
 def read(data):
     stream = Stream(data)
-    kinds = {b"H": Hll, b"B": Bloom, b"C": Cuckoo, b"M": Cms, b"T": Topk, b"Q": Quantiles}
-    sketch = kinds[stream.bytes(1)]()
+    kinds = {"H": Hll, "B": Bloom, "C": Cuckoo, "M": Cms, "T": Topk, "Q": Quantiles, "S": Sample}
+    sketch = kinds[stream.bytes(1).decode()]()
     sketch.version = stream.field(8)
     assert sketch.version in (1, 2, 3)
     sketch.family = 0

@@ -7,6 +7,7 @@ import format_reader
 import pytest
 from database import Database
 from format_reader import canonical_number, xxh3
+from sketch_types import TYPES
 from stored_values import EXTENSIONS, FIXTURES
 
 DAY = 86_400_000_000
@@ -72,6 +73,8 @@ def overall_answer(kind, sketch):
         return [sketch.estimate(), sketch.p, hashlib.md5(registers.encode()).hexdigest()]
     if kind in ("bloom", "cuckoo"):
         return sketch.capacity if kind == "bloom" else sketch.copies
+    if kind == "sample":
+        return [sketch.count(2), list(sketch.items)]
     return [sketch.whole(sketch.total), sketch.top() if kind == "topk" or sketch.k else None]
 
 
@@ -102,8 +105,9 @@ def test_the_format_page_is_enough_to_read(fixture):
     assert answers == fixture.answers
 
 
-def test_every_family_and_file_has_a_fixture():
+def test_every_type_family_and_file_has_a_fixture():
     assert set(ITEMS) <= {probe for fixture in FIXTURES for probe in fixture.probes}
+    assert {each.type for each in FIXTURES} == set(TYPES)
     assert {each.path for each in FIXTURES} == set(FIXTURES[0].path.parent.iterdir())
 
 
