@@ -23,7 +23,8 @@ struct Counted {
 
 // Entries with different keys, in order of arrival. The hash index over them is built at the
 // first search that needs one, so a tiny table, or one that is only passed through, has none.
-template <class Entry>
+// More slots take more memory, and make a search likelier to end at its first.
+template <class Entry, size_t kSlotsForAnEntry = 3>
 class Table {
  public:
   using Key = decltype(Entry::key);
@@ -175,7 +176,8 @@ class Table {
 
   [[gnu::noinline]] void build_index() const {
     // A table that has been pruned will fill again, so the index never shrinks.
-    const size_t slots = std::max(std::bit_ceil(3 * size()), std::bit_floor(index_.capacity()));
+    const size_t slots =
+        std::max(std::bit_ceil(kSlotsForAnEntry * size()), std::bit_floor(index_.capacity()));
     // The table has no index until this one is whole, since a cancel may end the loop.
     Vector<uint32_t> index = std::move(index_);
     index.assign(slots, 0);

@@ -24,7 +24,7 @@ Bytes label_of(Family family, Bytes kept, Phrase& buffer) {
     require(kept.size() == kUuidBytes, "A uuid has the wrong length.");
     buffer = uuid_text(kept);
   } else if (is_bigint(family, kept)) {
-    buffer = phrase("%" PRId64, load_as<int64_t>(kept.data()));
+    *std::to_chars(buffer.begin(), buffer.end(), load_as<int64_t>(kept.data())).ptr = '\0';
   } else {
     return family == Family::kNumber ? decimal_in(kept) : kept;
   }

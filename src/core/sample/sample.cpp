@@ -46,6 +46,13 @@ void Sample::refuse_sum(uint64_t a, uint64_t b) {
       .with_hint("Use a larger unit for the weights.");
 }
 
+[[gnu::noinline]] void Sample::insert(uint64_t hash, uint64_t weight, const Label& kept) {
+  entries_.find_or_add(hash, [&] { return Entry{{hash, items_.add(kept)}, weight}; });
+  if (size() >= parameters_.working_size()) {
+    settle();
+  }
+}
+
 void Sample::settle() {
   Vector<uint64_t> hashes(arena());
   hashes.reserve(size());
@@ -78,14 +85,23 @@ void Sample::merge(const Sample& other) {
   });
 }
 
-bool Sample::try_merge(const View& view, Arena* scratch) {
+[[gnu::flatten]] bool Sample::try_merge(const View& view, Arena* scratch) {
   coarsen_to(view.parameters(), view.rate_);
-  view.for_each(scratch, [&](uint64_t hash, uint64_t weight, Bytes item) {
-    const bool is_kept = rate_.keeps(hash);
-    if (is_kept) {
-      count(hash, weight, [&] { return Label{item}; });
+  // Samples of much the same items list them in the same order, so the next entry is a good guess.
+  Entry* guess = nullptr;
+  view.for_each(scratch, [this, guess](uint64_t hash, uint64_t weight, Bytes item) mutable {
+    if (!rate_.keeps(hash)) {
+      return false;
     }
-    return is_kept;
+    Entry* entry = guess != nullptr && guess->key == hash ? guess : entries_.find(hash);
+    if (entry == nullptr) {
+      guess = nullptr;
+      insert(hash, weight, {item});
+    } else {
+      add_weight(*entry, weight);
+      guess = entry != &entries_.end()[-1] ? entry + 1 : nullptr;
+    }
+    return true;
   });
   return true;
 }

@@ -35,8 +35,9 @@ class Sample : public Summary<SampleParameters> {
     // Calls visit(hash, weight, kept bytes) in order of hash, until it returns false.
     template <class Visit>
     void for_each(Arena* scratch, Visit visit) const {
-      Packed::Cursor weights(weights_);
-      const auto with_weight = [&](uint64_t hash, Bytes item) {
+      // These are copies, which the compiler needn't read again after each of the visitor's stores.
+      const auto with_weight = [visit, weights = Packed::Cursor(weights_)](uint64_t hash,
+                                                                           Bytes item) mutable {
         return visit(hash, weights.next(), item);
       };
       std::visit([&](const auto& items) { items.for_each(scratch, with_weight); }, items_);
@@ -60,7 +61,7 @@ class Sample : public Summary<SampleParameters> {
   // kept() gives what kept_item.h asks for, and is called only for a new item of the sample. Equal
   // items must give equal bytes, or else the stored value would depend on which came first.
   template <class GetKept>
-  void add(Item item, uint64_t weight, GetKept kept) {
+  [[gnu::always_inline]] void add(Item item, uint64_t weight, GetKept kept) {
     admit(item);
     if (rate_.keeps(item.hash)) {
       count(item.hash, weight, kept);
@@ -86,28 +87,36 @@ class Sample : public Summary<SampleParameters> {
   void verify() const;
 
  private:
+  // A union of overlapping samples spends nearly all of its time in searches.
+  static constexpr size_t kSlotsForAnEntry = 6;
+
   struct Entry : Labels::Named {
     uint64_t weight;
   };
 
   template <class GetKept>
-  void count(uint64_t hash, uint64_t weight, GetKept kept) {
-    Entry& entry = entries_.find_or_add(hash, [&] { return Entry{{hash, items_.add(kept())}, 0}; });
+  [[gnu::always_inline]] void count(uint64_t hash, uint64_t weight, GetKept kept) {
+    if (Entry* entry = entries_.find(hash)) {
+      add_weight(*entry, weight);
+    } else {
+      insert(hash, weight, kept());
+    }
+  }
+
+  static void add_weight(Entry& entry, uint64_t weight) {
     if (entry.weight + weight > INT64_MAX) [[unlikely]] {
       refuse_sum(entry.weight, weight);
     }
     entry.weight += weight;
-    if (size() >= parameters_.working_size()) [[unlikely]] {
-      settle();
-    }
   }
 
+  void insert(uint64_t hash, uint64_t weight, const Label& kept);
   [[noreturn, gnu::cold]] static void refuse_sum(uint64_t a, uint64_t b);
   void coarsen_to(SampleParameters parameters, sample::Rate rate);
 
   sample::Rate rate_;
   // Until the sample is settled, it may have more than k entries, and some beyond its threshold.
-  Table<Entry> entries_;
+  Table<Entry, kSlotsForAnEntry> entries_;
   Labels items_;
 };
 
