@@ -22,6 +22,7 @@ import rows_overlap
 import rows_percentiles
 import rows_probe
 import rows_quantiles
+import rows_sample
 import rows_scaling
 import rows_scan
 import rows_shards
@@ -53,6 +54,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "topk-merge": rows_topk.merges,
     "topk-periods": rows_topk.periods,
     "quantiles": rows_quantiles.latencies,
+    "sample": rows_sample.samples,
     "build": rows_build.scans,
     "size": rows_build.sizes,
     "unlimited": rows_unlimited.against_sized,

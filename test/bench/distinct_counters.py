@@ -16,7 +16,7 @@ class Counter:
     count_template: str
     build_template: str
     union_template: str
-    cardinality: str
+    cardinality_template: str
     to_bytes: str = "{x}::bytea"
 
     def count(self, column: str, type_name: str) -> str:
@@ -27,6 +27,9 @@ class Counter:
 
     def union(self, sketch: str) -> str:
         return self.union_template.format(x=sketch, p=self.log2m)
+
+    def cardinality(self, sketch: str) -> str:
+        return self.cardinality_template.format(x=sketch)
 
     def size(self, sketch: str) -> str:
         return f"octet_length({self.to_bytes.format(x=sketch)})"
@@ -43,7 +46,7 @@ OURS = Counter(
     "hll_count({x})",
     "hll_add_agg({x}, {p})",
     "hll_union_agg({x})",
-    "hll_cardinality",
+    "hll_cardinality({x})",
 )
 CLASSIC = Counter(
     "postgresql-hll",
@@ -52,7 +55,7 @@ CLASSIC = Counter(
     "hll_cardinality(hll_add_agg(hll_hash_{type}({x}), {p}))",
     "hll_add_agg(hll_hash_bigint({x}), {p})",
     "hll_union_agg({x})",
-    "hll_cardinality",
+    "hll_cardinality({x})",
     "hll_send({x})",
 )
 HLL4 = Counter(
@@ -62,7 +65,7 @@ HLL4 = Counter(
     "hll_sketch_distinct({x}, {p})",
     "hll_sketch_build({x}, {p}, 4)",
     "hll_sketch_union({x}, {p}, 4)",
-    "hll_sketch_get_estimate",
+    "hll_sketch_get_estimate({x})",
 )
 CPC = Counter(
     "DataSketches CPC",
@@ -71,7 +74,7 @@ CPC = Counter(
     "cpc_sketch_distinct({x}, {p})",
     "cpc_sketch_build({x}, {p})",
     "cpc_sketch_union({x}, {p})",
-    "cpc_sketch_get_estimate",
+    "cpc_sketch_get_estimate({x})",
 )
 
 
@@ -120,7 +123,7 @@ def accuracy(database: Database, counter: Counter, table: str, items: int) -> Ac
     """The mean size, and the root mean square of the relative error."""
     mean_bytes, error = database.row(f"""
         SELECT avg({counter.size("sketch")})::float8,
-            sqrt(avg(({counter.cardinality}(sketch) / {items} - 1) ^ 2))
+            sqrt(avg(({counter.cardinality("sketch")} / {items} - 1) ^ 2))
         FROM {table}
     """)
     return Accuracy(mean_bytes, error)

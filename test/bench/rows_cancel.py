@@ -16,6 +16,7 @@ LARGEST = {
     "cuckoo": "cuckoo_add_agg(i, 1.6e8)",
     "cms": "cms_weighted_agg(i, i, 1e-6, 0.001)",
     "topk": "topk_add_agg(i, 100000)",
+    "sample": "sample_add_agg(i, 1000000)",
 }
 OPERATIONS = ["s || s", "{}_info(s)", "s::text::{}"]
 TIMEOUTS = 4

@@ -156,13 +156,13 @@ def merges(workload: Workload) -> Section:
             database, counter, "alike", count, STORED_ITEMS, shared=STORED_ITEMS * 99 // 100
         )
         union, cardinality = counter.union("sketch"), counter.cardinality
-        apart[counter] = Query(database, f"SELECT {cardinality}({union}) FROM {table}")
-        alike[counter] = Query(database, f"SELECT {cardinality}({union}) FROM {similar}")
-        each[counter] = Query(database, f"SELECT sum({cardinality}(sketch)) FROM {table}")
+        apart[counter] = Query(database, f"SELECT {cardinality(union)} FROM {table}")
+        alike[counter] = Query(database, f"SELECT {cardinality(union)} FROM {similar}")
+        each[counter] = Query(database, f"SELECT sum({cardinality('sketch')}) FROM {table}")
         # DataSketches' final functions free the state, which a window goes on using.
         if counter in (OURS, CLASSIC):
             window = f"{union} OVER (ORDER BY n ROWS {WINDOW_ROWS - 1} PRECEDING)"
-            frames = f"SELECT {cardinality}({window}) AS estimate FROM {table}"
+            frames = f"SELECT {cardinality(window)} AS estimate FROM {table}"
             rolling[counter] = Query(database, f"SELECT sum(estimate) FROM ({frames}) frames")
     quick_repeats = 3 * workload.repeats
     return Section(

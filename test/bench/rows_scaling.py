@@ -26,6 +26,7 @@ def tenfold(workload: Workload) -> Section:
         "cuckoo": f"cuckoo_add_agg(id % {capacity}, {capacity})",
         "cms": "cms_add_agg(id)",
         "topk": "topk_add_agg(id, 100)",
+        "sample": "sample_add_agg(id)",
     }
 
     def growth(aggregate: str) -> Ratio:
