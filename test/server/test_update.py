@@ -7,6 +7,7 @@ import pytest
 from calls import all_calls
 from catalog import MEMBERS, facts_of
 from database import CHECKOUT, Database
+from psycopg import errors
 from sketch_types import TYPES
 from stored_values import FIXTURES
 
@@ -72,6 +73,16 @@ def test_the_comparison_of_catalogs_notices(db, change, noticed):
     with db.connection.transaction(force_rollback=True):
         db.run(change)
         assert noticed in {column for _, column, _ in facts_of(db) ^ before}
+
+
+def test_an_update_waits_until_a_table_gives_up_a_new_types_name(released):
+    released.run("CREATE TABLE sample AS SELECT 7 AS id")
+    with pytest.raises(errors.DuplicateObject, match='type "sample" already exists'):
+        released.run(UPDATE)
+    released.run(f"CREATE SCHEMA own; ALTER TABLE sample SET SCHEMA own; {UPDATE}")
+    released.run("SET search_path = own, public")
+    query = "SELECT item FROM sample_items((SELECT sample_add_agg(id) FROM sample))"
+    assert released.column(query) == ["7"]
 
 
 def depend_on_every_function(database):
