@@ -121,8 +121,9 @@ def samples(workload: Workload) -> Section:
     return Section(
         "Samples",
         f"""All have the default `k`. A build is timed over `count(col)`, with the batched scan and
-        from shared buffers. The ids are below {LARGEST_ID:,}. The error and the merges are of
-        {count:,} stored sketches of {STORED_ITEMS:,} items.""",
+        from shared buffers. The ids are below {LARGEST_ID:,}, and the bytes include an item's
+        weight. The error and the first two merges are of {count:,} stored sketches of
+        {STORED_ITEMS:,} items.""",
         [
             *builds(workload),
             *sizes(workload.server.ours),

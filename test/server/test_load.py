@@ -57,7 +57,14 @@ def interleaved(cluster):
 
 @pytest.mark.parametrize("key", ["key", "i % 3000", "GROUPING SETS (key, ())"])
 @pytest.mark.parametrize(
-    "call", ["hll_count(i)", "cms_add_agg(i)", "topk_add_agg(i)", "bloom_add_agg(i, 3e6)"]
+    "call",
+    [
+        "hll_count(i)",
+        "cms_add_agg(i)",
+        "topk_add_agg(i)",
+        "bloom_add_agg(i, 3e6)",
+        "sample_add_agg(i)",
+    ],
 )
 def test_groups_that_all_grow_stay_near_work_mem(interleaved, call, key):
     """Each query is the first of its connection, so the library is not loaded beforehand."""

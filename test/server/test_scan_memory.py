@@ -47,7 +47,9 @@ def test_a_page_of_large_sketches(db):
 
 @pytest.mark.parametrize("item", ["repeat(md5(i::text), 16)", "repeat('long', 128) || i::text"])
 @pytest.mark.parametrize("key", ["k", "i % 100"])
-@pytest.mark.parametrize("call", ["topk_add_agg({})", "cms_topk_agg({}, 200)"])
+@pytest.mark.parametrize(
+    "call", ["topk_add_agg({})", "cms_topk_agg({}, 200)", "sample_add_agg({})"]
+)
 def test_long_items(db, call, key, item):
     db.run(NUMBERS)
     query = f"SELECT {call.format(item)} FROM t GROUP BY {key}"
