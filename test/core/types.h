@@ -21,7 +21,7 @@ template <template <class...> class List>
 using AllTypes = List<Hll, Bloom, Cuckoo, Cms, Topk, Quantiles, Sample>;
 
 // An entry has these members:
-//   kCoarse, kFine   Parameters with room for kMostItems, so that no answer depends on their order.
+//   kCoarse, kFine   Parameters at which no answer about kMostItems items depends on their order.
 //   kSmall, kDense   Parameters that give each form in pinned.cpp, and the hash of its bytes.
 //   query()          Asks all of the type's questions, and insists that the answers make sense.
 template <Sketch T>
