@@ -53,10 +53,10 @@ def builds(workload: Workload) -> list[Row]:
 
 def sizes(database: Database) -> list[Row]:
     ids = f"floor(random() * {LARGEST_ID})::bigint"
-    # About one visit each, and then a spread of weights as wide as that of users' revenue.
+    revenue = "(1e4 ^ random())::int"
     items = {
         "an id": f"sample_add_agg({ids})",
-        "an id, with a weight of up to 10,000": f"sample_weighted_agg({ids}, (1e4 ^ random())::int)",
+        "an id, with a weight of up to 10,000": f"sample_weighted_agg({ids}, {revenue})",
         "a uuid": "sample_add_agg(md5(i::text)::uuid)",
         "a pair of a URL and an id": f"sample_add_agg(('page/' || i % 1000, {ids}))",
     }
@@ -100,7 +100,7 @@ def merges(workload: Workload, databases: dict[Counter, Database]) -> list[Row]:
     for work, compared in queries.items():
         ours, *peers = race(compared, 3 * workload.repeats)
         target = Target("no slower than theta", ours <= peers[0]) if peers else None
-        others = {THETA.title: duration(seconds) for seconds in peers}
+        others = {THETA.title: duration(peers[0])} if peers else {}
         rows.append(Row(f"merge them, {work}", duration(ours), target, others))
     return rows
 

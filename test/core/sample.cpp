@@ -102,6 +102,7 @@ TEST(Sample, IntegersTakeOnlyTheBitsOfTheirRange) {
 
 TEST(Sample, TextsComeBackWhicheverEndsTheyShare) {
   const std::string wide(300, 'a');
+  const auto between_wide = [&](const char* middle) { return wide + middle + wide; };
   for (const std::vector<std::string>& texts :
        std::vector<std::vector<std::string>>{{""},
                                              {"", "a"},
@@ -110,7 +111,7 @@ TEST(Sample, TextsComeBackWhicheverEndsTheyShare) {
                                              {"x1234567", "x7654321"},
                                              {wide},
                                              {wide + wide},
-                                             {wide + "1" + wide, wide + "22" + wide}}) {
+                                             {between_wide("1"), between_wide("22")}}) {
     Weights expected;
     for (const std::string& text : texts) {
       expected[text] = 1;

@@ -1,7 +1,6 @@
 // Which share of all hashes a sample keeps, and what follows for the items that it has not kept.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 
@@ -28,7 +27,7 @@ class Rate {
   // How many items have a property that this many of the kept ones have.
   Bounds<double> bounds(size_t matches, double confidence) const;
 
-  auto operator<=>(const Rate&) const = default;
+  friend Rate lower_of(Rate a, Rate b) { return a.last_ < b.last_ ? a : b; }
 
  private:
   double share() const { return keeps_all() ? 1 : 0x1p-64 * static_cast<double>(threshold()); }

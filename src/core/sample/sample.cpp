@@ -73,7 +73,7 @@ void Sample::settle() {
 // Beyond either threshold, one side may have lost some of an item's weight.
 void Sample::coarsen_to(SampleParameters parameters, sample::Rate rate) {
   parameters_.k = std::min(parameters_.k, parameters.k);
-  rate_ = std::min(rate_, rate);
+  rate_ = lower_of(rate_, rate);
 }
 
 void Sample::merge(const Sample& other) {
