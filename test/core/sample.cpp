@@ -121,6 +121,17 @@ TEST(Sample, TextsComeBackWhicheverEndsTheyShare) {
   }
 }
 
+TEST(Sample, EachPassOverManyTextsCanBeCancelled) {
+  constexpr int64_t kPasses = 3;
+  const Vector<Bytes> items(20'000, bytes_of(std::string_view("item")), arena());
+  Writer writer(arena());
+  // One more poll is that of the lengths.
+  the_host().polls_left = kPasses;
+  EXPECT_THROW(
+      sample::StringList::write(writer, Family::kText, items, Vector<Labels::Named>(arena())),
+      Cancelled);
+}
+
 TEST(Sample, BytesThatAreNoItemOfTheFamilyAreRefused) {
   const std::string mark(8, '\xff');
   EXPECT_EQ(weights_in(of_items(Family::kNumber, {mark, mark + "0.5"})),

@@ -16,7 +16,9 @@ void StringList::write(Writer& writer, Family family, const Vector<Bytes>& items
   const Bytes first = items.front();
   Bytes prefix = first.first(std::min(first.size(), kMostShared));
   size_t shortest = first.size();
+  size_t steps = 0;
   for (const Bytes item : items) {
+    poll_at(steps++);
     prefix =
         prefix.first(std::mismatch(prefix.begin(), prefix.end(), item.begin(), item.end()).first -
                      prefix.begin());
@@ -24,6 +26,7 @@ void StringList::write(Writer& writer, Family family, const Vector<Bytes>& items
   }
   Bytes suffix = first.last(std::min(shortest - prefix.size(), kMostShared));
   for (const Bytes item : items) {
+    poll_at(steps++);
     suffix = suffix.last(std::mismatch(suffix.rbegin(), suffix.rend(), item.rbegin()).first -
                          suffix.rbegin());
   }
@@ -41,6 +44,7 @@ void StringList::write(Writer& writer, Family family, const Vector<Bytes>& items
     }
   }
   for (const Bytes item : items) {
+    poll_at(steps++);
     writer.bytes(item.subspan(prefix.size(), item.size() - shared_size));
   }
 }
