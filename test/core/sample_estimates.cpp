@@ -57,6 +57,11 @@ TEST(SampleEstimates, HaveTheStatedErrorAndBoundsThatAreNoWiderThanNeeded) {
   EXPECT_NEAR(trials.too_high + trials.too_low, 0.2, 0.05);
 }
 
+TEST(SampleEstimates, ATinySampleDoesNotUnderstateItsError) {
+  const Trials trials(6, 60, 60, 4000, 0.8);
+  EXPECT_NEAR(trials.errors.rms() / Rate(~uint64_t{0} / 10).standard_error(6), 1, 0.05);
+}
+
 // These are the published limits of a Poisson count, which a tiny rate approaches.
 TEST(SampleEstimates, FewMatchesHavePoissonsBounds) {
   for (const unsigned bits : {20, 40, 63}) {

@@ -1,6 +1,7 @@
-// The bounds are those of Clopper and Pearson (1934), for the unknown number of trials. They hold
-// although the hashes chose the threshold: if the sample filled at a lower one, at least as many
-// matches would lie below ours, and if at a higher one, at most as many.
+// The bounds are those of Clopper and Pearson (1934), for an unknown number of trials. They assume
+// a fixed threshold, but also hold for ours. Given the hashes of all the other items, the threshold
+// is above some t just when at most a fixed number of matches are below t, which is a binomial
+// tail.
 
 #include "core/sample/rate.h"
 
@@ -56,8 +57,8 @@ double last_plausible(double plausible, double implausible, IsPlausible is_plaus
 
 }  // namespace
 
-double Rate::standard_error(size_t matches) const {
-  return keeps_all() ? 0 : std::sqrt(share_left_out() / static_cast<double>(matches));
+double Rate::standard_error(size_t k) const {
+  return keeps_all() ? 0 : std::sqrt(share_left_out() / static_cast<double>(k - 1));
 }
 
 Bounds<double> Rate::bounds(size_t matches, double confidence) const {

@@ -22,8 +22,8 @@ class Rate {
   // How many items each kept one stands for. It has no bias, since an item is kept just when its
   // hash is below a threshold that the other items decide.
   double stands_for() const { return 1 / share(); }
-  // The relative standard error of the count that this many kept items give.
-  double standard_error(size_t matches) const;
+  // The relative standard error of the count of all items. It is infinite if k is 1.
+  double standard_error(size_t k) const;
   // How many items have a property that this many of the kept ones have.
   Bounds<double> bounds(size_t matches, double confidence) const;
 
