@@ -45,9 +45,11 @@ FROM (SELECT sample_add_agg(visitor, 100 + 10 * day) AS s FROM visits GROUP BY d
 SELECT s || sample_add(NULL, 1) FROM whole;
 SELECT sample_resize(s, 501) FROM whole;
 
+SELECT sample_bounds(s, (SELECT sum(n) FROM (VALUES (2::bigint), (3)) counts (n))) = sample_bounds(s, 5) FROM whole;
 SELECT sample_bounds(s, 501) FROM whole;
+SELECT sample_bounds(s, 52.5) FROM whole;
 SELECT outcome('SELECT ' || call) FROM unnest(ARRAY[
-  'sample_bounds(sample_empty(), 1)', 'sample_bounds(sample_add(NULL, 1), -1)',
+  'sample_bounds(sample_empty(), 1)', 'sample_bounds(sample_add(NULL, 1), -1)', $$sample_bounds(sample_empty(), 'NaN')$$,
   'sample_count(sample_empty(), 1, 1)', $$sample_bounds(sample_empty(), 0, 'NaN')$$,
   'sample_empty(0)', 'sample_add_agg(1, 1000001)', 'sample_weighted_agg(1, -1)',
   'sample_add(sample_add(NULL, 1, 9223372036854775807), 1)',

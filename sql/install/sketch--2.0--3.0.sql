@@ -687,12 +687,12 @@ CREATE FUNCTION sample_count(sample, at_least bigint DEFAULT 0,
 COMMENT ON FUNCTION sample_count(sample, bigint, double precision)
   IS 'how many different items have at least a weight, with bounds';
 
-CREATE FUNCTION sample_bounds(sample, matches bigint, confidence double precision DEFAULT 0.95,
-    OUT lower_bound double precision, OUT estimate double precision,
-    OUT upper_bound double precision)
+CREATE FUNCTION sample_bounds(sample, matches double precision,
+    confidence double precision DEFAULT 0.95, OUT lower_bound double precision,
+    OUT estimate double precision, OUT upper_bound double precision)
   STRICT IMMUTABLE PARALLEL SAFE COST 5000
   LANGUAGE C AS 'MODULE_PATHNAME', 'sketch_sample_bounds';
-COMMENT ON FUNCTION sample_bounds(sample, bigint, double precision)
+COMMENT ON FUNCTION sample_bounds(sample, double precision, double precision)
   IS 'how many different items are like so many sampled ones, with bounds';
 
 CREATE FUNCTION sample_info(sample, OUT k integer, OUT family text, OUT form text,

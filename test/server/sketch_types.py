@@ -143,7 +143,7 @@ ENTRIES = {
     ),
     "sample": Entry(
         sample="sample_add(sample_empty(3), 2)",
-        parameters={"at_least": "2::bigint", "matches": "0::bigint"},
+        parameters={"at_least": "2::bigint", "matches": "0::float8"},
         large="sample_add_agg(i, 500000)",
         no_changes=["sample_add(s, 7, 0)", "sample_resize(s, 500000)"],
         builders=[("sample_weighted_agg({i}, 2)", TWICE)],

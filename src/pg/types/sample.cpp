@@ -1,6 +1,6 @@
 #include "core/sample/sample.h"
 
-#include <cinttypes>
+#include <cmath>
 
 #include "pg/generic/binding.h"
 
@@ -49,15 +49,16 @@ NullableDatum count(Call call, const Stored<Sample>& stored, int64 at_least, dou
   return bounds_row(call, view, view ? view->count_from(at_least) : 0, confidence);
 }
 
-NullableDatum bounds(Call call, const Stored<Sample>& stored, int64 matches, double confidence) {
+// A sum of counts is a numeric, which SQL casts to a double by itself, but not to a bigint.
+NullableDatum bounds(Call call, const Stored<Sample>& stored, double matches, double confidence) {
   const auto view = stored.view();
-  const auto size = static_cast<int64>(view ? view->size() : 0);
-  if (matches < 0 || matches > size) {
-    throw Error(Fault::kBadParameter, "matches must be between 0 and %" PRId64 ", not %" PRId64,
-                size, matches)
-        .with_hint("Count each of this sample's items at most once, even if it joins many rows.");
+  check_range("matches", matches, 0, static_cast<double>(view ? view->size() : 0),
+              "Count each of this sample's items at most once, even if it joins many rows.");
+  if (matches != std::floor(matches)) {
+    throw Error(Fault::kBadParameter, "matches must be a whole number, not %.15g", matches)
+        .with_hint("Pass the number of sampled items, and not the sum of what they stand for.");
   }
-  return bounds_row(call, view, matches, confidence);
+  return bounds_row(call, view, static_cast<size_t>(matches), confidence);
 }
 
 NullableDatum info(Call call, const Stored<Sample>& stored) {
