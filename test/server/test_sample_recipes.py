@@ -6,8 +6,11 @@ import manual
 import pytest
 
 PAGE = "docs/sample.md"
-JANUARY = "SELECT user_id AS id, count(*) AS visits FROM events WHERE at < '2025-02-01' GROUP BY 1"
-FIRST_STEP = "a.url = '/page/1' AND a.at < '2025-02-01'"
+IN_JANUARY = "date_trunc('month', a.at) = '2025-01-01'"
+JANUARY = f"""SELECT user_id AS id, count(*) AS visits FROM events a
+              WHERE user_id IS NOT NULL AND {IN_JANUARY} GROUP BY 1"""
+FIRST_STEP = f"a.url = '/page/1' AND {IN_JANUARY}"
+PAGES = "The pages with the most distinct visitors"
 IN_TIME = "b.at > a.at AND b.at - a.at <= '7 days'"
 # Each gives the true value for the first column of its recipe.
 EXACT = {
@@ -25,8 +28,7 @@ EXACT = {
           LEFT JOIN events c ON c.user_id = a.user_id AND c.url = '/page/3' AND c.at > b.at
             AND c.at - a.at <= '7 days'
           WHERE {FIRST_STEP}) counted""",
-    "The pages with the most distinct visitors": """
-        SELECT url, count(DISTINCT user_id) FROM events GROUP BY 1""",
+    PAGES: "SELECT url, count(DISTINCT user_id) FROM events GROUP BY 1",
 }
 each_size = pytest.mark.parametrize("keeps_all", [False, True])
 
@@ -50,11 +52,24 @@ def answers_of(database, section, *, keeps_all):
 @each_size
 @pytest.mark.parametrize("section", EXACT)
 def test_bounds_hold_the_exact_count(sample, section, keeps_all):
+    sample.run("""INSERT INTO events (at, user_id, url)
+                  SELECT at - interval '31 days', user_id, url FROM events WHERE at < '2025-01-03'
+                  UNION ALL SELECT '2025-01-05', generate_series(1, 30000), NULL
+                  UNION ALL SELECT '2025-01-05', NULL, '/page/1'""")
     rows = answers_of(sample, section, keeps_all=keeps_all)
     exact = dict(sample.rows(EXACT[section]))
     for key, lower, _, upper in rows:
+        assert key is not None
         assert lower <= exact.get(key, 0) <= upper, key
         assert (lower == upper) == keeps_all
+
+
+def test_the_top_of_many_equal_pages_is_still_within_its_bounds(db):
+    db.run("""CREATE TABLE events AS
+              SELECT timestamp '2025-01-01' AS at, user_id, '/page/' || page AS url
+              FROM generate_series(1, 1000) page, generate_series(1, 200) user_id""")
+    for _, lower, estimate, upper in answers_of(db, PAGES, keeps_all=False)[:3]:
+        assert lower <= 200 < 300 < estimate <= upper
 
 
 @each_size
