@@ -198,6 +198,8 @@ def test_a_shard_with_an_older_extension_gives_the_answer_or_names_what_it_lacks
     session = FdwSession(with_foreign_partitions(cluster, shards))
     session.agree("""SELECT hll_count(id), topk_add_agg(url, 3, 9), quantiles_add_agg(ms) FROM t""")
     session.agree("SELECT hll_count(hll, 5) FROM stored")
+    with pytest.raises(errors.UndefinedFunction, match="sample_add_agg"):
+        session.run("SELECT sample_add_agg(id) FROM t")
     shards[0].run("DROP EXTENSION sketch CASCADE; CREATE EXTENSION sketch VERSION '1.0'")
     session.agree("SELECT hll_count(id), topk_add_agg(url) FROM t")
     with pytest.raises(errors.UndefinedFunction, match="quantiles_add_agg"):

@@ -18,7 +18,7 @@ inline bool is_bigint(Family family, Bytes kept) {
 // The item's label. It is in the kept bytes, or else in the buffer.
 Bytes label_of(Family family, Bytes kept, Phrase& buffer);
 
-// Refuses bytes that no item of the family has.
+// Refuses bytes that would give no label, or one with a zero byte.
 void verify_item(Family family, Bytes kept);
 
 }  // namespace sketch::sample
