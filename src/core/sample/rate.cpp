@@ -1,7 +1,6 @@
 // The bounds are those of Clopper and Pearson (1934), for an unknown number of trials. They assume
 // a fixed threshold, but also hold for ours. Given the hashes of all the other items, the threshold
-// is above some t just when at most a fixed number of matches are below t, which is a binomial
-// tail.
+// is above t just when at most some fixed number of matches are below t. That is a binomial tail.
 
 #include "core/sample/rate.h"
 
