@@ -319,6 +319,7 @@ def test_every_snapshot_agrees_beside_writers_and_vacuum(db, pages_per_range):
             each.result()
     assert len(shares) > 10
     assert sum(shares) / len(shares) > 0.2
-    db.run("VACUUM (INDEX_CLEANUP ON) events")
+    # So many partial vacuums can leave the server's row count too low for an index to be offered.
+    db.run("VACUUM (INDEX_CLEANUP ON, ANALYZE) events")
     # Some pages now have rows of so many hours that they are not worth a summary.
     session.agree(BY_DAY, at_least=0.7)
