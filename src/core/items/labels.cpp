@@ -8,9 +8,6 @@
 namespace sketch {
 namespace {
 
-// This bounds how much larger than its stored bytes a list of labels can be.
-constexpr size_t kMaxSharedPrefix = 255;
-
 // The label of a number or a text gives its canonical bytes, so its hash needn't be stored.
 bool implies_hash(Family family) { return is_text(family) || family == Family::kNumber; }
 
@@ -20,14 +17,9 @@ uint64_t hash_of_number(Bytes label, Vector<uint8_t>& buffer) {
   return hash_bytes(buffer);
 }
 
-size_t shared_prefix(Bytes a, Bytes b) {
-  a = a.first(std::min(a.size(), kMaxSharedPrefix));
-  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
-}
-
 // Most comparisons are decided by the first eight bytes that the texts don't all share.
 Vector<uint32_t> order_of(const Vector<Bytes>& texts, const Vector<Labels::Named>& entries) {
-  size_t common = kMaxSharedPrefix;
+  size_t common = kMostSharedBytes;
   for (const Bytes text : texts) {
     common = shared_prefix(texts.front().first(std::min(common, texts.front().size())), text);
   }
@@ -118,7 +110,7 @@ Vector<Labels::Named> Labels::read(Reader& reader, Family family, size_t max_cou
   size_t own_bytes = 0;
   size_t all_bytes = 0;
   for (size_t i = 0; i < count; ++i) {
-    require(shared[i] <= (i == 0 ? 0 : std::min(shared[i - 1] + own[i - 1], kMaxSharedPrefix)) &&
+    require(shared[i] <= (i == 0 ? 0 : std::min(shared[i - 1] + own[i - 1], kMostSharedBytes)) &&
                 own[i] <= kMaxSketchBytes,
             "An item's length is out of range.");
     own_bytes += own[i];
@@ -154,8 +146,8 @@ Vector<Labels::Named> Labels::read(Reader& reader, Family family, size_t max_cou
   return entries;
 }
 
-void Labels::verify() const {
-  require(text_of(pool_).find('\0') == std::string_view::npos, "An item has a zero byte.");
+void verify_label(Bytes text) {
+  require(text_of(text).find('\0') == std::string_view::npos, "An item has a zero byte.");
 }
 
 }  // namespace sketch

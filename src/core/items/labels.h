@@ -1,6 +1,7 @@
 // The text of the items that a sketch lists.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "core/format/bytes.h"
@@ -24,6 +25,17 @@ struct Label {
   // Null if the bytes are the text. Otherwise it outlives the sketch.
   const LabelPrinter* printer = nullptr;
 };
+
+// The most that a stored item may borrow from others at one end. This bounds how much larger than
+// its stored bytes a list of items can be.
+constexpr size_t kMostSharedBytes = 255;
+
+inline size_t shared_prefix(Bytes a, Bytes b) {
+  a = a.first(std::min(a.size(), kMostSharedBytes));
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
+}
+
+void verify_label(Bytes text);
 
 // The labels of one table's entries, end to end in the order of the entries.
 class Labels {
@@ -93,7 +105,7 @@ class Labels {
   }
 
   Vector<Named> read(Reader& reader, Family family, size_t max_count);
-  void verify() const;
+  void verify() const { verify_label(pool_); }
 
  private:
   void grow(size_t more);

@@ -32,6 +32,12 @@ void refuse_weight(int64_t weight) {
   throw Error(Fault::kBadParameter, "weight must be 0 or more, not %" PRId64, weight);
 }
 
+void refuse_sum(const char* name, uint64_t a, uint64_t b) {
+  throw Error(Fault::kOverflow, "%s is out of range for type bigint", name)
+      .with_detail("It would be %" PRIu64 " + %" PRIu64 ".", a, b)
+      .with_hint("Use a larger unit for the weights.");
+}
+
 Rescale::Rescale(Unit from, Unit to, double factor)
     : unit_(to), ratio_(factor * from.size() / to.size()) {
   int exponent = 0;
@@ -73,9 +79,7 @@ Unit Total::unit_for_sum(const Total& other) const {
       return *found;
     }
   }
-  throw Error(Fault::kOverflow, "total weight is out of range for type bigint")
-      .with_detail("It would be %" PRId64 " + %" PRId64 ".", whole(), other.whole())
-      .with_hint("Use a larger unit for the weights.");
+  refuse_sum("total weight", whole(), other.whole());
 }
 
 Rescale Total::decay(double factor) const {

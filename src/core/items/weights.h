@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/base/bounds.h"
 #include "core/base/wide.h"
 #include "core/format/frame.h"
 
@@ -18,19 +19,16 @@ namespace sketch {
 // Neither count may be negative.
 constexpr int64_t saturated_sum(int64_t a, int64_t b) { return a + std::min(b, INT64_MAX - a); }
 
-struct CountBounds {
-  int64_t lower;
-  int64_t estimate;
-  int64_t upper;
+using CountBounds = Bounds<int64_t>;
 
-  // The bounds of two different items together.
-  friend CountBounds operator+(const CountBounds& a, const CountBounds& b) {
-    return {saturated_sum(a.lower, b.lower), saturated_sum(a.estimate, b.estimate),
-            saturated_sum(a.upper, b.upper)};
-  }
-};
+// The bounds of two different items together.
+inline CountBounds operator+(const CountBounds& a, const CountBounds& b) {
+  return {saturated_sum(a.lower, b.lower), saturated_sum(a.estimate, b.estimate),
+          saturated_sum(a.upper, b.upper)};
+}
 
 [[noreturn, gnu::cold]] void refuse_weight(int64_t weight);
+[[noreturn, gnu::cold]] void refuse_sum(const char* name, uint64_t a, uint64_t b);
 
 inline uint64_t checked_weight(int64_t weight) {
   if (weight < 0) [[unlikely]] {

@@ -3,6 +3,7 @@
 #include <cinttypes>
 
 #include "core/format/bits.h"
+#include "core/items/labels.h"
 #include "core/items/number.h"
 
 namespace sketch::sample {
@@ -33,8 +34,7 @@ Bytes label_of(Family family, Bytes kept, Phrase& buffer) {
 
 void verify_item(Family family, Bytes kept) {
   Phrase buffer;
-  const std::string_view label = text_of(label_of(family, kept, buffer));
-  require(label.find('\0') == std::string_view::npos, "An item has a zero byte.");
+  verify_label(label_of(family, kept, buffer));
 }
 
 }  // namespace sketch::sample

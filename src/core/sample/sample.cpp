@@ -1,6 +1,5 @@
 #include "core/sample/sample.h"
 
-#include <cinttypes>
 #include <functional>
 
 namespace sketch {
@@ -38,12 +37,6 @@ Sample::Sample(Arena* arena, const View& view) : Sample(arena, view.parameters()
     entries_.append({{hash, items_.add({item})}, weight});
     return true;
   });
-}
-
-void Sample::refuse_sum(uint64_t a, uint64_t b) {
-  throw Error(Fault::kOverflow, "an item's total weight is out of range for type bigint")
-      .with_detail("It would be %" PRIu64 " + %" PRIu64 ".", a, b)
-      .with_hint("Use a larger unit for the weights.");
 }
 
 [[gnu::noinline]] void Sample::insert(uint64_t hash, uint64_t weight, const Label& kept) {

@@ -10,6 +10,7 @@
 #include <variant>
 
 #include "core/base/table.h"
+#include "core/items/weights.h"
 #include "core/sample/integer_list.h"
 #include "core/sample/parameters.h"
 #include "core/sample/rate.h"
@@ -105,13 +106,12 @@ class Sample : public Summary<SampleParameters> {
 
   static void add_weight(Entry& entry, uint64_t weight) {
     if (entry.weight + weight > INT64_MAX) [[unlikely]] {
-      refuse_sum(entry.weight, weight);
+      refuse_sum("an item's total weight", entry.weight, weight);
     }
     entry.weight += weight;
   }
 
   void insert(uint64_t hash, uint64_t weight, const Label& kept);
-  [[noreturn, gnu::cold]] static void refuse_sum(uint64_t a, uint64_t b);
   void coarsen_to(SampleParameters parameters, sample::Rate rate);
 
   sample::Rate rate_;

@@ -4,8 +4,8 @@ namespace sketch::sample {
 
 StringList::StringList(Reader& reader, Family family, size_t size)
     : size_(size),
-      prefix_(reader.take(reader.varint_in(0, kMostShared))),
-      suffix_(reader.take(reader.varint_in(0, kMostShared))),
+      prefix_(reader.take(reader.varint_in(0, kMostSharedBytes))),
+      suffix_(reader.take(reader.varint_in(0, kMostSharedBytes))),
       shortest_(reader.varint_in(0, kMaxSketchBytes)),
       extra_lengths_(reader, size),
       hashes_(reader.take(is_kept_canonical(family) ? 0 : size * sizeof(uint64_t))),
@@ -14,17 +14,15 @@ StringList::StringList(Reader& reader, Family family, size_t size)
 void StringList::write(Writer& writer, Family family, const Vector<Bytes>& items,
                        const Vector<Labels::Named>& entries) {
   const Bytes first = items.front();
-  Bytes prefix = first.first(std::min(first.size(), kMostShared));
+  Bytes prefix = first;
   size_t shortest = first.size();
   size_t steps = 0;
   for (const Bytes item : items) {
     poll_at(steps++);
-    prefix =
-        prefix.first(std::mismatch(prefix.begin(), prefix.end(), item.begin(), item.end()).first -
-                     prefix.begin());
+    prefix = prefix.first(shared_prefix(prefix, item));
     shortest = std::min(shortest, item.size());
   }
-  Bytes suffix = first.last(std::min(shortest - prefix.size(), kMostShared));
+  Bytes suffix = first.last(std::min(shortest - prefix.size(), kMostSharedBytes));
   for (const Bytes item : items) {
     poll_at(steps++);
     suffix = suffix.last(std::mismatch(suffix.rbegin(), suffix.rend(), item.rbegin()).first -

@@ -40,9 +40,6 @@ class StringList {
   }
 
  private:
-  // This bounds how much larger than its stored bytes a list can be.
-  static constexpr size_t kMostShared = 255;
-
   size_t size_;
   Region prefix_;
   Region suffix_;
