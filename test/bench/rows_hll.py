@@ -91,6 +91,16 @@ def disjoint(workload: Workload, counter: Counter, database: Database) -> str:
     return stored_sketches(database, counter, "disjoint", stored_count(workload), STORED_ITEMS)
 
 
+def alike(workload: Workload, counter: Counter, database: Database) -> str:
+    shared = STORED_ITEMS * 99 // 100
+    return stored_sketches(database, counter, "alike", stored_count(workload), STORED_ITEMS, shared)
+
+
+def sampling_error(trials: int) -> float:
+    """Two standard errors of a root mean square, as a share of it."""
+    return 2 / math.sqrt(2 * trials)
+
+
 def small_set_row(workload: Workload, items: int, limit: int) -> Row:
     sizes = {
         counter.title: database.value(f"""
@@ -115,7 +125,7 @@ def sizes(workload: Workload) -> Section:
         for counter, database in counters(workload.server).items()
     }
     ours = results.pop(OURS.title)
-    allowance = 2 / math.sqrt(2 * trials)
+    allowance = sampling_error(trials)
     bytes_row = Row(
         f"bytes for a set of {STORED_ITEMS:,}",
         f"{ours.bytes:,.0f}",
@@ -149,15 +159,13 @@ def speed_row(work: str, queries: Mapping[Counter, Query], speedup: int, repeats
 
 def merges(workload: Workload) -> Section:
     count = stored_count(workload)
-    apart, alike, each, rolling = (dict[Counter, Query]() for _ in range(4))
+    apart, together, each, rolling = (dict[Counter, Query]() for _ in range(4))
     for counter, database in counters(workload.server).items():
         table = disjoint(workload, counter, database)
-        similar = stored_sketches(
-            database, counter, "alike", count, STORED_ITEMS, shared=STORED_ITEMS * 99 // 100
-        )
+        similar = alike(workload, counter, database)
         union, cardinality = counter.union("sketch"), counter.cardinality
         apart[counter] = Query(database, f"SELECT {cardinality(union)} FROM {table}")
-        alike[counter] = Query(database, f"SELECT {cardinality(union)} FROM {similar}")
+        together[counter] = Query(database, f"SELECT {cardinality(union)} FROM {similar}")
         each[counter] = Query(database, f"SELECT sum({cardinality('sketch')}) FROM {table}")
         # DataSketches' final functions free the state, which a window goes on using.
         if counter in (OURS, CLASSIC):
@@ -171,7 +179,7 @@ def merges(workload: Workload) -> Section:
         postgresql-hll's, without which there is no target. Every union is also estimated.""",
         [
             speed_row("merge them, disjoint", apart, 5, quick_repeats),
-            speed_row("merge them, 99% the same items", alike, 2, quick_repeats),
+            speed_row("merge them, 99% the same items", together, 2, quick_repeats),
             speed_row("the cardinality of each", each, 5, quick_repeats),
             speed_row(f"a rolling union, {WINDOW_ROWS} rows wide", rolling, 10, workload.repeats),
         ],

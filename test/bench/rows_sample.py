@@ -1,12 +1,11 @@
 """sample: the time to build and to merge, its size and its error."""
 
-import math
 from dataclasses import replace
 
 from database import DATASKETCHES, SKETCH, Database
-from distinct_counters import Counter, accuracy, stored_sketches
+from distinct_counters import Counter, accuracy
 from report import Row, Section, Target, at_most, duration, ratio_row
-from rows_hll import STORED_ITEMS, disjoint, stored_count
+from rows_hll import STORED_ITEMS, alike, disjoint, sampling_error, stored_count
 from rows_scan import NODE_ON, buffered_events
 from timing import Query, race, ratios, scan
 from workload import Workload, series
@@ -82,12 +81,9 @@ def merges(workload: Workload, databases: dict[Counter, Database]) -> list[Row]:
     count = stored_count(workload)
 
     def tables(counter: Counter, database: Database) -> dict[str, str]:
-        shared = STORED_ITEMS * 99 // 100
         return {
             "disjoint": disjoint(workload, counter, database),
-            "99% the same items": stored_sketches(
-                database, counter, "alike", count, STORED_ITEMS, shared
-            ),
+            "99% the same items": alike(workload, counter, database),
             "each a random half of 10,000 items": overlapping(database, counter, count),
         }
 
@@ -117,7 +113,7 @@ def samples(workload: Workload) -> Section:
         for each, database in databases.items()
     }
     error = errors.pop(SAMPLE)
-    allowance = 2 / math.sqrt(2 * count)
+    allowance = sampling_error(count)
     return Section(
         "Samples",
         f"""All have the default `k`. A build is timed over `count(col)`, with the batched scan and
