@@ -40,11 +40,6 @@ void check_accuracy_is_kept(const T& a, const Summary<P>& b) {
   }
 }
 
-// The facts of an error for two sketches that T_union_agg would merge at the coarser size.
-struct SizesDiffer {
-  const char* type;
-};
-
 // The error for a refused union, from a description of each sketch's parameters.
 inline Error parameters_differ(Kind kind, const Phrase& a, const Phrase& b) {
   return Error(Fault::kBadParameter, "cannot combine %s sketches with different parameters",
@@ -53,7 +48,12 @@ inline Error parameters_differ(Kind kind, const Phrase& a, const Phrase& b) {
 }
 
 [[noreturn]] inline void refuse_sizes(Kind kind, const Phrase& a, const Phrase& b) {
-  throw parameters_differ(kind, a, b).with_facts(SizesDiffer{kind.name});
+  throw parameters_differ(kind, a, b)
+      .with_hint(
+          "Build both with the same parameters, or convert one with %s. %s merges at the coarser "
+          "size.",
+          host::call_of(host::Verb::kResize, kind.name).data(),
+          host::call_of(host::Verb::kUniteAll, kind.name).data());
 }
 
 // A blank `into` takes its memory from the arena.

@@ -38,4 +38,10 @@ void host::poll() {
   }
 }
 
+Phrase host::call_of(Verb /*verb*/, const char* type, const Phrase& parameters) {
+  return phrase("%s(%s)", type, parameters.data());
+}
+
+const char* host::infinity() { return "infinity"; }
+
 }  // namespace sketch

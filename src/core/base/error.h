@@ -5,7 +5,7 @@
 
 namespace sketch {
 
-// The host maps each of these to an SQLSTATE.
+// The host maps each of these to an SQLSTATE, or to a class of exception.
 enum class Fault {
   kBadParameter,
   kNullParameter,
@@ -48,7 +48,7 @@ class Error : public std::exception {
   Text hint_{};
 };
 
-// An error whose hint would name the host's own functions. The host words it from these facts.
+// An error to which a host may give a more exact hint of its own, worded from these facts.
 template <class Facts>
 struct ErrorWith : Error {
   ErrorWith(const Error& error, const Facts& facts) : Error(error), facts(facts) {}

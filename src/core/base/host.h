@@ -1,7 +1,9 @@
-// All that the core needs from the program around it. The server and the tests each define these.
+// All that the core needs from the program around it. Each host defines these.
 #pragma once
 
 #include <cstddef>
+
+#include "core/base/error.h"
 
 namespace sketch {
 
@@ -15,6 +17,11 @@ void* allocate(Arena* arena, size_t bytes) noexcept;
 void release(void* memory) noexcept;
 // Throws if the work has been cancelled.
 void poll();
+
+// The hints of errors name these calls and this value as the host's users write them.
+enum class Verb { kBuild, kEmpty, kResize, kUniteAll };
+Phrase call_of(Verb verb, const char* type, const Phrase& parameters = {});
+const char* infinity();
 
 }  // namespace host
 

@@ -120,6 +120,7 @@ double Cms::inner_product(Arena* scratch, const Cms& other) const {
 Vector<Cms::Ranked> Cms::top(Arena* arena, size_t n) const {
   if (parameters_.k == 0 && !empty()) {
     throw Error(Fault::kBadParameter, "cms has no candidates to list")
+        .with_hint("Build it with a k of 1 or more.")
         .with_facts(cms::NoCandidates());
   }
   Vector<Candidate> best = estimated_candidates(arena);

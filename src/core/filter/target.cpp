@@ -20,7 +20,8 @@ FilterTarget FilterTarget::checked(double capacity, double error_rate) {
   const bool has_limit = capacity != std::numeric_limits<double>::infinity();
   if (has_limit) {
     check_range("capacity", capacity, 1, 1e9,
-                "For no capacity, pass 'infinity'. The error rate comes after it.");
+                phrase("For no capacity, pass %s. The error rate comes after it.", host::infinity())
+                    .data());
   }
   check_range("error_rate", error_rate, 1e-9, 0.25);
   return {has_limit ? static_cast<uint64_t>(std::ceil(capacity)) : kUnlimited, error_rate};
@@ -90,7 +91,9 @@ void FilterTarget::refuse_union_with(Kind kind, const FilterTarget& other) const
         .with_hint("Build one of them again, or probe them one by one.");
   }
   throw parameters_differ(kind, description(), other.description())
-      .with_facts(TargetsDiffer{kind.name});
+      .with_hint(
+          "Build both with the same parameters, convert one with %s, or probe them one by one.",
+          host::call_of(host::Verb::kResize, kind.name).data());
 }
 
 void FilterTarget::refuse_full(Kind kind, double items) const {
@@ -100,11 +103,18 @@ void FilterTarget::refuse_full(Kind kind, double items) const {
         .with_detail("About %.0f items would pass its error rate of %.15g.", items, error_rate)
         .with_hint("Split the items between several filters.");
   }
+  // The advice must not lead to a filter with a higher error rate.
+  const Phrase unlimited = error_rate == kDefaultErrorRate
+                               ? Phrase()
+                               : phrase("%s, %.15g", host::infinity(), error_rate);
   throw full
       .with_detail("It was made for %" PRIu64
                    " items at an error rate of %.15g, and would hold about %.0f so far.",
                    capacity, error_rate, items)
-      .with_facts(FilterIsFull{kind.name, error_rate});
+      .with_hint(
+          "Give it a larger capacity, or none, as in %s: such a filter grows with its items. The "
+          "parts of a union can still be probed one by one.",
+          host::call_of(host::Verb::kBuild, kind.name, unlimited).data());
 }
 
 void FilterTarget::refuse_resize(Kind kind, const FilterTarget& wanted, const char* reason) const {

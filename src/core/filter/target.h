@@ -7,16 +7,6 @@
 
 namespace sketch {
 
-// The facts of the errors for two filters that can't be merged, and for one that is full.
-struct TargetsDiffer {
-  const char* type;
-};
-
-struct FilterIsFull {
-  const char* type;
-  double error_rate;
-};
-
 // The promise of a filter: up to `capacity` items, it errs at no more than `error_rate`.
 //
 // An unlimited filter is always a list, of fingerprints that are long enough to keep the rate until

@@ -117,6 +117,7 @@ void Hll::resize(HllParameters parameters) {
     throw Error(Fault::kBadParameter, "cannot raise log2m from %u to %u", log2m(),
                 parameters.log2m())
         .with_detail("The sketch is no longer exact, and what it dropped can't be recovered.")
+        .with_hint("Build it again from its items.")
         .with_facts(hll::TooCoarse{parameters.log2m(), log2m()});
   }
   const bool changes = parameters.log2m() != log2m();

@@ -123,6 +123,7 @@ FamilyName name_of(Family family) { return NameParser(family).name(); }
 void refuse_item(const char* type, Family held, Family offered) {
   throw Error(Fault::kWrongType, "%s holds %s items, not %s items", type, name_of(held).data(),
               name_of(offered).data())
+      .with_hint("Convert the item to the type that the sketch was built from.")
       .with_facts(WrongItem{type, held, offered});
 }
 
@@ -132,6 +133,7 @@ Family common_family(const char* type, Family a, Family b) {
   }
   throw Error(Fault::kWrongType, "cannot combine %s of %s items with %s of %s items", type,
               name_of(a).data(), type, name_of(b).data())
+      .with_hint("Convert the items to one type when building them.")
       .with_facts(FamiliesDiffer{a, b});
 }
 

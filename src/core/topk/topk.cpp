@@ -84,7 +84,10 @@ void Topk::resize(const TopkParameters& parameters) {
         .with_detail("It has dropped items that may have occurred %" PRId64
                      " times, which that capacity would have kept.",
                      max_error())
-        .with_facts(TopkTooCoarse{parameters});
+        .with_hint("To keep more items from now on, merge it with %s.",
+                   host::call_of(host::Verb::kEmpty, Parameters::kKind.name,
+                                 phrase("%u, %u", parameters.k, parameters.capacity))
+                       .data());
   }
   parameters_ = parameters;
 }

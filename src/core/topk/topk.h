@@ -19,11 +19,6 @@
 
 namespace sketch {
 
-// The facts of an error for a capacity that the sketch has dropped too much to be given.
-struct TopkTooCoarse {
-  TopkParameters wanted;
-};
-
 class Topk : public Summary<TopkParameters> {
  public:
   class View : public Header<TopkParameters> {

@@ -1,4 +1,4 @@
-// The hints that name SQL functions, which the core knows nothing of.
+// The hints that are particular to SQL. They replace those that the core gives to any host.
 //
 //   Error advise_on_size(const Error& error, const TooCoarse& facts);
 //   const AdviceOn kSizeAdvice(advise_on_size);

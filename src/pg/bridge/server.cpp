@@ -52,4 +52,17 @@ void poll() {
   }
 }
 
+Phrase call_of(Verb verb, const char* type, const Phrase& parameters) {
+  if (verb == Verb::kBuild) {
+    return phrase("%s_add_agg(item%s%s)", type, parameters[0] != '\0' ? ", " : "",
+                  parameters.data());
+  }
+  const char* name = verb == Verb::kEmpty    ? "empty"
+                     : verb == Verb::kResize ? "resize"
+                                             : "union_agg";
+  return phrase("%s_%s(%s)", type, name, parameters.data());
+}
+
+const char* infinity() { return "'infinity'"; }
+
 }  // namespace sketch::host

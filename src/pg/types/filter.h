@@ -21,25 +21,6 @@ Parameters filter_parameters(ParameterList list) {
   return changed_parameters(list, Parameters());
 }
 
-inline Error advise_on_targets(const Error& error, const TargetsDiffer& facts) {
-  return error.with_hint(
-      "Build both with the same parameters, convert one with %s_resize(), "
-      "or probe them one by one.",
-      facts.type);
-}
-
-// The advice must not lead to a filter with a higher error rate.
-inline Error advise_on_full_filter(const Error& error, const FilterIsFull& facts) {
-  const bool is_default = facts.error_rate == FilterTarget::kDefaultErrorRate;
-  return error.with_hint(
-      "Give it a larger capacity, or none, as in %s_add_agg(item%s): such a filter grows with its "
-      "items. The parts of a union can still be probed one by one.",
-      facts.type, is_default ? "" : phrase(", 'infinity', %.15g", facts.error_rate).data());
-}
-
-inline const AdviceOn kTargetAdvice(advise_on_targets);
-inline const AdviceOn kFullFilterAdvice(advise_on_full_filter);
-
 constexpr auto kContains = [](const auto& filter, uint64_t hash) { return filter.contains(hash); };
 
 template <Sketch T>

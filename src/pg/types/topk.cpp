@@ -89,13 +89,6 @@ NullableDatum info(Call call, const Stored<Topk>& stored) {
                   info.content(&Topk::max_error));
 }
 
-Error advise_on_capacity(const Error& error, const TopkTooCoarse& facts) {
-  return error.with_hint("To keep more items from now on, merge it with topk_empty(%u, %u).",
-                         facts.wanted.k, facts.wanted.capacity);
-}
-
-const AdviceOn kCapacityAdvice(advise_on_capacity);
-
 }  // namespace
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
