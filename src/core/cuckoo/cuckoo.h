@@ -10,6 +10,7 @@
 
 #include "core/cuckoo/buckets.h"
 #include "core/filter/filter.h"
+#include "core/items/spellings.h"
 
 namespace sketch {
 
@@ -64,6 +65,11 @@ class Cuckoo : public Filter<Cuckoo, CuckooParameters> {
 
   // Returns false if the filter has no copy of the item.
   bool remove(Item item);
+  // One copy goes. Where the item has two spellings, the one with its padding is tried first.
+  bool remove_either(const Spellings& spellings) {
+    const auto& [item, other_hash] = spellings;
+    return (other_hash && remove({item.family, *other_hash})) || remove(item);
+  }
   void merge(const Cuckoo& other);
   void resize(const CuckooParameters& parameters);
   void settle();

@@ -111,15 +111,8 @@ class Prober {
     if (!sketch || sketch->empty()) {
       return {};
     }
-    const auto [item, other_hash] = items_.look_up(sketch->family(), value);
-    sketch->check_item(item);
-    const Answer found = ask(*sketch, item.hash);
-    return other_hash ? together(found, ask(*sketch, *other_hash)) : found;
+    return ask_about(*sketch, items_.look_up(sketch->family(), value), ask);
   }
-
-  static bool together(bool a, bool b) { return a || b; }
-  static int64_t together(int64_t a, int64_t b) { return saturated_sum(a, b); }
-  static CountBounds together(const CountBounds& a, const CountBounds& b) { return a + b; }
 
   Items items_;
   ProbeCache cache_;

@@ -2,9 +2,6 @@
 
 #include <sys/socket.h>
 
-#include <bit>
-#include <cmath>
-
 #include "core/items/number.h"
 #include "pg/bridge/datum.h"
 #include "pg/items/common_text.h"
@@ -23,7 +20,7 @@ namespace sketch::pg {
 namespace {
 
 constexpr uint32_t kNullLength = ~uint32_t{0};
-constexpr uint64_t kCanonicalNan = 0x7ff8000000000000;
+static_assert(kEpochDay == POSTGRES_EPOCH_JDATE - UNIX_EPOCH_JDATE);
 
 class Encoder {
  public:
@@ -41,7 +38,7 @@ class Encoder {
       case Representation::kUnsigned:
         return fixed<uint64_t>(DatumGetObjectId(datum));
       case Representation::kFloat:
-        return real(float_value(type, datum));
+        return fixed(canonical_float(float_value(type, datum)));
       case Representation::kNumeric:
         return number(DatumGetNumeric(datum));
       case Representation::kText:
@@ -96,18 +93,13 @@ class Encoder {
 
   void text(std::string_view text) { bytes(to_utf8(raise_, text.data(), text.size())); }
 
-  // Adding zero turns -0 into 0.
-  void real(double value) {
-    fixed(std::isnan(value) ? kCanonicalNan : std::bit_cast<uint64_t>(value + 0.0));
-  }
-
   void number(Numeric value) {
     put_number(numeric_normalize(value), [&](Bytes part) { bytes(part); });
   }
 
   void network(inet* value) {
-    fixed(ip_bits(value));
-    bytes(bytes_of(ip_addr(value), ip_addrsize(value)));
+    put_network(ip_bits(value), bytes_of(ip_addr(value), ip_addrsize(value)),
+                [&](Bytes part) { bytes(part); });
   }
 
   // Appends the length of what write() appends, and then those bytes.

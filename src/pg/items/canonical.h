@@ -2,16 +2,13 @@
 // Stored hashes depend on them, so they never change. See docs/format.md.
 #pragma once
 
+#include "core/items/canonical.h"
 #include "pg/items/types.h"
 
 namespace sketch::pg {
 
 // The result is in the current memory context.
 Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value);
-
-inline std::string_view without_padding(std::string_view text) {
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 // Widens a Datum of Representation::kSigned, whose unused high bits may hold anything.
 inline int64_t signed_value(Datum value, unsigned unused_bits) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/items/hash.h"
+#include "core/items/spellings.h"
 #include "pg/bridge/entry.h"
 #include "pg/items/canonical.h"
 #include "pg/items/families.h"
@@ -10,12 +11,6 @@
 #include "pg/items/printer.h"
 
 namespace sketch::pg {
-
-// A sketch of both char(n) and text may hold one item twice: with its trailing spaces and without.
-struct Spellings {
-  Item item;
-  std::optional<uint64_t> other_hash;
-};
 
 // Hashes the items that one place in a query passes. Integers, UUIDs and plain text need no call
 // into the server.
@@ -61,12 +56,7 @@ class ItemReader {
   // Reads a value in order to find it in a sketch of this family.
   [[gnu::always_inline]] Spellings look_up(Family held, Datum value) {
     adapt_to(held);
-    const Item item = read(value);
-    if (held != Family::kMixedText) [[likely]] {
-      return {item, std::nullopt};
-    }
-    const uint64_t padded = hash_with_padding(value);
-    return {item, padded != item.hash ? std::optional(padded) : std::nullopt};
+    return spellings_in(held, read(value), [&] { return hash_with_padding(value); });
   }
 
   // The values must all be of one family. The hashes may overwrite them.

@@ -11,12 +11,8 @@ std::optional<int64> copies(Call call, const Stored<Cuckoo>& stored, NullableDat
   });
 }
 
-// One copy goes. Where the item has two spellings, the one that was given is tried first.
 void remove_item(Cuckoo& filter, ItemReader& items, Datum value) {
-  const auto [item, other_hash] = items.look_up(filter.family(), value);
-  if (!other_hash || !filter.remove({item.family, *other_hash})) {
-    filter.remove(item);
-  }
+  filter.remove_either(items.look_up(filter.family(), value));
 }
 
 NullableDatum remove(Call call, const Stored<Cuckoo>& stored, NullableDatum item) {
