@@ -181,6 +181,12 @@ concept Ranking = Sketch<T> && requires(T sketch) {
   sketch.lengthen_lists(sketch.parameters());
 };
 
+// Checks how many items a list is asked for.
+inline size_t checked_length(int64_t n) {
+  check_range("n", static_cast<double>(n), 0, INT32_MAX);
+  return n;
+}
+
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
 

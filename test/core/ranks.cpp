@@ -83,7 +83,7 @@ struct Drawn {
       for (const double factor : {0.997, 1 - 1e-12, 1.0, 1.003}) {
         const double value = values[i] * factor;
         const double exact = rank_in(values, value);
-        const Distribution::Rank rank = found->rank(value);
+        const CautiousBounds rank = found->rank(value);
         EXPECT_TRUE(rank.lower <= exact && exact <= rank.upper) << value;
         EXPECT_NEAR(rank.estimate.value_or(exact), exact, 0.01) << value;
         missing += rank.estimate ? 0 : 1;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/base/error.h"
 
 namespace sketch {
@@ -10,6 +12,13 @@ struct Bounds {
   T lower;
   T estimate;
   T upper;
+};
+
+// The same, for a question on which an estimate is withheld where it would only be a guess.
+struct CautiousBounds {
+  double lower;
+  std::optional<double> estimate;
+  double upper;
 };
 
 inline void check_confidence(double confidence) {

@@ -36,7 +36,17 @@ double without_poisson(double reach, double items, double z, double side) {
 
 }  // namespace
 
+void Overlap::check_count(const char* name, size_t sketches) {
+  if (sketches > kMostSets) {
+    throw Error(Fault::kTooLarge, "%s can have at most %zu sketches, not %zu", name, kMostSets,
+                sketches);
+  }
+}
+
 Overlap::Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of) {
+  if (all_of.empty()) {
+    throw Error(Fault::kBadParameter, "all_of must have at least one sketch");
+  }
   check_families(all_of, none_of);
   smallest_.items = INFINITY;
   // The small sketches are intersected first, coupon by coupon, because that is more exact than
@@ -145,6 +155,12 @@ bool Overlap::can_tell(const Bounds<double>& shown) {
   return usual.upper - usual.lower <= smallest_.whole() / 2;
 }
 
+std::optional<double> Overlap::told_estimate() { return told({0, estimate(), 0}).estimate; }
+
+CautiousBounds Overlap::told(const Bounds<double>& shown) {
+  return {shown.lower, can_tell(shown) ? std::optional(shown.estimate) : std::nullopt, shown.upper};
+}
+
 double jaccard(Arena* arena, const Hll& a, const Hll& b) {
   check_families({&a, 1}, &b);
   if (a.empty() || b.empty()) {
@@ -162,6 +178,11 @@ double jaccard(Arena* arena, const Hll& a, const Hll& b) {
   return shared > 0 ? shared / regions.union_of(kBoth) : 0;
 }
 
+std::optional<double> told_jaccard(Arena* arena, const Hll& a, const Hll& b) {
+  const double index = jaccard(arena, a, b);
+  return index > 0 ? index : Overlap(arena, std::array{a, b}).told({}).estimate;
+}
+
 Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confidence) {
   Vector<FunnelStep> found(arena);
   Bounds<double> before{INFINITY, INFINITY, INFINITY};
@@ -170,7 +191,7 @@ Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confi
     const Bounds<double> own = overlap.bounds(confidence);
     before = {std::min(own.lower, before.estimate), std::min(own.estimate, before.estimate),
               std::min(own.upper, before.upper)};
-    found.push_back({before, overlap.can_tell(before)});
+    found.push_back({before, overlap.told(before)});
   }
   return found;
 }

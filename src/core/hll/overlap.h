@@ -12,17 +12,22 @@ class Overlap {
   // The work doubles with each further set.
   static constexpr size_t kMostSets = 12;
 
-  // There is at least one sketch in `all_of`. The sketches need not outlive this.
+  // Refuses a parameter of this name that has too many sketches.
+  static void check_count(const char* name, size_t sketches);
+
+  // Throws if `all_of` is empty. The sketches need not outlive this.
   Overlap(Arena* arena, std::span<const Hll> all_of, const Hll* none_of = nullptr);
 
   double estimate() const;
   Bounds<double> bounds(double confidence);
+  // These withhold an estimate that can't be told.
+  std::optional<double> told_estimate();
+  CautiousBounds told(const Bounds<double>& shown);
+
+ private:
   // Whether the estimate may be shown beside these bounds. It may not if the 95% bounds span more
   // than half of the smallest set in `all_of`, or if it is 0 and the overlap may not be tiny.
   bool can_tell(const Bounds<double>& shown);
-  bool can_tell() { return can_tell({0, estimate(), 0}); }
-
- private:
   double smallest_without_excluded() const;
 
   Estimate smallest_;
@@ -41,9 +46,12 @@ class Overlap {
 // The items in both, as a share of those in either. It is 1 for two empty sets, which are equal.
 double jaccard(Arena* arena, const Hll& a, const Hll& b);
 
+// Withholds an index of 0, where an intersection of 0 would be withheld.
+std::optional<double> told_jaccard(Arena* arena, const Hll& a, const Hll& b);
+
 struct FunnelStep {
   Bounds<double> bounds;
-  bool can_tell;
+  CautiousBounds told;
 };
 
 // The overlap of the first sketch, of the first two, and so on. It never rises.

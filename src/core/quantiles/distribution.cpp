@@ -135,7 +135,7 @@ Distribution::Count Distribution::count_through(uint64_t key) const {
           is_guess(place, within)};
 }
 
-Distribution::Rank Distribution::rank(double value) const {
+CautiousBounds Distribution::rank(double value) const {
   const auto [rows, is_guess] = count_through(key_of(value));
   return {ratio(rows.lower, total()),
           is_guess ? std::nullopt : std::optional(ratio(rows.estimate, total())),

@@ -12,13 +12,6 @@ inline void check_fraction(double fraction) {
 
 class Distribution {
  public:
-  struct Rank {
-    double lower;
-    // There is none within a spike, where the sketch could only guess.
-    std::optional<double> estimate;
-    double upper;
-  };
-
   struct Count {
     Bounds<uint64_t> rows;
     // The key is within a spike.
@@ -38,8 +31,8 @@ class Distribution {
   Bounds<double> at(double fraction) const { return at_place(place_of(fraction)); }
   // All the rows, in order.
   Vector<Ramp> ramps() const;
-  // The share of the values that are at or below this one.
-  Rank rank(double value) const;
+  // The share of the values that are at or below this one. It has no estimate within a spike.
+  CautiousBounds rank(double value) const;
   // The rows that are at or below this key.
   Count count_through(uint64_t key) const;
   // Appends every key at which a bucket begins or ends, or that some rows are known to have.

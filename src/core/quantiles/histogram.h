@@ -13,6 +13,10 @@ struct Bar {
   int64_t count;
 };
 
+inline void check_bars(int64_t bars) {
+  check_range("bars", static_cast<double>(bars), 1, kMostBars);
+}
+
 // Bars of one width over the finite values, and one more for each infinity and for NaN.
 Vector<Bar> even_bars(const Distribution& values, size_t bars);
 

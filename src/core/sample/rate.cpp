@@ -80,4 +80,14 @@ Bounds<double> Rate::bounds(size_t matches, double confidence) const {
   return {lower, estimate, upper};
 }
 
+size_t checked_matches(double matches, size_t size) {
+  check_range("matches", matches, 0, static_cast<double>(size),
+              "Count each of this sample's items at most once, even if it joins many rows.");
+  if (matches != std::floor(matches)) {
+    throw Error(Fault::kBadParameter, "matches must be a whole number, not %.15g", matches)
+        .with_hint("Pass the number of sampled items, and not the sum of what they stand for.");
+  }
+  return static_cast<size_t>(matches);
+}
+
 }  // namespace sketch::sample

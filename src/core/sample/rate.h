@@ -37,4 +37,7 @@ class Rate {
   uint64_t last_ = ~uint64_t{0};
 };
 
+// Refuses what can't be a number of the items of a sample of this size.
+size_t checked_matches(double matches, size_t size);
+
 }  // namespace sketch::sample

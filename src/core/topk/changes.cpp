@@ -5,7 +5,10 @@
 
 namespace sketch::topk {
 
-Vector<Change> changes(Arena* arena, const Topk& before, const Topk& after, size_t n) {
+Vector<Change> changes(Arena* arena, const Topk& before, const Topk& after,
+                       std::optional<int64_t> n) {
+  const auto k_of = [](const Topk& sketch) { return sketch.empty() ? 0 : sketch.parameters().k; };
+  const size_t length = checked_length(n.value_or(std::max(k_of(before), k_of(after))));
   if (!before.empty() && !after.empty()) {
     common_family(kKindOf<Topk>.name, before.family(), after.family());
   }
@@ -30,7 +33,7 @@ Vector<Change> changes(Arena* arena, const Topk& before, const Topk& after, size
     };
     return std::pair(size_of(b), text_of(a.label)) < std::pair(size_of(a), text_of(b.label));
   });
-  found.resize(std::min(n, found.size()));
+  found.resize(std::min(length, found.size()));
   return found;
 }
 

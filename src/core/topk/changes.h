@@ -15,7 +15,8 @@ struct Change {
 };
 
 // The n largest certain changes, of sketches that came from stored bytes. Items that have certainly
-// not changed are left out.
-Vector<Change> changes(Arena* arena, const Topk& before, const Topk& after, size_t n);
+// not changed are left out. By default, n is the larger k.
+Vector<Change> changes(Arena* arena, const Topk& before, const Topk& after,
+                       std::optional<int64_t> n);
 
 }  // namespace sketch::topk

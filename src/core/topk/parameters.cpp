@@ -10,7 +10,10 @@ constexpr int64_t kLeastDefaultCapacity = 200;
 }  // namespace
 
 TopkParameters::TopkParameters(int64_t k, std::optional<int64_t> capacity)
-    : TopkParameters(k, capacity.value_or(std::max(10 * k, kLeastDefaultCapacity)), !capacity) {}
+    : TopkParameters(
+          k,
+          capacity.value_or(std::max(10 * std::clamp<int64_t>(k, 1, kMaxK), kLeastDefaultCapacity)),
+          !capacity) {}
 
 TopkParameters::TopkParameters(int64_t k, int64_t capacity, bool grows)
     : k(k), capacity(capacity), grows(grows) {

@@ -19,6 +19,12 @@ struct TopkParameters {
   explicit TopkParameters(int64_t k = kDefaultK, std::optional<int64_t> capacity = std::nullopt);
   TopkParameters(int64_t k, int64_t capacity, bool grows);
 
+  // Without a new capacity, it stays as it is, unless it is below the new k.
+  TopkParameters resized(int64_t new_k, std::optional<int64_t> new_capacity) const {
+    return {new_k, new_capacity.value_or(std::max<int64_t>(capacity, new_k)),
+            grows && !new_capacity};
+  }
+
   static TopkParameters read(Reader& reader, Version version);
   void verify() const {}
   void write(Writer& writer) const;

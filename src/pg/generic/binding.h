@@ -29,4 +29,5 @@
   SKETCH_FUNCTION(name##_union_agg_slide_in, slide_in<T>)           \
   SKETCH_FUNCTION(name##_union_agg_slide_out, slide_out<T>)         \
   SKETCH_FUNCTION(name##_finish_slide, finish_slide<T>)             \
+  SKETCH_FUNCTION(name##_info, info<T>)                             \
   const OwnType name##_type(sketch_##name##_in, kKindOf<T>);

@@ -158,8 +158,7 @@ int64 total(Call /*call*/, const Stored<T>& stored) {
 template <Sketch T>
 auto best_items(Call call, const T& sketch) {
   const int32 n = call.count() > 1 ? from_datum<int32>(call[1]) : sketch.parameters().k;
-  check_range("n", n, 0, PG_INT32_MAX);
-  return sketch.top(call_arena(), n);
+  return sketch.top(call_arena(), checked_length(n));
 }
 
 }  // namespace sketch::pg

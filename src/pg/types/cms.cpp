@@ -1,5 +1,6 @@
 #include "core/cms/cms.h"
 
+#include "core/cms/info.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe.h"
 
@@ -57,15 +58,6 @@ std::nullopt_t items(Call call, const Stored<Cms>& stored) {
   return std::nullopt;
 }
 
-NullableDatum info(Call call, const Stored<Cms>& stored) {
-  const Info<Cms> info(stored);
-  return make_row(call, info.parameter(&CmsParameters::epsilon),
-                  info.parameter(&CmsParameters::delta), info.parameter(&CmsParameters::k),
-                  info.parameter(&CmsParameters::width), info.parameter(&CmsParameters::depth),
-                  info.family(), info.form(), info.content(&Cms::total),
-                  info.content(&Cms::candidates), info.bytes(), info.content(&Cms::max_error));
-}
-
 Error advise_on_listing(const Error& error, const cms::NoCandidates& /*facts*/) {
   return error.with_hint(
       "Build it with cms_topk_agg(item, k), or cms_add() the items to cms_empty(k => 10).");
@@ -87,6 +79,5 @@ SKETCH_FUNCTION(cms_inner_product, inner_product)
 SKETCH_FUNCTION(cms_subtract, subtract)
 SKETCH_FUNCTION(cms_scale, scale<Cms>)
 SKETCH_FUNCTION(cms_items, items)
-SKETCH_FUNCTION(cms_info, info)
 
 }  // namespace sketch::pg::cms_binding

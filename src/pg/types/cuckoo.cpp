@@ -1,5 +1,6 @@
 #include "core/cuckoo/cuckoo.h"
 
+#include "core/cuckoo/info.h"
 #include "pg/types/filter.h"
 
 namespace sketch::pg::cuckoo_binding {
@@ -33,16 +34,6 @@ NullableDatum remove_all(Call call, const Stored<Cuckoo>& stored, NullableDatum 
   });
 }
 
-NullableDatum info(Call call, const Stored<Cuckoo>& stored) {
-  const FilterInfo<Cuckoo> info(stored);
-  const uint64_t items = info.content(&Cuckoo::keys);
-  return make_row(call, info.capacity(), info.error_rate(), info.family(), info.form(), items,
-                  info.content(&Cuckoo::total), info.bytes(),
-                  info.content([&](auto& f) { return f.parameters().error_rate_with(items); }),
-                  info.room_with(items), info.limit(&CuckooParameters::slots),
-                  info.parameter(&CuckooParameters::fingerprint_bits));
-}
-
 }  // namespace
 
 SKETCH_TYPE(cuckoo, Cuckoo, filter_parameters<CuckooParameters>, accept_valid<Cuckoo>)
@@ -52,6 +43,5 @@ SKETCH_FUNCTION(cuckoo_contains_any, contains_any<Cuckoo>)
 SKETCH_FUNCTION(cuckoo_copies, copies)
 SKETCH_FUNCTION(cuckoo_remove, remove)
 SKETCH_FUNCTION(cuckoo_remove_all, remove_all)
-SKETCH_FUNCTION(cuckoo_info, info)
 
 }  // namespace sketch::pg::cuckoo_binding

@@ -40,28 +40,4 @@ std::optional<bool> contains_any(Call call, const Stored<T>& stored, NullableDat
   return found;
 }
 
-// The columns of T_info that only a filter with a capacity has.
-template <Sketch T>
-class FilterInfo : public Info<T> {
- public:
-  using Info<T>::Info;
-
-  // read(parameters), or NULL.
-  template <class Read>
-  NullableDatum limit(Read read) const {
-    const bool has_capacity = this->sketch() && this->sketch()->parameters().has_dense_form();
-    return has_capacity ? this->parameter(read) : to_datum(std::nullopt);
-  }
-
-  NullableDatum capacity() const {
-    return limit([](auto& p) { return p.target.capacity; });
-  }
-  NullableDatum error_rate() const {
-    return this->parameter([](auto& p) { return p.target.error_rate; });
-  }
-  NullableDatum room_with(uint64_t items) const {
-    return limit([&](auto& p) { return p.target.capacity - std::min(items, p.target.capacity); });
-  }
-};
-
 }  // namespace sketch::pg

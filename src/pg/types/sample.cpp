@@ -1,7 +1,6 @@
 #include "core/sample/sample.h"
 
-#include <cmath>
-
+#include "core/sample/info.h"
 #include "pg/generic/binding.h"
 
 namespace sketch::pg {
@@ -52,21 +51,8 @@ NullableDatum count(Call call, const Stored<Sample>& stored, int64 at_least, dou
 // A sum of counts is a numeric, which SQL casts to a double by itself, but not to a bigint.
 NullableDatum bounds(Call call, const Stored<Sample>& stored, double matches, double confidence) {
   const auto view = stored.view();
-  check_range("matches", matches, 0, static_cast<double>(view ? view->size() : 0),
-              "Count each of this sample's items at most once, even if it joins many rows.");
-  if (matches != std::floor(matches)) {
-    throw Error(Fault::kBadParameter, "matches must be a whole number, not %.15g", matches)
-        .with_hint("Pass the number of sampled items, and not the sum of what they stand for.");
-  }
-  return bounds_row(call, view, static_cast<size_t>(matches), confidence);
-}
-
-NullableDatum info(Call call, const Stored<Sample>& stored) {
-  const Info<Sample> info(stored);
-  return make_row(call, info.parameter(&SampleParameters::k), info.family(), info.form(),
-                  info.content(&Sample::size), info.bytes(), info.content([](const Sample& each) {
-                    return each.rate().standard_error(each.size());
-                  }));
+  return bounds_row(call, view, sample::checked_matches(matches, view ? view->size() : 0),
+                    confidence);
 }
 
 }  // namespace
@@ -78,7 +64,6 @@ SKETCH_FUNCTION(sample_resize, resize<Sample, changed_parameters>)
 SKETCH_FUNCTION(sample_items, items)
 SKETCH_FUNCTION(sample_count, count)
 SKETCH_FUNCTION(sample_bounds, bounds)
-SKETCH_FUNCTION(sample_info, info)
 
 }  // namespace sample_binding
 }  // namespace sketch::pg

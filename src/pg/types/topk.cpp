@@ -1,6 +1,7 @@
 #include "core/topk/topk.h"
 
 #include "core/topk/changes.h"
+#include "core/topk/info.h"
 #include "pg/generic/binding.h"
 #include "pg/generic/probe.h"
 
@@ -24,8 +25,7 @@ constexpr std::array kOptions = {
 // k [, capacity]
 TopkParameters changed_parameters(ParameterList list, const TopkParameters& own) {
   const int32 k = list.get<int32>(0, "k").value_or(0);
-  const std::optional<int32> capacity = list.get<int32>(1, "capacity");
-  return {k, capacity.value_or(std::max<int64>(own.capacity, k)), own.grows && !capacity};
+  return own.resized(k, list.get<int32>(1, "capacity"));
 }
 
 // Finishes an aggregate whose shards kept more items than it asked for. No rows still give a blank.
@@ -57,10 +57,7 @@ std::nullopt_t above(Call call, const Stored<Topk>& stored, double share) {
 std::nullopt_t changes(Call call, const Stored<Topk>& a, const Stored<Topk>& b) {
   const Topk before = a.load_or_empty();
   const Topk after = b.load_or_empty();
-  const uint32_t k = std::max(before.empty() ? 0 : before.parameters().k,
-                              after.empty() ? 0 : after.parameters().k);
-  const int32 n = ParameterList(call.from(2)).get<int32>(0, "n").value_or(k);
-  check_range("n", n, 0, PG_INT32_MAX);
+  const std::optional<int32> n = ParameterList(call.from(2)).get<int32>(0, "n");
   RowSet rows(call);
   for (const topk::Change& each : topk::changes(call_arena(), before, after, n)) {
     rows.add(make_text(each.label), each.certain(), each.lower, each.upper);
@@ -81,14 +78,6 @@ NullableDatum list(Call call, const Stored<Topk>& stored) {
   return make_array(labels, TEXTOID);
 }
 
-NullableDatum info(Call call, const Stored<Topk>& stored) {
-  const Info<Topk> info(stored);
-  return make_row(call, info.parameter(&TopkParameters::k),
-                  info.parameter(&TopkParameters::capacity), info.family(), info.form(),
-                  info.content(&Topk::size), info.content(&Topk::total), info.bytes(),
-                  info.content(&Topk::max_error));
-}
-
 }  // namespace
 
 SKETCH_TYPE(topk, Topk, parameters, accept_valid<Topk>)
@@ -103,6 +92,5 @@ SKETCH_FUNCTION(topk_list, list)
 SKETCH_FUNCTION(topk_bounds, probe_bounds<Topk>)
 SKETCH_FUNCTION(topk_total, total<Topk>)
 SKETCH_FUNCTION(topk_scale, scale<Topk>)
-SKETCH_FUNCTION(topk_info, info)
 
 }  // namespace sketch::pg::topk_binding

@@ -1,5 +1,6 @@
 #include "pg/types/hll/binding.h"
 
+#include "core/hll/info.h"
 #include "pg/generic/binding.h"
 
 extern "C" {
@@ -82,18 +83,6 @@ std::optional<int32> log2m_of(Call /*call*/, const Stored<Hll>& stored) {
   return header ? std::optional<int32>(header->parameters().log2m()) : std::nullopt;
 }
 
-NullableDatum info(Call call, const Stored<Hll>& stored) {
-  const Info<Hll> info(stored);
-  const hll::Estimate estimate = info.content(&Hll::estimate);
-  const bool is_exact = estimate.is_listed && estimate.items == estimate.at_least;
-  const char* scheme = info.content(Hll::name_of_hashes);
-  return make_row(call, info.parameter(&HllParameters::log2m), info.family(),
-                  scheme != nullptr ? to_datum(scheme) : to_datum(std::nullopt), info.form(),
-                  estimate.whole(), info.bytes(),
-                  is_exact ? 0 : estimate.deviation / std::max(estimate.items, 1.0),
-                  info.content(&Hll::resolution).highest_rank_only);
-}
-
 }  // namespace
 
 SKETCH_TYPE(hll, Hll, hll_parameters, accept)
@@ -105,6 +94,5 @@ SKETCH_FUNCTION(hll_cardinality, cardinality)
 SKETCH_FUNCTION(hll_bounds, bounds)
 SKETCH_FUNCTION(hll_registers, registers)
 SKETCH_FUNCTION(hll_log2m, log2m_of)
-SKETCH_FUNCTION(hll_info, info)
 
 }  // namespace sketch::pg

@@ -19,10 +19,7 @@ using hll::Overlap;
 Vector<Hll> sketches_in(NullableDatum array, const char* name) {
   ArrayType* elements = server([&] { return DatumGetArrayTypeP(array.value); });
   int count = server([&] { return ArrayGetNItems(ARR_NDIM(elements), ARR_DIMS(elements)); });
-  if (static_cast<size_t>(count) > Overlap::kMostSets) {
-    throw Error(Fault::kTooLarge, "%s can have at most %zu sketches, not %d", name,
-                Overlap::kMostSets, count);
-  }
+  Overlap::check_count(name, count);
   Datum* values = nullptr;
   bool* nulls = nullptr;
   server([&] {
@@ -36,18 +33,9 @@ Vector<Hll> sketches_in(NullableDatum array, const char* name) {
   return sketches;
 }
 
-std::optional<double> told(double estimate, bool can_tell) {
-  return can_tell ? std::optional(estimate) : std::nullopt;
-}
-
-std::optional<double> estimate_of(Overlap overlap) {
-  return told(overlap.estimate(), overlap.can_tell());
-}
-
 NullableDatum bounds_row(Call call, Overlap overlap, double confidence) {
-  const Bounds<double> bounds = overlap.bounds(confidence);
-  return make_row(call, bounds.lower, told(bounds.estimate, overlap.can_tell(bounds)),
-                  bounds.upper);
+  const auto [lower, estimate, upper] = overlap.told(overlap.bounds(confidence));
+  return make_row(call, lower, estimate, upper);
 }
 
 Overlap of_both(const Stored<Hll>& a, const Stored<Hll>& b) {
@@ -55,7 +43,7 @@ Overlap of_both(const Stored<Hll>& a, const Stored<Hll>& b) {
 }
 
 std::optional<double> intersection(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
-  return estimate_of(of_both(a, b));
+  return of_both(a, b).told_estimate();
 }
 
 NullableDatum intersection_bounds(Call call, const Stored<Hll>& a, const Stored<Hll>& b,
@@ -65,13 +53,11 @@ NullableDatum intersection_bounds(Call call, const Stored<Hll>& a, const Stored<
 
 std::optional<double> difference(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
   const Hll subtracted = b.load_or_empty();
-  return estimate_of({call_arena(), std::array{a.load_or_empty()}, &subtracted});
+  return Overlap(call_arena(), std::array{a.load_or_empty()}, &subtracted).told_estimate();
 }
 
-// An index of 0 claims as much as an intersection of 0 does.
 std::optional<double> jaccard(Call /*call*/, const Stored<Hll>& a, const Stored<Hll>& b) {
-  const double index = hll::jaccard(call_arena(), a.load_or_empty(), b.load_or_empty());
-  return told(index, index > 0 || of_both(a, b).can_tell(Bounds<double>{}));
+  return hll::told_jaccard(call_arena(), a.load_or_empty(), b.load_or_empty());
 }
 
 NullableDatum overlap(Call call, NullableDatum all_of, const Stored<Hll>& none_of) {
@@ -80,9 +66,6 @@ NullableDatum overlap(Call call, NullableDatum all_of, const Stored<Hll>& none_o
     return all_of;
   }
   const Vector<Hll> sketches = sketches_in(all_of, "all_of");
-  if (sketches.empty()) {
-    throw Error(Fault::kBadParameter, "all_of must have at least one sketch");
-  }
   const Hll excluded = none_of.load_or_empty();
   return bounds_row(call, {call_arena(), sketches, &excluded}, confidence);
 }
@@ -91,8 +74,8 @@ std::nullopt_t funnel(Call call, NullableDatum steps, double confidence) {
   const Vector<Hll> sketches = sketches_in(steps, "steps");
   RowSet rows(call);
   int32 step = 0;
-  for (const auto& [bounds, can_tell] : hll::funnel(call_arena(), sketches, confidence)) {
-    rows.add(++step, bounds.lower, told(bounds.estimate, can_tell), bounds.upper);
+  for (const auto& [bounds, told] : hll::funnel(call_arena(), sketches, confidence)) {
+    rows.add(++step, told.lower, told.estimate, told.upper);
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #include "pg/generic/binding.h"
 #include "core/quantiles/distance.h"
 #include "core/quantiles/histogram.h"
+#include "core/quantiles/info.h"
 #include "core/quantiles/mean.h"
 #include "pg/generic/probe_cache.h"
 #include "pg/types/quantiles/arguments.h"
@@ -88,7 +89,7 @@ NullableDatum rank_bounds(Call call, const Stored<Quantiles>& stored, double val
   if (values == nullptr) {
     return to_datum(std::nullopt);
   }
-  const Distribution::Rank found = values->rank(value);
+  const CautiousBounds found = values->rank(value);
   return site.row(found.lower, found.estimate, found.upper);
 }
 
@@ -121,7 +122,7 @@ std::nullopt_t bar_rows(Call call, const Stored<Quantiles>& stored, Divide divid
 }
 
 std::nullopt_t histogram(Call call, const Stored<Quantiles>& stored, int32 bars) {
-  check_range("bars", bars, 1, quantiles::kMostBars);
+  quantiles::check_bars(bars);
   return bar_rows(call, stored,
                   [&](const Distribution& values) { return even_bars(values, bars); });
 }
@@ -142,14 +143,6 @@ std::nullopt_t histogram_between(Call call, const Stored<Quantiles>& stored, Nul
                   [&](const Distribution& values) { return bars_between(values, edges); });
 }
 
-NullableDatum info(Call call, const Stored<Quantiles>& stored) {
-  const Info<Quantiles> info(stored);
-  return make_row(call, info.parameter(&QuantilesParameters::buckets), info.form(),
-                  info.content(&Quantiles::total),
-                  info.content([](const Quantiles& sketch) { return sketch.buckets().size(); }),
-                  info.bytes(), info.content(&Quantiles::relative_error));
-}
-
 }  // namespace
 
 SKETCH_TYPE(quantiles, Quantiles, parameters, accept_valid<Quantiles>)
@@ -168,6 +161,5 @@ SKETCH_FUNCTION(quantiles_distance, distance)
 SKETCH_FUNCTION(quantiles_histogram, histogram)
 SKETCH_FUNCTION(quantiles_histogram_untyped, histogram_untyped)
 SKETCH_FUNCTION(quantiles_histogram_between, histogram_between)
-SKETCH_FUNCTION(quantiles_info, info)
 
 }  // namespace sketch::pg::quantiles_binding
