@@ -11,8 +11,10 @@ namespace {
 
 enum Form : uint8_t { kList, kBits, kIntersectedBits };
 
+double highest_rate(const FilterTarget& target) { return 2 * target.error_rate; }
+
 void check_rate(const FilterTarget& target, const Bloom::Load& load) {
-  if (load.error_rate > 2 * target.error_rate) {
+  if (load.error_rate > highest_rate(target)) {
     target.refuse_full(BloomParameters::kKind, load.items);
   }
 }
@@ -52,6 +54,33 @@ bool Bloom::holds(uint64_t fingerprint) const {
                ? list_.contains(fingerprint)
                : bloom::has_bits(parameters_, bytes_of(words_.data(), words_.size()), fingerprint);
   });
+}
+
+bool Bloom::contains_so_far(uint64_t hash) {
+  add_batch();
+  return list_.waiting() > 0 ? list_.copies_so_far(parameters_.top_bits_of(hash)) > 0
+                             : contains(hash);
+}
+
+uint64_t Bloom::sure_room() const {
+  const uint64_t most = parameters_.most_keys();
+  if (is_small()) {
+    return most - std::min(list_.size(), most);
+  }
+  // On average the rate grows no faster than the number of items to the power of the hashes. Half
+  // of the room that this gives, and a few items more, are left for bad luck.
+  constexpr double kSpareItems = 32;
+  const Load now = load();
+  const double growth =
+      std::pow(highest_rate(parameters_.target) / now.error_rate, 1.0 / parameters_.hashes);
+  const double room = now.items * (growth - 1) / 2 - kSpareItems;
+  return room > 0 ? static_cast<uint64_t>(std::min(room, static_cast<double>(most))) : 0;
+}
+
+void Bloom::check_room_for(Item item) const {
+  Bloom trial = *this;
+  trial.add(item);
+  trial.settle();
 }
 
 // A filter that will leave its list is checked by its bits instead.

@@ -63,6 +63,12 @@ class Bloom : public Filter<Bloom, BloomParameters> {
   void settle();
 
   bool contains(uint64_t hash) const { return holds(parameters_.top_bits_of(hash)); }
+  // The same for a filter that has not been settled, which would take a pass over all of it.
+  bool contains_so_far(uint64_t hash);
+  // How many more different items are sure to fit.
+  uint64_t sure_room() const;
+  // Throws if this new item would not fit.
+  void check_room_for(Item item) const;
   Load load() const;
   // There is no count after an intersection of dense filters, whose stray bits look like items.
   std::optional<double> cardinality() const;

@@ -142,9 +142,6 @@ void Cuckoo::add_batch() {
 
 bool Cuckoo::remove(Item item) {
   check_item(item);
-  if (list_.has_waiting_adds()) {
-    settle_list();
-  }
   add_batch();
   const Place place = parameters_.place_of_hash(item.hash);
   if (is_small() ? !list_.remove(parameters_.key_of(place)) : !remove_from_buckets(place)) {
@@ -260,6 +257,13 @@ uint64_t Cuckoo::copies(uint64_t hash) const {
   }
   const size_t slot = buckets_.find(place);
   return slot != kNoSlot ? buckets_.copies(slot) : homeless_copies(place);
+}
+
+uint64_t Cuckoo::copies_so_far(uint64_t hash) {
+  add_batch();
+  return list_.waiting() > 0
+             ? list_.copies_so_far(parameters_.key_of(parameters_.place_of_hash(hash)))
+             : copies(hash);
 }
 
 void Cuckoo::write(Writer& writer) const {

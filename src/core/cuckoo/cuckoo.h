@@ -76,6 +76,11 @@ class Cuckoo : public Filter<Cuckoo, CuckooParameters> {
 
   bool contains(uint64_t hash) const;
   uint64_t copies(uint64_t hash) const;
+  // The same for a filter that has not been settled, which could take a pass over all of it.
+  bool contains_so_far(uint64_t hash) { return copies_so_far(hash) > 0; }
+  uint64_t copies_so_far(uint64_t hash);
+  uint64_t sure_room() const { return parameters_.most_keys() - keys_; }
+  void check_room_for(Item /*item*/) const { check_capacity(keys_ + 1); }
   uint64_t keys() const { return keys_; }
   uint64_t total() const { return total_; }
 

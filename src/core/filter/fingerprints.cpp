@@ -129,15 +129,20 @@ uint64_t Fingerprints::copies(uint64_t key) const {
   return counts_repeats() ? 1 + parts().extra_copies[index] : 1;
 }
 
-bool Fingerprints::remove(uint64_t key) {
-  if (!added_.empty()) {
-    settle();
+// One search doesn't pay for building the index.
+uint64_t Fingerprints::copies_so_far(uint64_t key) {
+  for (const uint64_t added : added_) {
+    ++changed_[added].count;
   }
+  added_.clear();
   const Parts list = parts();
   const std::optional<size_t> index = list.keys.index_of(key);
-  const Counted* change = changed_.find(key);
-  const uint64_t held =
-      (index ? 1 + list.extra_copies[*index] : 0) + (change != nullptr ? change->count : 0);
+  const uint64_t extra = index && counts_repeats() ? list.extra_copies[*index] : 0;
+  return (index ? 1 + extra : 0) + count_of(changed_, key);
+}
+
+bool Fingerprints::remove(uint64_t key) {
+  const uint64_t held = copies_so_far(key);
   if (held > 0) {
     --changed_[key].count;
   }

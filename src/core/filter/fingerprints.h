@@ -61,10 +61,11 @@ class Fingerprints {
     }
   }
 
+  // Counts the waiting changes too, without the cost of settling.
+  uint64_t copies_so_far(uint64_t key);
   // Takes one copy away, if there is one.
   bool remove(uint64_t key);
   size_t waiting() const { return added_.size() + changed_.size(); }
-  bool has_waiting_adds() const { return !added_.empty(); }
   bool is_due() const { return waiting() >= batch_size(); }
   void settle();
 
