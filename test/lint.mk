@@ -1,10 +1,10 @@
 # Formatting and static checks.
 
-CXX_SOURCES := $(CORE_SOURCES) $(PG_SOURCES) $(call sources,test/*/*.cpp)
-CXX_HEADERS := $(call sources,src/*/*.h* src/*/*/*.h* src/*/*/*/*.h* test/*/*.h*)
+CXX_SOURCES := $(CORE_SOURCES) $(PG_SOURCES) $(call sources,test/*/*.cpp python/src/binding/*.cpp)
+CXX_HEADERS := $(call sources,src/*/*.h* src/*/*/*.h* src/*/*/*/*.h* test/*/*.h* python/src/binding/*.h)
 SHELL_SCRIPTS = $(shell grep -rIlE '^.!/.*\b(ba)?sh$$' .ci test)
 TYPED_PYTHON = test/support/run-tests test/support/with-server \
-  $(call sources,test/support/*.py test/demo/*.py test/bench/*.py)
+  $(call sources,test/support/*.py test/demo/*.py test/bench/*.py python/*.py) python/pgsketch
 
 # Debian has no ruff.
 RUFF ?= $(CONDA_DIR)/ruff/bin/ruff
@@ -15,14 +15,14 @@ LINTERS = lint-format lint-layers lint-shell lint-ruff lint-mypy lint-tidy
 .PHONY: lint format $(LINTERS)
 
 lint:
-	$(NEED) server core lint
+	$(NEED) server core wheel lint
 	@$(MAKE) $(PARALLEL) $(LINTERS)
 
 format: $(RUFF)
 	$(NEED) lint
 	@clang-format -i $(CXX_SOURCES) $(CXX_HEADERS)
-	@$(RUFF) check --quiet --select=I --fix test
-	@$(RUFF) format --quiet test
+	@$(RUFF) check --quiet --select=I --fix test python
+	@$(RUFF) format --quiet test python
 
 lint-format:
 	clang-format --dry-run --Werror $(CXX_SOURCES) $(CXX_HEADERS)
@@ -40,8 +40,8 @@ lint-shell:
 	shellcheck $(SHELL_SCRIPTS)
 
 lint-ruff: $(RUFF)
-	$(RUFF) check --quiet test
-	$(RUFF) format --quiet --diff test
+	$(RUFF) check --quiet test python
+	$(RUFF) format --quiet --diff test python
 
 lint-mypy:
 	/usr/bin/python3 -m mypy --no-error-summary $(TYPED_PYTHON)
@@ -50,6 +50,8 @@ lint-mypy:
 lint-tidy: $(CXX_SOURCES:%=build/lint/%.passed)
 
 build/lint/src/pg/%: TIDY_FLAGS = -isystem $(includedir_server)
+build/lint/python/%: TIDY_FLAGS = -Ipython/src \
+  $(patsubst -I%,-isystem %,$(shell /usr/bin/python3 -m pybind11 --includes))
 build/lint/%.passed: % $(CXX_HEADERS) $(call sources,.clang-tidy test/.clang-tidy)
 	clang-tidy --quiet $< -- $(SKETCH_CXXFLAGS) -fno-caret-diagnostics -Isrc -Itest $(TIDY_FLAGS)
 	@mkdir -p $(@D) && touch $@

@@ -6,12 +6,14 @@ WITH_SERVER = @test/support/with-server
 RUN_TESTS = test/support/run-tests
 PARALLEL = --silent --no-print-directory --keep-going --output-sync --jobs=$(shell nproc)
 
+include $(SOURCE_DIR)test/python.mk
+
 CONDA_DIR = build/conda
 CONDA_CREATE = micromamba create --quiet --yes --channel conda-forge --prefix $(abspath $(@D)/..)
 
 CORE_TESTS = $(addprefix test-core-,sanitize clang portable aarch64)
 CONDA_TESTS = $(addprefix test-pg,14 15 16 17 18)
-STRICT_GOALS = test test-sql test-server test-protocol test-valgrind test-asserts test-core \
+STRICT_GOALS = test test-sql test-python test-server test-protocol test-valgrind test-asserts test-core \
   $(CORE_TESTS) $(CONDA_TESTS) fuzz
 
 .PHONY: demo psql bench pictures $(STRICT_GOALS)
@@ -33,15 +35,19 @@ export DATASKETCHES_PYTHON
 %/datasketches/bin/python:
 	$(CONDA_CREATE) datasketches
 
-test: $(DATASKETCHES_PYTHON)
+test: $(DATASKETCHES_PYTHON) $(PGSKETCH)
 	$(NEED) server peer core pytest redis
-	$(WITH_SERVER) $(RUN_TESTS) sql core server
+	$(WITH_SERVER) $(RUN_TESTS) sql core python server
 
 test-sql:
 	$(NEED) server
 	$(WITH_SERVER) $(RUN_TESTS) sql
 
-test-server: $(DATASKETCHES_PYTHON)
+test-python: $(PGSKETCH)
+	$(NEED) pytest
+	@$(RUN_TESTS) python
+
+test-server: $(DATASKETCHES_PYTHON) $(PGSKETCH)
 	$(NEED) server peer pytest redis
 	$(WITH_SERVER) $(RUN_TESTS) server
 
@@ -57,7 +63,7 @@ $(ASSERTING_PG_CONFIG):
 	$(NEED) server server_source
 	@test/support/build-asserting-server $(@D)/..
 
-test-asserts: $(ASSERTING_PG_CONFIG) $(DATASKETCHES_PYTHON)
+test-asserts: $(ASSERTING_PG_CONFIG) $(DATASKETCHES_PYTHON) $(PGSKETCH)
 	$(NEED) psycopg pytest redis
 	@PG_CONFIG=$(abspath $<) test/support/with-server $(RUN_TESTS) sql server
 
@@ -80,7 +86,8 @@ $(CONDA_DIR)/pg%/bin/pg_config:
 	$(CONDA_CREATE) postgresql=$* gxx_linux-64 sysroot_linux-64=2.17 xxhash
 
 CONDA_OLD = $(OLD_PG:%=$(CONDA_DIR)/pg%/bin/pg_config)
-$(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD) $(DATASKETCHES_PYTHON)
+$(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD) $(DATASKETCHES_PYTHON) \
+  $(PGSKETCH)
 	$(NEED) psycopg pytest redis
 	@PG_CONFIG=$(abspath $<) OLD_PG_CONFIG=$(abspath $(CONDA_OLD)) \
 	  test/support/with-server $(RUN_TESTS) sql server
