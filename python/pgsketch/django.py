@@ -1,0 +1,118 @@
+"""Model fields and expressions for Django, with either psycopg."""
+
+from typing import Any, ClassVar
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models.functions import Cast
+
+from pgsketch import Bloom, Cms, Cuckoo, Hll, Quantiles, Sample, Sketch, Topk
+from pgsketch._columns import from_column, sql_name, to_column
+
+__all__ = [
+    "BloomField",
+    "CmsField",
+    "CuckooField",
+    "HllCount",
+    "HllField",
+    "QuantilesField",
+    "SampleField",
+    "TopkField",
+    "Union",
+    "UnionAgg",
+]
+
+
+class _SketchField(models.Field):
+    empty_strings_allowed = False
+    kind: ClassVar[type[Sketch]]
+
+    def db_type(self, connection: Any) -> str:
+        return sql_name(self.kind)
+
+    def from_db_value(self, value: Any, expression: Any, connection: Any) -> Sketch | None:
+        return from_column(self.kind, value)
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return to_column(self.kind, value)
+
+    def to_python(self, value: Any) -> Sketch | None:
+        try:
+            return from_column(self.kind, value)
+        except (TypeError, ValueError) as error:
+            raise ValidationError(str(error), code="invalid") from error
+
+    def value_to_string(self, instance: Any) -> str | None:
+        return to_column(self.kind, self.value_from_object(instance))
+
+    def get_default(self) -> Any:
+        # Rows must not share a default that adding to one of them would change.
+        default = super().get_default()
+        return default.copy() if isinstance(default, self.kind) else default
+
+    def formfield(self, **options: Any) -> None:
+        """A form leaves a sketch out, since nobody can type one."""
+
+
+class HllField(_SketchField):
+    kind = Hll
+
+
+class TopkField(_SketchField):
+    kind = Topk
+
+
+class CmsField(_SketchField):
+    kind = Cms
+
+
+class QuantilesField(_SketchField):
+    kind = Quantiles
+
+
+class BloomField(_SketchField):
+    kind = Bloom
+
+
+class CuckooField(_SketchField):
+    kind = Cuckoo
+
+
+class SampleField(_SketchField):
+    kind = Sample
+
+
+class Union(models.Func):
+    """The union of columns, expressions and sketches of one type. NULL counts as blank."""
+
+    arg_joiner = " || "
+    template = "(%(expressions)s)"
+
+    def __init__(self, *parts: Any, **options: Any) -> None:
+        super().__init__(*map(_as_expression, parts), **options)
+
+
+class UnionAgg(models.Aggregate):
+    """The union of a column's sketches."""
+
+    name = "UnionAgg"
+
+    def as_sql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        function = f"{self.output_field.db_type(connection)}_union_agg"
+        return super().as_sql(compiler, connection, function=function, **context)
+
+
+class HllCount(models.Aggregate):
+    """How many different values a column has, or how many items its hll sketches have."""
+
+    name = "HllCount"
+    function = "hll_count"
+    empty_result_set_value = 0
+    output_field = models.BigIntegerField()
+
+
+def _as_expression(part: Any) -> Any:
+    for field in _SketchField.__subclasses__():
+        if isinstance(part, field.kind):
+            return Cast(models.Value(part, field()), field())
+    return part
