@@ -7,8 +7,8 @@ from typing import Any
 
 from pgsketch._values import in_stored_unit, loaded_numpy
 
-# A batch stays in the processor's cache, and other threads and signals get a turn after each.
-_BATCH_SIZE = 1 << 15
+# This bounds the memory of a conversion. Other threads and signals get a turn after each.
+_BATCH_SIZE = 1 << 17
 
 
 class Words(IntEnum):

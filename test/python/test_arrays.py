@@ -21,7 +21,7 @@ def random_array(dtype, size):
 @pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
 @pytest.mark.parametrize("dtype", NUMBERS)
 def test_numbers(kind, dtype):
-    array = random_array(dtype, 40_000)
+    array = random_array(dtype, 140_000)
     assert of(kind, array) == of(kind, array.tolist())
     assert of(kind, iter(array[:100])) == of(kind, array[:100])
 
@@ -71,8 +71,8 @@ def test_every_dimension_counts(array):
 
 @pytest.mark.parametrize("form", [list, iter, np.array])
 def test_weights_stay_with_their_items(form):
-    items = np.ma.array(np.arange(70_000) % 50, mask=np.arange(70_000) % 7 == 0)
-    weights = list(range(70_000))
+    items = np.ma.array(np.arange(300_000) % 50, mask=np.arange(300_000) % 7 == 0)
+    weights = list(range(300_000))
     sketch, expected = Topk(), Topk()
     sketch.update(items, form(weights))
     expected.update(items.tolist(), weights)

@@ -92,10 +92,17 @@ size_t add_hashes(T& sketch, Room& room, Words kind, std::span<const uint64_t> w
   if (sketch.needs_whole_items() || family != sketch.family()) {
     return 0;
   }
+  const auto hash_of = [](uint64_t word) { return hash_integer(word); };
+  if constexpr (requires { sketch.add_all(family, words, hash_of); }) {
+    if (kind == Words::kSigned) {
+      sketch.add_all(family, words, hash_of);
+      return words.size();
+    }
+  }
   const size_t wanted = std::min(words.size(), hashes.size());
   words = words.first(CanBeFull<T> ? room.take(wanted) : wanted);
   if (kind == Words::kSigned) {
-    std::transform(words.begin(), words.end(), hashes.begin(), hash_integer);
+    std::transform(words.begin(), words.end(), hashes.begin(), hash_of);
   } else {
     std::transform(words.begin(), words.end(), hashes.begin(),
                    [&](uint64_t word) { return reader.read(kind, word).hashed().hash; });

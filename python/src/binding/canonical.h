@@ -14,7 +14,12 @@ constexpr int64_t kSecondsInADay = 86'400;
 
 struct Canonical {
   bool is_none() const { return family == Family::kNone; }
-  Item hashed() const { return {family, hash_bytes(bytes)}; }
+
+  // Most items are one word, whose hash takes a few instructions if its length is known.
+  [[gnu::always_inline]] Item hashed() const {
+    const bool is_word = bytes.size() == sizeof(int64_t);
+    return {family, is_word ? hash_integer(load_as<int64_t>(bytes.data())) : hash_bytes(bytes)};
+  }
 
   // A sketch that has had char(n) items takes text without its trailing spaces.
   Canonical as_taken_by(Family held) const {

@@ -51,7 +51,7 @@ class ItemReader {
     return {family, Bytes(short_).first(sizeof value)};
   }
 
-  Canonical integer(py::handle object) {
+  [[gnu::always_inline]] Canonical integer(py::handle object) {
     int overflow = 0;
     const int64_t value = PyLong_AsLongLongAndOverflow(object.ptr(), &overflow);
     return overflow == 0 ? fixed(Family::kNumber, value) : long_number(object);

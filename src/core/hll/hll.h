@@ -11,6 +11,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <optional>
 
 #include "core/base/table.h"
@@ -75,15 +76,14 @@ class Hll : public Summary<HllParameters> {
     add_hash(item.hash);
   }
 
-  // The sketch must be of our own scheme.
-  void add_all(Family family, std::span<const uint64_t> hashes) {
+  // Adds hash_of(key) for each key. The sketch must be of our own scheme.
+  template <class Hash = std::identity>
+  void add_all(Family family, std::span<const uint64_t> keys, Hash hash_of = {}) {
     size_t next = 0;
     do {
-      add({family, hashes[next++]});
-    } while (is_small_ && next < hashes.size());
-    for (const uint64_t hash : hashes.subspan(next)) {
-      matrix_.add(hash);
-    }
+      add({family, hash_of(keys[next++])});
+    } while (is_small_ && next < keys.size());
+    matrix_.add_all(keys.subspan(next), hash_of);
   }
 
   void merge(const Hll& other);

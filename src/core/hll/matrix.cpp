@@ -56,9 +56,7 @@ void Matrix::note_full_columns() {
   }
   // With only a few full columns, the test would be mispredicted too often to pay.
   constexpr unsigned kFewestToSkip = 4;
-  const unsigned skipped =
-      known_full_ >= kFewestToSkip ? std::min<unsigned>(known_full_, top_column(log2m_)) : 0;
-  in_full_columns_ = low_bits(UINT64_MAX, skipped) << log2m_;
+  in_full_columns_ = known_full_ >= kFewestToSkip ? bits_of_full_columns() : 0;
 }
 
 ColumnCounts Matrix::counts() const {

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "core/base/memory.h"
+#include "core/base/vectorized.h"
 #include "core/format/bits.h"
 
 namespace sketch::hll {
@@ -75,6 +76,25 @@ class Matrix {
     }
   }
 
+  // Adds hash_of(key) for each key. While only a few columns are full, the processor can't guess
+  // which hashes fall in them, so those are left out first, with no branch.
+  template <class Hash>
+  void add_all(std::span<const uint64_t> keys, Hash hash_of) {
+    vectorized([&] {
+      std::array<uint64_t, 1024> left;  // NOLINT(*-member-init): filled just below
+      for (size_t start = 0; start < keys.size(); start += left.size()) {
+        const uint64_t skipped = bits_of_full_columns();
+        size_t count = 0;
+#pragma GCC unroll 4
+        for (const uint64_t key : keys.subspan(start, std::min(left.size(), keys.size() - start))) {
+          const uint64_t hash = left[count] = hash_of(key);
+          count += (hash & skipped) == 0 ? 1 : 0;
+        }
+        std::for_each_n(left.begin(), count, [&](uint64_t hash) { add(hash); });
+      }
+    });
+  }
+
   // The other matrix may be finer, but not coarser. With fixed ranks, an item has the same rank at
   // every size.
   void merge(const Matrix& other, bool has_fixed_ranks);
@@ -93,6 +113,9 @@ class Matrix {
   Vector<uint8_t> highest_ranks(Arena* arena) const;
 
  private:
+  uint64_t bits_of_full_columns() const {
+    return low_bits(UINT64_MAX, std::min<unsigned>(known_full_, top_column(log2m_))) << log2m_;
+  }
   void merge_finer(const Matrix& other, bool has_fixed_ranks);
 
   Vector<uint64_t> words_;
