@@ -21,5 +21,5 @@ deb: dist
 	mv $(DEB_DIR)/*.deb $(DIST_DIR)
 
 test-packages:
-	$(NEED) server pytest git deb
+	$(NEED) server pytest git deb wheel
 	@$(RUN_TESTS) packages

@@ -4,6 +4,7 @@ The files go into a private copy of the server, never into the system's.
 """
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -34,11 +35,16 @@ def root(tmp_path):
     return tmp_path / "root"
 
 
-def test_source_archive(tmp_path, root):
+def test_source_archive_where_there_is_no_python(tmp_path, root, monkeypatch):
     run("make", "dist", f"DIST_DIR={tmp_path}")
     (archive,) = tmp_path.glob("*.tar.gz")
     run("tar", "-xzf", archive, cwd=tmp_path)
-    make_install(tmp_path / archive.name.removesuffix(".tar.gz"), root)
+    source = tmp_path / archive.name.removesuffix(".tar.gz")
+    shutil.rmtree(source / "python")
+    with monkeypatch.context() as broken:
+        # No Python can start without its library.
+        broken.setenv("PYTHONHOME", str(tmp_path))
+        make_install(source, root)
     assert_extension_runs(root)
 
 
