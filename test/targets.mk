@@ -92,8 +92,14 @@ $(CONDA_TESTS): test-pg%: $(CONDA_DIR)/pg%/bin/pg_config $(CONDA_OLD) $(DATASKET
 	@PG_CONFIG=$(abspath $<) OLD_PG_CONFIG=$(abspath $(CONDA_OLD)) \
 	  test/support/with-server $(RUN_TESTS) sql server
 
+# Our wheel loads only in the version of Python that built it.
+BENCH_PYTHON ?= $(if $(shell command -v micromamba),$(abspath $(CONDA_DIR))/bench/bin/python)
+export BENCH_PYTHON
+%/bench/bin/python:
+	$(CONDA_CREATE) datasketches python=$$(/usr/bin/python3 -V | grep -o '3\.[0-9]*')
+
 # The table of the batched scan has to fit in shared buffers.
-bench:
+bench: $(BENCH_PYTHON) $(PGSKETCH)
 	$(NEED) server peer tdigest redis
 	$(WITH_SERVER) --set shared_buffers=1GB /usr/bin/python3 test/bench/bench.py $(BENCH_ARGS)
 

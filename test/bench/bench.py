@@ -21,6 +21,7 @@ import rows_migration
 import rows_overlap
 import rows_percentiles
 import rows_probe
+import rows_python
 import rows_quantiles
 import rows_sample
 import rows_scaling
@@ -66,6 +67,7 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "stored-values": rows_cliffs.stored_values,
     "migration": rows_migration.migration,
     "shards": rows_shards.against_fetching,
+    "python": rows_python.against_datasketches,
     "cancel": rows_cancel.delays,
 }
 FEWEST_ROWS = 10_000
