@@ -1,5 +1,7 @@
 #include <numbers>
 
+#include <numeric>
+
 #include "checks.h"
 
 namespace sketch::test {
@@ -186,6 +188,18 @@ TEST(Hll, RegistersAreTheClassicOnes) {
 TEST(Hll, ConfidenceGivesTheNormalQuantile) {
   EXPECT_NEAR(hll::deviations_for(0.95), 1.959964, 1e-6);
   EXPECT_NEAR(hll::deviations_for(std::erf(1 / std::numbers::sqrt2)), 1, 1e-6);
+}
+
+TEST(Hll, TakesABatchAsItWouldEachItem) {
+  std::vector<uint64_t> keys(300'000);
+  std::iota(keys.begin(), keys.end(), 0);
+  for (const int log2m : {4, 9, 14}) {
+    for (const int64_t count : {1, 10, 5000, 300'000}) {
+      Hll batched(arena(), HllParameters(log2m));
+      batched.add_all(Family::kNumber, std::span(keys).first(count), hash_integer);
+      EXPECT_EQ(stored(batched), stored(build<Hll>(HllParameters(log2m), 0, count)));
+    }
+  }
 }
 
 }  // namespace
