@@ -141,7 +141,7 @@ def test_calls_leak_nothing(program):
         from datetime import UTC, datetime
         from decimal import Decimal
 
-        def peak_after(rounds):
+        def bytes_after(rounds):
             for _ in range(rounds):
                 for item in Decimal("1.5"), uuid.uuid4(), datetime.now(UTC), ip_address(1), 1j:
                     sketch = Topk()
@@ -151,8 +151,10 @@ def test_calls_leak_nothing(program):
                     except TypeError:
                         pass
                     Topk.from_bytes(bytes(sketch | sketch)).items()
-            return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            with open("/proc/self/statm") as sizes:
+                return int(sizes.read().split()[1]) * resource.getpagesize()
 
-        print(-peak_after(100) + peak_after(5000) < 300)
+        before = bytes_after(100)
+        print(bytes_after(5000) - before < 300_000)
     """)
     assert printed == "True\n"
