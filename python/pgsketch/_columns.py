@@ -9,6 +9,10 @@ def sql_name(kind: type[Sketch]) -> str:
     return kind.__name__.lower()
 
 
+def hll_column(log2m: int | None) -> str:
+    return "hll" if log2m is None else f"hll({int(log2m)})"
+
+
 def to_text(sketch: Sketch) -> str:
     return "\\x" + bytes(sketch).hex()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, ClassVar, get_args
+from typing import Any, ClassVar, NoReturn
 
 from sqlalchemy import cast
 from sqlalchemy.dialects.postgresql.base import ischema_names
@@ -11,7 +11,7 @@ from sqlalchemy.sql.expression import ColumnElement
 from sqlalchemy.types import UserDefinedType
 
 from pgsketch import Bloom, Cms, Cuckoo, Hll, Quantiles, Sample, Sketch, Topk
-from pgsketch._columns import from_column, sql_name, to_column
+from pgsketch._columns import from_column, hll_column, sql_name, to_column
 
 __all__ = [
     "BloomType",
@@ -23,25 +23,23 @@ __all__ = [
     "TopkType",
 ]
 
-_CHANGES = ("add", "update", "remove", "resize", "scale", "subtract", "__ior__", "__iand__")
 
-
-class _Tracked(Mutable):
-    """A sketch that tells the ORM of a change in place, which would otherwise never be written."""
+class _Assigned(Mutable):
+    """The value of an ORM attribute. Mutable serves only to have every such value coerced."""
 
     @classmethod
     def coerce(cls, key: str, value: Any) -> Any:
-        if value is None or isinstance(value, _Tracked):
+        if value is None or isinstance(value, _Assigned):
             return value
         if isinstance(value, ColumnElement) or hasattr(value, "__clause_element__"):
             return _Computed(value)
-        for kind, tracked in _TRACKED.items():
-            if isinstance(value, kind):
-                return tracked.from_bytes(bytes(value))
+        for frozen in _Frozen.__subclasses__():
+            if isinstance(value, frozen.__bases__[-1]):
+                return frozen.from_bytes(bytes(value))
         raise TypeError(f"{key} holds a sketch, not {type(value).__name__}")
 
 
-class _Computed(_Tracked):
+class _Computed(_Assigned):
     """An SQL expression that was assigned to an attribute."""
 
     def __init__(self, expression: Any) -> None:
@@ -51,30 +49,53 @@ class _Computed(_Tracked):
         return self._expression
 
 
-def _reporting(change: Callable[..., Any]) -> Callable[..., Any]:
-    def method(self: _Tracked, *arguments: Any, **named: Any) -> Any:
-        try:
-            return change(self, *arguments, **named)
-        finally:
-            # An update() that fails may still have added some of its items.
-            self.changed()
+class _Frozen(_Assigned):
+    """A sketch that refuses a change in place, which the ORM could miss or write to another row."""
 
-    return method
+    def _refuse(self, *_arguments: Any, **_named: Any) -> NoReturn:
+        raise TypeError(
+            "the sketch of an ORM attribute cannot change in place\n"
+            "Merge a batch with row.attribute |= batch, or change a copy() and assign that."
+        )
+
+    _refused: Any = _refuse
+    add = update = remove = resize = scale = subtract = _refused
+
+    def __ior__(self, other: Any) -> Any:
+        return self | other
+
+    def __iand__(self, other: Any) -> Any:
+        return self & other
+
+    def __add__(self, other: Any) -> Any:
+        """SQLAlchemy 1.4 works out concat() for the rows of a session with this."""
+        return self | other
 
 
-def _tracked(kind: Any) -> Any:
-    methods = {name: _reporting(getattr(kind, name)) for name in _CHANGES if hasattr(kind, name)}
-    name = f"Tracked{kind.__name__}"
-    # Pickle looks for the class in this module.
-    globals()[name] = type(kind)(name, (_Tracked, kind), methods | {"__module__": __name__})
-    return globals()[name]
+class FrozenHll(_Frozen, Hll): ...
 
 
-_TRACKED = {kind: _tracked(kind) for kind in get_args(Sketch)}
+class FrozenTopk(_Frozen, Topk): ...
+
+
+class FrozenCms(_Frozen, Cms): ...
+
+
+class FrozenQuantiles(_Frozen, Quantiles): ...
+
+
+class FrozenBloom(_Frozen, Bloom): ...
+
+
+class FrozenCuckoo(_Frozen, Cuckoo): ...
+
+
+class FrozenSample(_Frozen, Sample): ...
 
 
 class _SketchType(UserDefinedType):
     python_type: ClassVar[type[Sketch]]
+    hashable = False
 
     def __init_subclass__(cls) -> None:
         # SQLAlchemy does not take this from a base class.
@@ -95,11 +116,17 @@ class _SketchType(UserDefinedType):
         return partial(from_column, self.python_type)
 
 
-_Tracked.associate_with(_SketchType)
+_Assigned.associate_with(_SketchType)
 
 
 class HllType(_SketchType):
     python_type = Hll
+
+    def __init__(self, log2m: int | None = None) -> None:
+        self.log2m = log2m
+
+    def get_col_spec(self, **_options: Any) -> str:
+        return hll_column(self.log2m)
 
 
 class TopkType(_SketchType):

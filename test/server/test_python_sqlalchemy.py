@@ -6,6 +6,7 @@ import pickle
 import pgsketch.sqlalchemy
 import pytest
 from pgsketch import Bloom, Cms, Hll
+from pgsketch.sqlalchemy import HllType
 from sqlalchemy import Column, Integer, MetaData, Table, create_engine, func, select, update
 from sqlalchemy.exc import StatementError
 from sqlalchemy.orm import Session, declarative_base, deferred
@@ -24,6 +25,7 @@ class Page(Base):
         "pages",
         Base.metadata,
         Column("id", Integer, primary_key=True),
+        Column("sized", HllType(log2m=8)),
         *(Column(name, each) for name, each in TYPES.items()),
     )
     sample = deferred(__table__.c.sample)
@@ -47,32 +49,48 @@ def stored(session, name):
     return session.scalar(select(getattr(Page, name)))
 
 
+@pytest.mark.parametrize("name", CLASSES)
+def test_merging_into_an_attribute_changes_only_that_one(session, name):
+    page, kind = session.get(Page, 1), CLASSES[name]
+    other = Page(id=2, **{name: getattr(page, name)})
+    session.add(other)
+    setattr(page, name, operator.ior(getattr(page, name), of(kind, [3])))
+    session.commit()
+    assert [getattr(page, name), getattr(other, name)] == [of(kind, [1, 2, 3]), of(kind, [1, 2])]
+
+
 @pytest.mark.parametrize(
-    ("name", "change"),
+    ("name", "method", "argument"),
     [
-        *((name, lambda sketch: sketch.add(3)) for name in CLASSES),
-        ("hll", lambda sketch: sketch.update([3])),
-        ("hll", lambda sketch: sketch.resize(8)),
-        ("hll", lambda sketch: operator.ior(sketch, of(Hll, [3]))),
-        ("bloom", lambda sketch: operator.iand(sketch, of(Bloom, [1]))),
-        ("cuckoo", lambda sketch: sketch.remove(1)),
-        ("topk", lambda sketch: sketch.scale(0.5)),
-        ("cms", lambda sketch: sketch.subtract(of(Cms, [1]))),
+        *((name, "add", 3) for name in CLASSES),
+        ("hll", "update", [3]),
+        ("hll", "resize", 8),
+        ("cuckoo", "remove", 1),
+        ("topk", "scale", 0.5),
+        ("cms", "subtract", of(Cms, [1])),
     ],
 )
-def test_a_change_in_place_is_written(session, name, change):
-    page, expected = session.get(Page, 1), of(CLASSES[name], [1, 2])
-    change(getattr(page, name))
-    change(expected)
-    assert stored(session, name) == expected != of(CLASSES[name], [1, 2])
+def test_a_change_in_place_is_refused_rather_than_lost(session, name, method, argument):
+    loaded, new = session.get(Page, 1), Page(**{name: CLASSES[name]()})
+    getattr(loaded, name)
+    for page in (loaded, new, pickle.loads(pickle.dumps(loaded))):
+        with pytest.raises(TypeError, match="cannot change in place"):
+            getattr(getattr(page, name), method)(argument)
+    changed = getattr(loaded, name).copy()
+    getattr(changed, method)(argument)
+    setattr(loaded, name, changed)
+    assert stored(session, name) == changed != of(CLASSES[name], [1, 2])
 
 
-def test_a_pickled_row_still_notices_changes(session):
-    page = pickle.loads(pickle.dumps(session.get(Page, 1)))
-    session.expunge_all()
-    session.add(page)
-    page.hll.add(3)
-    assert stored(session, "hll") == of(Hll, [1, 2, 3])
+def test_a_merge_that_adds_nothing_does_not_overwrite_another_writer(db, session):
+    page = session.get(Page, 1)
+    db.run("UPDATE pages SET hll = hll_add(hll, 3), bloom = bloom_add(bloom, 3)")
+    page.hll |= of(Hll, [1])
+    page.bloom &= of(Bloom, [1, 2])
+    assert (stored(session, "hll"), stored(session, "bloom")) == (
+        of(Hll, [1, 2, 3]),
+        of(Bloom, [1, 2, 3]),
+    )
 
 
 def test_the_server_can_merge(session):
@@ -82,6 +100,10 @@ def test_the_server_can_merge(session):
     session.execute(update(Page.__table__).values(hll=Page.hll.concat(of(Hll, [4])), topk=None))
     assert session.scalar(select(func.hll_count(Page.hll))) == 4
     assert stored(session, "topk") is None
+    assert session.query(Page, Page.hll).all() == [(page, page.hll)]
+    session.query(Page).update({Page.hll: Page.hll.concat(of(Hll, [5]))})
+    assert page.hll == stored(session, "hll") == of(Hll, range(1, 6))
+    assert session.scalar(select(func.hll_union_agg(Page.hll, type_=HllType))) == page.hll
 
 
 def test_a_wrong_value_is_refused(session):
@@ -96,3 +118,4 @@ def test_a_wrong_value_is_refused(session):
 def test_a_reflected_table_has_the_types(session):
     table = Table("pages", MetaData(), autoload_with=session.connection())
     assert {name: type(table.c[name].type) for name in TYPES} == TYPES
+    assert table.c.sized.type.compile(session.bind.dialect) == "hll(8)"
