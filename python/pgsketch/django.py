@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models.functions import Cast
 
 from pgsketch import Bloom, Cms, Cuckoo, Hll, Quantiles, Sample, Sketch, Topk
-from pgsketch._columns import from_column, sql_name, to_column
+from pgsketch._columns import from_column, hll_column, sql_name, to_column, to_text
 
 __all__ = [
     "BloomField",
@@ -27,6 +27,12 @@ class _SketchField(models.Field):
     empty_strings_allowed = False
     kind: ClassVar[type[Sketch]]
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        # A migration can hold a default as bytes, and each row then gets a sketch of its own.
+        if isinstance(options.get("default"), self.kind):
+            options["default"] = bytes(options["default"])
+        super().__init__(*arguments, **options)
+
     def db_type(self, connection: Any) -> str:
         return sql_name(self.kind)
 
@@ -45,10 +51,8 @@ class _SketchField(models.Field):
     def value_to_string(self, instance: Any) -> str | None:
         return to_column(self.kind, self.value_from_object(instance))
 
-    def get_default(self) -> Any:
-        # Rows must not share a default that adding to one of them would change.
-        default = super().get_default()
-        return default.copy() if isinstance(default, self.kind) else default
+    def get_default(self) -> Sketch | None:
+        return from_column(self.kind, super().get_default())
 
     def formfield(self, **options: Any) -> None:
         """A form leaves a sketch out, since nobody can type one."""
@@ -56,6 +60,17 @@ class _SketchField(models.Field):
 
 class HllField(_SketchField):
     kind = Hll
+
+    def __init__(self, *arguments: Any, log2m: int | None = None, **options: Any) -> None:
+        self.log2m = log2m
+        super().__init__(*arguments, **options)
+
+    def db_type(self, connection: Any) -> str:
+        return hll_column(self.log2m)
+
+    def deconstruct(self) -> Any:
+        *rest, options = super().deconstruct()
+        return *rest, options if self.log2m is None else options | {"log2m": self.log2m}
 
 
 class TopkField(_SketchField):
@@ -88,6 +103,10 @@ class Union(models.Func):
     arg_joiner = " || "
     template = "(%(expressions)s)"
 
+    def __new__(cls, *parts: Any, **options: Any) -> Any:
+        # Django hashes the arguments that it is given here, and a sketch has no hash.
+        return super().__new__(cls, *map(_as_expression, parts), **options)
+
     def __init__(self, *parts: Any, **options: Any) -> None:
         super().__init__(*map(_as_expression, parts), **options)
 
@@ -98,7 +117,7 @@ class UnionAgg(models.Aggregate):
     name = "UnionAgg"
 
     def as_sql(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        function = f"{self.output_field.db_type(connection)}_union_agg"
+        function = f"{sql_name(self.output_field.kind)}_union_agg"
         return super().as_sql(compiler, connection, function=function, **context)
 
 
@@ -114,5 +133,5 @@ class HllCount(models.Aggregate):
 def _as_expression(part: Any) -> Any:
     for field in _SketchField.__subclasses__():
         if isinstance(part, field.kind):
-            return Cast(models.Value(part, field()), field())
+            return Cast(models.Value(to_text(part)), field())
     return part

@@ -28,6 +28,11 @@ _TYPES = """
 
 def register(connection: psycopg.Connection[Any]) -> None:
     """Makes sketch columns arrive as objects, and lets those be parameters and be sent by COPY."""
+    if not isinstance(connection, psycopg.Connection):
+        raise TypeError(
+            f"register() takes a Connection of psycopg 3, not {type(connection).__name__};"
+            " an AsyncConnection needs register_async()"
+        )
     with connection.transaction(), psycopg.Cursor(connection, row_factory=tuple_row) as cursor:
         _register_types(connection, cursor.execute(_TYPES).fetchall())
 

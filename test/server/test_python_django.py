@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core import serializers
 from django.core.exceptions import ValidationError
 from django.db import connection, models
+from django.db.migrations.writer import MigrationWriter
 from django.forms import modelform_factory
 from pgsketch import Hll, Topk
 from pgsketch.django import HllCount, HllField, Union, UnionAgg
@@ -21,7 +22,7 @@ Post = type(
     {
         "__module__": __name__,
         "Meta": type("Meta", (), {"app_label": "blog"}),
-        "readers": HllField(default=Hll(10)),
+        "readers": HllField(default=Hll(10), log2m=10),
         **{
             name: getattr(pgsketch.django, f"{kind.__name__}Field")(null=True, blank=True)
             for name, kind in CLASSES.items()
@@ -64,6 +65,8 @@ def test_the_server_can_merge():
         "id__hllcount": 2,
         "top": of(Topk, [1, 2, 2]),
     }
+    grouped = Post.objects.values("id").annotate(n=HllCount(Union("hll", of(Hll, [3]))))
+    assert [each["n"] for each in grouped.order_by("id")] == [3, 2]
 
 
 def test_dumps_migrations_and_forms():
@@ -71,8 +74,14 @@ def test_dumps_migrations_and_forms():
     (dumped,) = serializers.serialize("python", [post])
     assert post._meta.get_field("hll").to_python(dumped["fields"]["hll"]) == post.hll
     assert dumped["fields"]["topk"] is None
-    assert HllField(null=True).deconstruct()[1:] == ("pgsketch.django.HllField", [], {"null": True})
+    written, _ = MigrationWriter.serialize(post._meta.get_field("readers"))
+    assert written == f"pgsketch.django.HllField(default={bytes(Hll(10))}, log2m=10)"
     assert not modelform_factory(Post, fields="__all__").base_fields
+
+
+def test_a_column_may_have_a_size():
+    Post.objects.create(readers=of(Hll, [1]))
+    assert Post.objects.aggregate(all=UnionAgg("readers")) == {"all": of(Hll, [1], log2m=10)}
 
 
 def test_a_wrong_value_is_refused():

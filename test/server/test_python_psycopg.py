@@ -67,6 +67,8 @@ def test_registering_leaves_a_connection_as_a_pool_wants_it(db):
 def test_an_async_connection(db):
     async def round_trip():
         async with await psycopg.AsyncConnection.connect(db.connection.info.dsn) as connection:
+            with pytest.raises(TypeError, match="needs register_async"):
+                register(connection)
             await register_async(connection)
             return await (await connection.execute("SELECT %s", ROW[:1])).fetchone()
 
