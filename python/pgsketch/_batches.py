@@ -34,8 +34,7 @@ _NUMBERS = {
 
 
 def batches(items: Any, weights: Any, takes_weights: bool) -> Iterable[Batch]:
-    if isinstance(items, str | bytes | bytearray):
-        raise TypeError(f"update() takes many items, not one {type(items).__name__}: call add()")
+    _refuse_lookalikes(items, weights)
     if takes_weights and weights is None and isinstance(items, Mapping):
         return [(None, items.keys(), items.values())]
     items, weights = _flattened(items), _flattened(weights)
@@ -44,6 +43,21 @@ def batches(items: Any, weights: Any, takes_weights: bool) -> Iterable[Batch]:
     if _is_array(weights):
         weights = chain.from_iterable(map(_as_weights, _parts_of(weights)))
     return _array_batches(items, weights) if _is_array(items) else [(None, items, weights)]
+
+
+def _refuse_lookalikes(items: Any, weights: Any) -> None:
+    """These can be iterated, but would give other items or weights than the caller means."""
+    name = type(items).__name__
+    if isinstance(items, str | bytes | bytearray) or (
+        isinstance(items, memoryview) and items.format == "B"
+    ):
+        raise TypeError(f"update() takes many items, not one {name}: call add()")
+    if not _is_array(items) and hasattr(type(items), "columns"):
+        raise TypeError(f"update() takes one column, not a whole {name}")
+    if isinstance(weights, Mapping | set | frozenset):
+        raise TypeError(f"weights must be in the items' order, not in a {type(weights).__name__}")
+    if _is_array(items) and _is_array(weights) and items.shape != weights.shape:
+        raise ValueError(f"the weights have the shape {weights.shape}, and the items {items.shape}")
 
 
 def _is_array(values: Any) -> bool:
@@ -55,7 +69,9 @@ def _is_array(values: Any) -> bool:
 
 def _flattened(values: Any) -> Any:
     if not _is_array(values):
-        return values
+        # The other dtypes of pandas each mark a missing value in a way of their own.
+        is_of_pandas = hasattr(values, "dtype") and hasattr(values, "isna")
+        return values.to_numpy(object, na_value=None) if is_of_pandas else values
     numpy = loaded_numpy()
     flat = numpy.asarray(values).reshape(-1)
     if numpy.ma.isMaskedArray(values):

@@ -24,6 +24,8 @@ NETWORKS = (
 _MOST_WHOLE_DIGITS = 131_072
 _MOST_FRACTION_DIGITS = 16_383
 
+_IN_A_MICROSECOND = {"ns": 10**3, "ps": 10**6, "fs": 10**9, "as": 10**12}
+
 
 def shortest_decimal(number: int | Decimal) -> str:
     """The number with no exponent and no trailing zeros."""
@@ -74,23 +76,25 @@ def loaded_numpy() -> Any:
 
 
 def in_stored_unit(times: Any) -> Any:
-    """NumPy's dates in days, or its times in microseconds."""
+    """NumPy's dates in days, or its times in microseconds. None of them is NaT."""
     numpy = loaded_numpy()
-    unit, _ = numpy.datetime_data(times.dtype)
-    # A finer unit has a narrower range. From any other, the conversion could overflow in silence.
-    if unit not in ("ns", "ps", "fs", "as"):
-        years = times[~numpy.isnat(times)].astype("M8[Y]").astype("i8") + 1970
-        if ((years < MINYEAR) | (years > MAXYEAR)).any():
-            raise ValueError(f"a datetime64 must be in the years {MINYEAR} to {MAXYEAR}")
+    unit, multiple = numpy.datetime_data(times.dtype)
+    # NumPy's own conversion may overflow in silence, near either end of a unit's range.
+    if unit in _IN_A_MICROSECOND and multiple == 1:
+        return (times.astype("i8") // _IN_A_MICROSECOND[unit]).view("M8[us]")
+    years = times.astype("M8[Y]").astype("i8") + 1970
+    if ((years < MINYEAR) | (years > MAXYEAR)).any():
+        raise ValueError(f"a datetime64 must be in the years {MINYEAR} to {MAXYEAR}")
     return times.astype("M8[D]" if unit in ("Y", "M", "W", "D") else "M8[us]")
 
 
 def built_in(value: Any) -> Any:
-    """The built-in value that a NumPy scalar stands for. Any other value is returned as it is."""
+    """The built-in value that a scalar of NumPy or pandas stands for, or else the value itself."""
     numpy = loaded_numpy()
     if numpy is not None and isinstance(value, numpy.generic):
         if value.dtype.kind == "M":
-            return in_stored_unit(numpy.array([value])).item()
+            return None if numpy.isnat(value) else in_stored_unit(numpy.array([value])).item()
         if value.dtype.kind in "biuf" and value.dtype.itemsize <= 8:
             return value.item()
-    return None if numpy is not None and value is numpy.ma.masked else value
+    is_masked = numpy is not None and value is numpy.ma.masked
+    return None if is_masked or value is getattr(sys.modules.get("pandas"), "NA", None) else value

@@ -54,7 +54,9 @@ def test_no_python_code_runs_for_each_element(kind):
         (np.array([]), []),
         (pd.Series([1, 2], index=[7, 8]), [1, 2]),
         (pd.Series(["a", None], dtype=object), ["a"]),
-        (pd.Series([2**60 + 1], dtype="Int64"), [2**60 + 1]),
+        (pd.Series([2**60 + 1, None], dtype="Int64"), [2**60 + 1]),
+        (pd.Series(["a", None], dtype="string"), ["a"]),
+        (pd.Series([pd.Timestamp.min]), [datetime(1677, 9, 21, 0, 12, 43, 145224)]),
         (pd.Series(pd.to_datetime(["2025-02-01", None])), [datetime(2025, 2, 1)]),
         (pd.to_datetime(["2025-02-01", None], utc=True), [datetime(2025, 2, 1, tzinfo=UTC)]),
     ],
@@ -62,6 +64,11 @@ def test_no_python_code_runs_for_each_element(kind):
 @pytest.mark.parametrize("kind", [Hll, Sample])
 def test_other_arrays_and_their_elements(kind, array, items):
     assert of(kind, array) == of(kind, list(array)) == of(kind, items)
+
+
+@pytest.mark.parametrize("dtype", [None, "category"])
+def test_a_missing_text_of_pandas_is_skipped(dtype):
+    assert of(Sample, pd.Series(["a", None], dtype=dtype)) == of(Sample, ["a"])
 
 
 @pytest.mark.parametrize("array", [np.arange(6).reshape(2, 3).T, np.array(5)])
@@ -97,6 +104,10 @@ def test_other_refusals():
         values.update(np.array([True]))
     with refused(values, TypeError, "weights must be integers"):
         values.update(np.ones(2), np.ones(2))
+    with refused(values, TypeError, "one column, not a whole DataFrame"):
+        values.update(pd.DataFrame(np.ones((9, 3))))
+    with refused(values, ValueError, r"the shape \(3, 2\), and the items \(2, 3\)"):
+        values.update(np.ones((2, 3)), np.ones((3, 2), int))
     with pytest.raises(ValueError, match="more weights"):
         values.update(np.ones(2), iter([1, 1, 1]))
 

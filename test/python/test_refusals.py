@@ -112,12 +112,15 @@ def test_wrong_weights(kind):
             call()
     with refused(kind(), ValueError, "1 weights for 2 items") as sketch:
         sketch.update([1, 2], [1])
+    for unordered in ({1: 5, 2: 6}, {5, 6}):
+        with refused(sketch, TypeError, "weights must be in the items' order"):
+            sketch.update([1, 2], unordered)
     for weights, words in [([1], "fewer weights"), ([1, 1, 1], "more weights")]:
         with pytest.raises(ValueError, match=words):
             kind().update([1, 2], iter(weights))
 
 
-@pytest.mark.parametrize("one", ["abc", b"abc"])
+@pytest.mark.parametrize("one", ["abc", b"abc", memoryview(b"abc")])
 def test_update_does_not_take_a_string_apart(one):
     with refused(Hll(), TypeError, r"call add\(\)") as sketch:
         sketch.update(one)
