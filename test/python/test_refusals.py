@@ -146,7 +146,7 @@ def test_update_keeps_the_items_before_a_bad_one(kind):
     ],
 )
 def test_items_that_the_server_could_not_hold(item, exception, words):
-    for sketch in (Topk(), Cms(k=1), Sample()):
+    for sketch in (Topk(), Cms(k=1), Sample(), Sample.union_all([])):
         with refused(sketch, exception, words):
             sketch.add(item())
 

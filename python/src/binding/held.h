@@ -57,11 +57,19 @@ class Held {
   // Calls add(sketch, room). A blank sketch first takes the default parameters.
   template <class Add>
   [[gnu::always_inline]] void adding(Add add) {
+    in_place([&](std::optional<T>& sketch) {
+      const bool was_blank = !sketch;
+      try {
+        add(was_blank ? sketch.emplace(kHeap, Parameters()) : *sketch, room_);
+      } catch (const Error&) {
+        if (was_blank) {
+          sketch.reset();
+        }
+        throw;
+      }
+    });
     derived_ = nullptr;
     extent_ = Extent::kStored;
-    in_place([&](std::optional<T>& sketch) {
-      add(sketch ? *sketch : sketch.emplace(kHeap, Parameters()), room_);
-    });
   }
 
   // Calls change(copy), and keeps the copy if that succeeds.

@@ -66,11 +66,12 @@ class Topk : public Summary<TopkParameters> {
       change_unit(total_.unit_for_sum({weight, {}}));
     }
     const uint64_t units = total_.units_of(weight);
+    // The label may be refused, so the total changes only after it is in.
+    count(item.hash, units, units, label);
     total_.units += units;
     if (has_multiplier()) [[unlikely]] {
       rounding_ = std::min(rounding_ + 1, Total::kMaxUnits);
     }
-    count(item.hash, units, units, label);
     prune_if_full();
   }
 
