@@ -56,21 +56,27 @@ def test_an_iterator_may_change_the_sketch_that_reads_it(program):
     assert printed == "2000\n"
 
 
-def test_the_interpreter_may_end_while_a_daemon_thread_is_in_update(program):
-    printed = program("""
+@pytest.mark.parametrize("item", ["1", "object()"])
+def test_the_interpreter_may_end_while_a_daemon_thread_is_in_update(program, item):
+    printed = program(f"""
         import sys, threading, time
 
-        def slowly():
-            while True:
-                time.sleep(0.001)
-                yield 1
+        class Slow:
+            def __iter__(self, sleep=time.sleep):
+                try:
+                    while True:
+                        sleep(0.001)
+                        yield {item}
+                finally:
+                    while True:
+                        sleep(0.001)
 
         class Lingering:
             def __del__(self, sleep=time.sleep):
                 sleep(0.05)
 
         sys.lingering = Lingering()
-        threading.Thread(target=lambda: Hll().update(slowly()), daemon=True).start()
+        threading.Thread(target=lambda: Hll().update(Slow()), daemon=True).start()
         time.sleep(0.02)
         print("ended")
     """)

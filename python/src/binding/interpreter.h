@@ -60,6 +60,16 @@ class Iterator {
  public:
   explicit Iterator(py::handle iterable)
       : iterator_(checked(running_python([&] { return PyObject_GetIter(iterable.ptr()); }))) {}
+  Iterator(const Iterator&) = delete;
+  Iterator& operator=(const Iterator&) = delete;
+
+  // Dropping a generator that has not ended runs its finally blocks.
+  ~Iterator() {
+    running_python([&]() -> PyObject* {
+      Py_DECREF(iterator_.release().ptr());
+      return nullptr;
+    });
+  }
 
   // Gives a null object at the end.
   py::object next() {
