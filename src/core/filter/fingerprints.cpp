@@ -129,7 +129,8 @@ uint64_t Fingerprints::copies(uint64_t key) const {
   return counts_repeats() ? 1 + parts().extra_copies[index] : 1;
 }
 
-// One search doesn't pay for building the index.
+// This searches the list's own directory. The faster index would take a pass over the list to
+// build, which the removal of one item from a stored filter should not pay for.
 uint64_t Fingerprints::copies_so_far(uint64_t key) {
   for (const uint64_t added : added_) {
     ++changed_[added].count;

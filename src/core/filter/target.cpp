@@ -19,9 +19,10 @@ constexpr double kMaxBits = 0.99 * 8 * kMaxSketchBytes;
 FilterTarget FilterTarget::checked(double capacity, double error_rate) {
   const bool has_limit = capacity != std::numeric_limits<double>::infinity();
   if (has_limit) {
-    check_range("capacity", capacity, 1, 1e9,
-                phrase("For no capacity, pass %s. The error rate comes after it.", host::infinity())
-                    .data());
+    // Every probe of a stored filter comes this way, so the hint is worded only once.
+    static const Phrase kHint =
+        phrase("For no capacity, pass %s. The error rate comes after it.", host::infinity());
+    check_range("capacity", capacity, 1, 1e9, kHint.data());
   }
   check_range("error_rate", error_rate, 1e-9, 0.25);
   return {has_limit ? static_cast<uint64_t>(std::ceil(capacity)) : kUnlimited, error_rate};

@@ -20,7 +20,7 @@ Version read_kind(Reader& reader, Kind kind) {
     throw Error(Fault::kBadBytes, "%s value has an unknown format version", kind.name)
         .with_detail("It has format version %d, and this release reads up to version %d.", version,
                      kind.latest_version)
-        .with_hint("Upgrade the sketch extension to the release that wrote the value.");
+        .with_hint("Upgrade to the release of sketch that wrote the value.");
   }
   return version;
 }

@@ -72,6 +72,7 @@ void Hll::check_hashes_agree(const Summary& a, const Summary& b) {
     throw Error(Fault::kWrongType, "cannot combine hll sketches of the %s and %s hash schemes",
                 name_of_hashes(a), name_of_hashes(b))
         .with_detail("Their hashes differ, so an item in both would count twice.")
+        .with_hint("Add the items to the sketch that came from the other system instead.")
         .with_facts(hll::SchemesDiffer{std::max(first, second)});
   }
 }

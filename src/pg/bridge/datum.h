@@ -4,7 +4,7 @@
 #include <concepts>
 #include <optional>
 
-#include "core/format/bytes.h"
+#include "core/items/family.h"
 #include "pg/bridge/server.h"
 
 namespace sketch::pg {
@@ -64,7 +64,7 @@ T from_datum(NullableDatum argument) {
   }
 }
 
-// A function's result, or a column of one. A C string is text, also within an array.
+// A function's result, or a column of one. A C string is text.
 template <class T>
 NullableDatum to_datum(const T& value) {
   if constexpr (std::same_as<T, NullableDatum>) {
@@ -75,7 +75,7 @@ NullableDatum to_datum(const T& value) {
     return value ? to_datum(*value) : to_datum(std::nullopt);
   } else if constexpr (std::convertible_to<T, const char*>) {
     return to_datum(make_varlena(bytes_of(std::string_view(value))));
-  } else if constexpr (requires { std::string_view(value.data()); }) {
+  } else if constexpr (std::same_as<T, FamilyName>) {
     return to_datum(value.data());
   } else if constexpr (std::is_pointer_v<T>) {
     return {PointerGetDatum(value), value == nullptr};
