@@ -1,16 +1,39 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import date
-from decimal import Decimal
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
-from typing import Any, ClassVar, Generic, Self, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import (
+    Any,
+    ClassVar,
+    Generic,
+    Protocol,
+    Self,
+    SupportsFloat,
+    SupportsIndex,
+    TypeAlias,
+    TypeVar,
+    overload,
+)
 from uuid import UUID
 
 from pgsketch.answers import Bar, Bounds, Candidate, Change, Ranked, Sampled
 
-# SupportsIndex stands for int, bool and NumPy's integers. A datetime is a date.
-_Value: TypeAlias = SupportsIndex | float | Decimal | None
+class _NumpyScalar(Protocol):
+    @property
+    def dtype(self) -> object: ...
+
+_Value: TypeAlias = SupportsFloat | None
+# A datetime is a date.
 _Item: TypeAlias = (
-    _Value | str | bytes | UUID | date | IPv4Address | IPv6Address | IPv4Network | IPv6Network
+    _Value
+    | _NumpyScalar
+    | str
+    | bytes
+    | UUID
+    | date
+    | IPv4Address
+    | IPv6Address
+    | IPv4Network
+    | IPv6Network
 )
 _Taken = TypeVar("_Taken")
 
@@ -82,16 +105,19 @@ class Quantiles(_Weighted[_Value]):
     def __init__(self, buckets: int = 1024) -> None: ...
     def resize(self, buckets: int) -> None: ...
     def total(self) -> int: ...
+    @overload
     def at(self, fraction: float) -> float | None: ...
+    @overload
+    def at(self, fractions: Collection[SupportsFloat]) -> list[float | None]: ...
     def bounds(self, fraction: float) -> Bounds[float, float] | None: ...
-    def rank(self, value: float) -> float | None: ...
-    def rank_bounds(self, value: float) -> Bounds[float, float | None] | None: ...
+    def rank(self, value: SupportsFloat) -> float | None: ...
+    def rank_bounds(self, value: SupportsFloat) -> Bounds[float, float | None] | None: ...
     def avg(self, from_fraction: float = 0.0, to_fraction: float = 1.0) -> float | None: ...
     def distance(self, other: Quantiles) -> Bounds[float, float] | None: ...
     @overload
     def histogram(self, bars: int = 20) -> list[Bar]: ...
     @overload
-    def histogram(self, edges: Sequence[float]) -> list[Bar]: ...
+    def histogram(self, edges: Collection[SupportsFloat]) -> list[Bar]: ...
 
 class Bloom(_Filter):
     def cardinality(self) -> int | None: ...

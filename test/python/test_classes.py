@@ -85,7 +85,7 @@ def test_a_subclass_reads_its_own_objects(kind):
 
 def test_repr():
     assert [repr(of(each, [1, 2, 2])) for each in pgsketch.Sketch.__args__] == [
-        "<Hll log2m=12 family='number' cardinality=2.0>",
+        "<Hll log2m=12 family='number' cardinality=2>",
         "<Topk k=10 capacity=200 family='number' total=3>",
         "<Cms epsilon=0.001 delta=0.01 k=0 family='number' total=3>",
         "<Quantiles buckets=1024 total=3>",

@@ -183,6 +183,7 @@ QUESTIONS = {
             "SELECT * FROM quantiles_rank_bounds(a, 7777)",
         ),
         (lambda a, b: [a.distance(b) or (None,) * 3], "SELECT * FROM quantiles_distance(a, b)"),
+        (lambda a, b: [tuple(a.at([0, 0.5]))], "SELECT quantiles_at(a, 0), quantiles_at(a, 0.5)"),
         (lambda a, b: a.histogram(), "SELECT * FROM quantiles_histogram(a)"),
         (lambda a, b: a.histogram([5, 500]), "SELECT * FROM quantiles_histogram(a, ARRAY[5, 500])"),
     ],

@@ -176,6 +176,8 @@ py::class_<Held<T>> define_class(py::module_& module, const char* name, const ch
   py::class_<Held<T>> owner(module, name, documentation, own_layout, py::module_local());
   Held<T>::type = py::detail::get_type_info(typeid(Held<T>));
   owner.attr("__module__") = "pgsketch";
+  // Python's own errors would otherwise name the private module.
+  Held<T>::type->type->tp_name = name;
 
   define_adding(owner);
   define_storage(owner);
@@ -214,8 +216,9 @@ py::class_<Held<T>> define_class(py::module_& module, const char* name, const ch
     const py::dict fields = describe(self.cast<Held<T>&>().settled(), 0);
     py::str text = py::type::of(self).attr("__name__");
     for (const char* field : shown) {
-      text =
-          fields[field].is_none() ? text : py::str("{} {}={!r}").format(text, field, fields[field]);
+      const py::object value = fields[field];
+      const char* format = PyFloat_Check(value.ptr()) ? "{} {}={:.15g}" : "{} {}={!r}";
+      text = value.is_none() ? text : py::str(format).format(text, field, value);
     }
     return py::str("<{}>").format(text);
   });

@@ -32,6 +32,14 @@ std::optional<double> value_at(Held<Quantiles>& held, double fraction) {
   return found ? std::optional(found->estimate) : std::nullopt;
 }
 
+std::vector<std::optional<double>> values_at(Held<Quantiles>& held,
+                                             const std::vector<double>& fractions) {
+  std::vector<std::optional<double>> values(fractions.size());
+  std::transform(fractions.begin(), fractions.end(), values.begin(),
+                 [&](double each) { return value_at(held, each); });
+  return values;
+}
+
 std::optional<CautiousBounds> rank_of(Held<Quantiles>& held, double value) {
   return of_values(held, [&](const Distribution& values) { return values.rank(value); });
 }
@@ -81,6 +89,7 @@ void define_quantiles(py::module_& module) {
             resize(self, [&](QuantilesParameters /*own*/) { return QuantilesParameters(buckets); });
           },
           integer_arg("buckets"))
+      .def("at", values_at, py::arg("fractions"), "The value at each of some fractions.")
       .def("at", value_at, py::arg("fraction"), "The value at a fraction from 0 to 1.")
       .def(
           "bounds",
