@@ -15,7 +15,7 @@ LINTERS = lint-format lint-layers lint-shell lint-ruff lint-mypy lint-tidy
 .PHONY: lint format $(LINTERS)
 
 lint:
-	$(NEED) server core wheel lint
+	$(NEED) server core wheel pytest lint
 	@$(MAKE) $(PARALLEL) $(LINTERS)
 
 format: $(RUFF)
