@@ -29,8 +29,9 @@ class _SketchField(models.Field):
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         # A migration can hold a default as bytes, and each row then gets a sketch of its own.
-        if isinstance(options.get("default"), self.kind):
-            options["default"] = bytes(options["default"])
+        for name in ("default", "db_default"):
+            if isinstance(options.get(name), self.kind):
+                options[name] = bytes(options[name])
         super().__init__(*arguments, **options)
 
     def db_type(self, connection: Any) -> str:
@@ -51,8 +52,9 @@ class _SketchField(models.Field):
     def value_to_string(self, instance: Any) -> str | None:
         return to_column(self.kind, self.value_from_object(instance))
 
-    def get_default(self) -> Sketch | None:
-        return from_column(self.kind, super().get_default())
+    def get_default(self) -> Any:
+        default = super().get_default()
+        return self.kind.from_bytes(default) if isinstance(default, bytes) else default
 
     def formfield(self, **options: Any) -> None:
         """A form leaves a sketch out, since nobody can type one."""

@@ -33,8 +33,8 @@ class _Assigned(Mutable):
             return value
         if isinstance(value, ColumnElement) or hasattr(value, "__clause_element__"):
             return _Computed(value)
-        for frozen in _Frozen.__subclasses__():
-            if isinstance(value, frozen.__bases__[-1]):
+        for kind, frozen in _FROZEN.items():
+            if isinstance(value, kind):
                 return frozen.from_bytes(bytes(value))
         raise TypeError(f"{key} holds a sketch, not {type(value).__name__}")
 
@@ -54,7 +54,7 @@ class _Frozen(_Assigned):
 
     def _refuse(self, *_arguments: Any, **_named: Any) -> NoReturn:
         raise TypeError(
-            "the sketch of an ORM attribute cannot change in place\n"
+            "a sketch from SQLAlchemy cannot change in place\n"
             "Merge a batch with row.attribute |= batch, or change a copy() and assign that."
         )
 
@@ -66,10 +66,6 @@ class _Frozen(_Assigned):
 
     def __iand__(self, other: Any) -> Any:
         return self & other
-
-    def __add__(self, other: Any) -> Any:
-        """SQLAlchemy 1.4 works out concat() for the rows of a session with this."""
-        return self | other
 
 
 class FrozenHll(_Frozen, Hll): ...
@@ -93,9 +89,19 @@ class FrozenCuckoo(_Frozen, Cuckoo): ...
 class FrozenSample(_Frozen, Sample): ...
 
 
+_FROZEN: dict[Any, Any] = {each.__bases__[-1]: each for each in _Frozen.__subclasses__()}
+
+
 class _SketchType(UserDefinedType):
     python_type: ClassVar[type[Sketch]]
     hashable = False
+
+    class comparator_factory(UserDefinedType.Comparator):
+        def concat(self, other: Any) -> Any:
+            # A batch is sent as it is now, even if the statement runs after it has grown.
+            other = other.copy() if isinstance(other, self.type.python_type) else other
+            # SQLAlchemy 1.4 would work out its own concat() in Python, from a stale attribute.
+            return self.expr.op("||", return_type=self.type)(other)
 
     def __init_subclass__(cls) -> None:
         # SQLAlchemy does not take this from a base class.
@@ -113,7 +119,12 @@ class _SketchType(UserDefinedType):
         return partial(to_column, self.python_type)
 
     def result_processor(self, dialect: Any, coltype: Any) -> Callable[[Any], Sketch | None]:
-        return partial(from_column, self.python_type)
+        def frozen(value: Any) -> Sketch | None:
+            # A driver with our adapters has made a plain sketch already.
+            stored = bytes(value) if isinstance(value, self.python_type) else value
+            return from_column(_FROZEN[self.python_type], stored)
+
+        return frozen
 
 
 _Assigned.associate_with(_SketchType)

@@ -79,6 +79,11 @@ def test_dumps_migrations_and_forms():
     assert not modelform_factory(Post, fields="__all__").base_fields
 
 
+def test_a_default_that_the_server_computes_is_left_to_it():
+    computed = models.Func(function="hll_empty")
+    assert HllField(default=computed).get_default() is computed
+
+
 def test_a_column_may_have_a_size():
     Post.objects.create(readers=of(Hll, [1]))
     assert Post.objects.aggregate(all=UnionAgg("readers")) == {"all": of(Hll, [1], log2m=10)}

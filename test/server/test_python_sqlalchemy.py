@@ -7,7 +7,18 @@ import pgsketch.sqlalchemy
 import pytest
 from pgsketch import Bloom, Cms, Hll
 from pgsketch.sqlalchemy import HllType
-from sqlalchemy import Column, Integer, MetaData, Table, create_engine, func, select, update
+from sqlalchemy import (
+    Column,
+    Integer,
+    MetaData,
+    Table,
+    TypeDecorator,
+    create_engine,
+    func,
+    select,
+    type_coerce,
+    update,
+)
 from sqlalchemy.exc import StatementError
 from sqlalchemy.orm import Session, declarative_base, deferred
 from test_python_agrees import CLASSES, of
@@ -104,6 +115,24 @@ def test_the_server_can_merge(session):
     session.query(Page).update({Page.hll: Page.hll.concat(of(Hll, [5]))})
     assert page.hll == stored(session, "hll") == of(Hll, range(1, 6))
     assert session.scalar(select(func.hll_union_agg(Page.hll, type_=HllType))) == page.hll
+
+
+def test_a_merge_in_the_server_takes_in_another_writers_items(db, session):
+    page, batch = session.get(Page, 1), of(Hll, [4])
+    db.run("UPDATE pages SET hll = hll_add(hll, 3)")
+    merge = update(Page).values(hll=Page.hll.concat(batch))
+    batch.add(5)
+    session.execute(merge)
+    assert page.hll == of(Hll, [1, 2, 3, 4])
+
+
+def test_a_sketch_is_frozen_however_its_column_is_declared(session):
+    class Decorated(TypeDecorator):
+        impl = HllType
+        cache_ok = True
+
+    with pytest.raises(TypeError, match="cannot change in place"):
+        session.scalar(select(type_coerce(Page.hll, Decorated))).add(3)
 
 
 def test_a_wrong_value_is_refused(session):
