@@ -61,22 +61,25 @@ def _refuse_lookalikes(items: Any, weights: Any) -> None:
 
 
 def _is_array(values: Any) -> bool:
-    """A column of pandas counts too, unless its dtype is one that NumPy would change."""
+    """A column of pandas counts too, if it has one of NumPy's dtypes."""
     numpy = loaded_numpy()
     dtype = getattr(values, "dtype", None)
     return numpy is not None and isinstance(dtype, numpy.dtype) and isinstance(values, Sized)
 
 
 def _flattened(values: Any) -> Any:
-    if not _is_array(values):
-        # The other dtypes of pandas each mark a missing value in a way of their own.
-        is_of_pandas = hasattr(values, "dtype") and hasattr(values, "isna")
-        return values.to_numpy(object, na_value=None) if is_of_pandas else values
+    """An array of one dimension, with a mask if it has gaps. Any other iterable stays as it is."""
     numpy = loaded_numpy()
+    if hasattr(values, "dtype") and hasattr(values, "isna"):
+        # Each dtype of pandas marks a gap in a way of its own, and some would turn into floats.
+        gaps = numpy.asarray(values.isna())
+        values = values if _is_array(values) else values.astype(object)
+    elif _is_array(values):
+        gaps = numpy.ma.getmask(values)
+    else:
+        return values
     flat = numpy.asarray(values).reshape(-1)
-    if numpy.ma.isMaskedArray(values):
-        return numpy.ma.array(flat, mask=numpy.ma.getmaskarray(values).reshape(-1))
-    return flat
+    return numpy.ma.array(flat, mask=gaps.reshape(-1)) if gaps.any() else flat
 
 
 def _parts_of(array: Any) -> Iterator[Any]:

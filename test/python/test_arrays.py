@@ -66,9 +66,17 @@ def test_other_arrays_and_their_elements(kind, array, items):
     assert of(kind, array) == of(kind, list(array)) == of(kind, items)
 
 
-@pytest.mark.parametrize("dtype", [None, "category"])
-def test_a_missing_text_of_pandas_is_skipped(dtype):
-    assert of(Sample, pd.Series(["a", None], dtype=dtype)) == of(Sample, ["a"])
+@pytest.mark.parametrize(
+    ("item", "dtype"),
+    [("a", None), ("a", object), ("a", "category"), (1.5, None), (1.5, "Sparse[float]")],
+)
+def test_the_gaps_of_pandas_are_skipped(item, dtype):
+    assert of(Sample, pd.Series([np.nan, item, None], dtype=dtype)) == of(Sample, [item])
+
+
+def test_a_gap_does_not_turn_categories_into_floats():
+    ids = [2**53, 2**53 + 1]
+    assert of(Sample, pd.Series([*ids, None], dtype="category")) == of(Sample, ids)
 
 
 @pytest.mark.parametrize("array", [np.arange(6).reshape(2, 3).T, np.array(5)])
