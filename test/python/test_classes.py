@@ -39,6 +39,12 @@ def test_a_union_is_new_unless_it_is_in_place(kind):
     assert a == of(kind, [*range(200)] * 2)
 
 
+def test_none_is_a_blank_sketch_in_a_union(kind):
+    total, part = None, of(kind, [1])
+    total |= part
+    assert total == part == part | None and total is not part
+
+
 @pytest.mark.parametrize("protocol", range(pickle.HIGHEST_PROTOCOL + 1))
 def test_pickles_name_only_the_public_class(kind, protocol):
     sketch = of(kind, range(5000))

@@ -57,6 +57,12 @@ void define_operator(py::class_<Held<T>>& owner, const char* name, const char* i
 template <Sketch T>
 void define_merging(py::class_<Held<T>>& owner) {
   define_operator<T, merge<T>>(owner, "__or__", "__ior__");
+  // As in SQL, a NULL counts as a blank sketch.
+  for (const char* name : {"__or__", "__ror__"}) {
+    owner.def(
+        name, [](Held<T>& held, const py::none& /*blank*/) { return held.copy(); },
+        py::is_operator());
+  }
   owner.def_static(
       "union_all", union_all<T>, py::arg("sketches"),
       "Merges any number of sketches, at the coarsest of their sizes. None is skipped.");
