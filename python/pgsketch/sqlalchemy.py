@@ -99,7 +99,7 @@ class _SketchType(UserDefinedType):
     class comparator_factory(UserDefinedType.Comparator):
         def concat(self, other: Any) -> Any:
             # A batch is sent as it is now, even if the statement runs after it has grown.
-            other = other.copy() if isinstance(other, self.type.python_type) else other
+            other = other.copy() if isinstance(other, tuple(_FROZEN)) else other
             # SQLAlchemy 1.4 would work out its own concat() in Python, from a stale attribute.
             return self.expr.op("||", return_type=self.type)(other)
 

@@ -66,6 +66,7 @@ def test_other_arrays_and_their_elements(kind, array, items):
     assert of(kind, array) == of(kind, list(array)) == of(kind, items)
 
 
+@pytest.mark.filterwarnings("ignore:The behavior of .astype from SparseDtype")
 @pytest.mark.parametrize(
     ("item", "dtype"),
     [("a", None), ("a", object), ("a", "category"), (1.5, None), (1.5, "Sparse[float]")],

@@ -132,7 +132,7 @@ def test_a_sketch_is_frozen_however_its_column_is_declared(session):
         cache_ok = True
 
     with pytest.raises(TypeError, match="cannot change in place"):
-        session.scalar(select(type_coerce(Page.hll, Decorated))).add(3)
+        session.scalar(select(type_coerce(Page.hll, Decorated).concat(Hll()))).add(3)
 
 
 def test_a_wrong_value_is_refused(session):
