@@ -65,9 +65,9 @@ void encode(Writer& writer, std::optional<T>& sketch, Extent extent = Extent::kS
   }
 }
 
-// Accepts only what encode() writes, so that each sketch has one coding.
+// Accepts only what encode() writes, so that each sketch has one coding. Gives the decoded sketch.
 template <Sketch T>
-void validate(Arena* arena, Bytes value) {
+std::optional<T> validate(Arena* arena, Bytes value) {
   try {
     std::optional<T> sketch = decode<T>(arena, value);
     if (sketch) {
@@ -80,6 +80,7 @@ void validate(Arena* arena, Bytes value) {
     Writer writer(arena);
     encode(writer, sketch, Extent::kWhole);
     require(text_of(writer.written()) == text_of(value), "Its parts do not agree with each other.");
+    return sketch;
   } catch (const Error& cause) {
     refuse_value(kKindOf<T>, cause);
   }

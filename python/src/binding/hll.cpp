@@ -69,7 +69,7 @@ py::list funnel(const py::object& steps, double confidence) {
 template <>
 std::optional<Hll> accept<Hll>(Bytes value) {
   std::optional<Hll> imported = hll::import_foreign(kHeap, value);
-  return imported ? imported : accept_valid<Hll>(value);
+  return imported ? imported : validate<Hll>(kHeap, value);
 }
 
 void define_hll(py::module_& module) {

@@ -5,16 +5,10 @@
 
 namespace sketch::python {
 
-template <Sketch T>
-std::optional<T> accept_valid(Bytes value) {
-  validate<T>(kHeap, value);
-  return decode<T>(kHeap, value);
-}
-
 // A binding specializes this if its type also reads other systems' values.
 template <Sketch T>
 std::optional<T> accept(Bytes value) {
-  return accept_valid<T>(value);
+  return validate<T>(kHeap, value);
 }
 
 template <Sketch T>
