@@ -87,9 +87,7 @@ py::class_<Held<T>> define_class(py::module_& module, const char* name, const ch
   owner.def(
       "__eq__", [](Held<T>& a, Held<T>& b) { return a.encoded() == b.encoded(); },
       py::is_operator());
-  owner.def("__bool__", [](Held<T>& held) {
-    return held.in_place([](const std::optional<T>& sketch) { return sketch && !sketch->empty(); });
-  });
+  owner.def("__bool__", &Held<T>::has_items);
   return owner;
 }
 

@@ -72,13 +72,23 @@ class Held {
     extent_ = Extent::kStored;
   }
 
-  // Calls change(copy), and keeps the copy if that succeeds.
-  template <class Change>
-  void change(Change change) {
+  // Gives a copy after work(copy).
+  template <class Work>
+  Held changed(Work work) {
     std::optional<T> copy = settled();
-    change(copy);
+    work(copy);
     settle(copy);
-    *this = Held(std::move(copy));
+    return Held(std::move(copy));
+  }
+
+  // The sketch changes only if all of the work succeeds.
+  template <class Work>
+  void change(Work work) {
+    *this = changed(work);
+  }
+
+  bool has_items() {
+    return in_place([](const std::optional<T>& sketch) { return sketch && !sketch->empty(); });
   }
 
   std::optional<T>& settled() {

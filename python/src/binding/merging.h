@@ -43,10 +43,7 @@ Held<T> union_all(const py::object& sketches) {
 template <Sketch T, auto kCombine>
 void define_operator(py::class_<Held<T>>& owner, const char* name, const char* in_place_name) {
   const auto combined = [](Held<T>& a, Held<T>& b) {
-    std::optional<T> result = a.settled();
-    kCombine(result, b);
-    settle(result);
-    return Held<T>(std::move(result));
+    return a.changed([&](std::optional<T>& sketch) { kCombine(sketch, b); });
   };
   owner.def(name, combined, py::is_operator());
   owner.def(

@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <string>
-
 #include "binding/classes.h"
 #include "binding/items.h"
 

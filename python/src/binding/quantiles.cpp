@@ -12,9 +12,7 @@ using quantiles::Distribution;
 // Gives ask(distribution), or nothing for a sketch with no values.
 template <class Ask>
 auto of_values(Held<Quantiles>& held, Ask ask) {
-  const bool has_values =
-      held.in_place([](const auto& sketch) { return sketch && !sketch->empty(); });
-  return has_values ? std::optional(ask(held.derived<Distribution>())) : std::nullopt;
+  return held.has_items() ? std::optional(ask(held.derived<Distribution>())) : std::nullopt;
 }
 
 template <class Found>
@@ -50,7 +48,7 @@ std::optional<double> mean(Held<Quantiles>& held, double from, double to) {
 }
 
 py::object distance(Held<Quantiles>& a, Held<Quantiles>& b) {
-  if (b.or_empty().empty()) {
+  if (!b.has_items()) {
     return py::none();
   }
   return bounds_or_none(of_values(a, [&](const Distribution& values) {
