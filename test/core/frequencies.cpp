@@ -308,5 +308,13 @@ TYPED_TEST(Weighted, AScaledSketchStillCountsToTheLimitOfABigint) {
   EXPECT_EQ(fault_of([&] { united(sketch, sketch); }), Fault::kOverflow);
 }
 
+TEST(Topk, DoesNotCountAnItemWhoseLabelIsRefused) {
+  const Topk before = build<Topk>(TopkParameters(), 0, 5);
+  Topk sketch = before;
+  const auto too_long = []() -> Label { throw Error(Fault::kTooLarge, "too long"); };
+  EXPECT_EQ(fault_of([&] { sketch.add(item(5), 1, too_long); }), Fault::kTooLarge);
+  EXPECT_EQ(stored(sketch), stored(before));
+}
+
 }  // namespace
 }  // namespace sketch::test
