@@ -8,10 +8,7 @@ from database import CHECKOUT
 from sketch_types import TYPES
 
 # These need other servers or extensions, and are run by the tests of their subjects.
-SECTIONS_RUN_ELSEWHERE = {
-    "docs/rollups.md": {"TimescaleDB"},
-    "docs/distributed.md": {"postgres_fdw", "Citus"},
-}
+SECTIONS_RUN_ELSEWHERE = {"docs/distributed.md": {"postgres_fdw", "Citus"}}
 # All but those that only implement a type, cast, operator or aggregate.
 PUBLIC_FUNCTIONS = """
     SELECT proname::text, coalesce(proargnames, '{}') FROM pg_proc p
