@@ -151,6 +151,12 @@ def test_items_that_the_server_could_not_hold(item, exception, words):
             sketch.add(item())
 
 
+def test_a_zero_character_is_refused_in_a_sketch_of_padded_text():
+    stored = Path(__file__).parents[1] / "fixtures/values/sample-padded.bin"
+    with refused(Sample.from_bytes(stored.read_bytes()), ValueError, "zero character") as sketch:
+        sketch.add("a\0b")
+
+
 @pytest.mark.parametrize("value", [10**400, Decimal("1e400")], ids=["int", "Decimal"])
 def test_a_value_beyond_a_float_is_not_taken_for_infinity(value):
     with refused(Quantiles(), OverflowError, "too large") as values:

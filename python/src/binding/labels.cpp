@@ -115,7 +115,7 @@ void check_listable(Canonical item) {
     throw Error(Fault::kTooLarge, "an item of %zu bytes is too long to list", item.bytes.size())
         .with_detail("A sketch takes at most 256 MB, and lists bytes in hex.");
   }
-  if (item.family == Family::kText && text_of(item.bytes).find('\0') != std::string_view::npos) {
+  if (is_text(item.family) && text_of(item.bytes).find('\0') != std::string_view::npos) {
     throw Error(Fault::kBadParameter, "text with a zero character cannot be listed")
         .with_detail("PostgreSQL's text cannot hold one.");
   }
