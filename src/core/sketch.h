@@ -187,6 +187,22 @@ inline size_t checked_length(int64_t n) {
   return n;
 }
 
+// The best n items, which are k by default. Their labels are in the sketch.
+template <Ranking T>
+auto best_of(Arena* arena, const T& sketch, std::optional<int64_t> n) {
+  return sketch.top(arena, checked_length(n.value_or(sketch.parameters().k)));
+}
+
+// A blank sketch takes the parameters, and its memory from the arena.
+template <Sketch T>
+void resize_to(Arena* arena, std::optional<T>& sketch, const typename T::Parameters& wanted) {
+  if (!sketch) {
+    sketch.emplace(arena, wanted);
+  } else if (sketch->parameters() != wanted) {
+    sketch->resize(wanted);
+  }
+}
+
 template <Sketch T>
 constexpr Kind kKindOf = T::Parameters::kKind;
 

@@ -40,6 +40,16 @@ void check_accuracy_is_kept(const T& a, const Summary<P>& b) {
   }
 }
 
+// The check before ||. The second may be a sketch or the header of one.
+template <Sketch T, class Other>
+void check_union(const std::optional<T>& a, const std::optional<Other>& b) {
+  if constexpr (CoarsenedByUnion<typename T::Parameters>) {
+    if (a && b) {
+      check_accuracy_is_kept(*a, *b);
+    }
+  }
+}
+
 // The error for a refused union, from a description of each sketch's parameters.
 inline Error parameters_differ(Kind kind, const Phrase& a, const Phrase& b) {
   return Error(Fault::kBadParameter, "cannot combine %s sketches with different parameters",

@@ -16,11 +16,6 @@ py::object count_bounds(Held<T>& held, const py::object& item) {
   }));
 }
 
-template <Sketch T>
-auto best_items(const T& stored, std::optional<int64_t> n) {
-  return stored.top(kHeap, checked_length(n.value_or(stored.parameters().k)));
-}
-
 py::list ranked(Family family, const Vector<Topk::Ranked>& rows) {
   return list_of(rows, [&, rank = 0](const Topk::Ranked& each) mutable {
     const auto [lower, estimate, upper] = each.count;
@@ -31,7 +26,7 @@ py::list ranked(Family family, const Vector<Topk::Ranked>& rows) {
 
 py::list top_items(Held<Topk>& held, std::optional<int64_t> n) {
   const Topk stored = held.as_stored();
-  return ranked(stored.family(), best_items(stored, n));
+  return ranked(stored.family(), best_of(kHeap, stored, n));
 }
 
 py::list items_above(Held<Topk>& held, double share) {
@@ -50,7 +45,7 @@ py::list changes(Held<Topk>& first, Held<Topk>& second, std::optional<int64_t> n
 
 py::list candidates(Held<Cms>& held, std::optional<int64_t> n) {
   const Cms stored = held.as_stored();
-  return list_of(best_items(stored, n), [&, rank = 0](const Cms::Ranked& each) mutable {
+  return list_of(best_of(kHeap, stored, n), [&, rank = 0](const Cms::Ranked& each) mutable {
     return answer("Candidate", ++rank,
                   each.label ? item_of(stored.family(), *each.label) : py::none(), each.frequency);
   });

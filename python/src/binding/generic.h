@@ -20,11 +20,7 @@ inline py::arg integer_arg(const char* name) { return py::arg(name).noconvert();
 template <Sketch T, class Choose>
 void resize(Held<T>& held, Choose choose) {
   const typename T::Parameters wanted = choose(held.or_empty().parameters());
-  held.change([&](std::optional<T>& sketch) {
-    if (!sketch || sketch->parameters() != wanted) {
-      (sketch ? *sketch : sketch.emplace(kHeap, wanted)).resize(wanted);
-    }
-  });
+  held.change([&](std::optional<T>& sketch) { resize_to(kHeap, sketch, wanted); });
 }
 
 template <Decaying T>
@@ -57,7 +53,8 @@ void define_adding(py::class_<Held<T>>& owner) {
 template <Sketch T>
 py::class_<Held<T>> define_class(py::module_& module, const char* name, const char* documentation,
                                  std::vector<const char*> shown) {
-  // With a size of its own, Python refuses to make an object of one class into one of another.
+  // Python lets __class__ be changed between classes of one layout, which would read one type of
+  // sketch as another. Extra bytes give each class a layout of its own.
   const py::custom_type_setup own_layout(
       [](PyHeapTypeObject* type) { type->ht_type.tp_basicsize += sizeof(void*); });
   py::class_<Held<T>> owner(module, name, documentation, own_layout, py::module_local());

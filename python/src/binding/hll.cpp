@@ -2,14 +2,14 @@
 #include "core/foreign/systems.h"
 #include "core/hll/info.h"
 #include "core/hll/overlap.h"
-#include "core/sample/kept_item.h"
+#include "core/items/number.h"
 
 namespace sketch::python {
 namespace {
 
 // Adds an item as the system of the sketch's scheme would hash it.
 [[gnu::noinline]] void add_foreign_item(Hll& sketch, Canonical item) {
-  const bool is_integer = sample::is_bigint(item.family, item.bytes);
+  const bool is_integer = is_bigint(item.family, item.bytes);
   if (!is_integer && item.family != Family::kText && item.family != Family::kBytea) {
     throw Error(Fault::kWrongType, "an hll of the %s scheme takes only a 64-bit int, str or bytes",
                 name_of(sketch.scheme()));

@@ -25,7 +25,7 @@ struct Modules {
 };
 inline Modules modules;
 
-// Sets Python's exception from the C++ one that is being handled.
+// Sets Python's exception from a C++ one.
 void set_exception(const std::exception_ptr& exception);
 
 // Takes over the result of a call of Python's C interface, or throws its error.

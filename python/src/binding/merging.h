@@ -9,11 +9,7 @@ namespace sketch::python {
 template <Sketch T>
 void merge(std::optional<T>& into, Held<T>& held) {
   const std::optional<T>& other = held.settled();
-  if constexpr (CoarsenedByUnion<typename T::Parameters>) {
-    if (into && other) {
-      check_accuracy_is_kept(*into, *other);
-    }
-  }
+  check_union(into, other);
   unite(kHeap, into, other);
 }
 

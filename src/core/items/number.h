@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/format/bytes.h"
+#include "core/items/family.h"
 
 namespace sketch {
 
@@ -18,6 +18,10 @@ inline std::optional<int64_t> as_bigint(std::string_view decimal) {
 
 // A number that is no bigint starts with these bytes, so it can never be taken for one.
 constexpr uint64_t kDecimalMark = ~uint64_t{0};
+
+inline bool is_bigint(Family family, Bytes canonical) {
+  return family == Family::kNumber && canonical.size() == sizeof(int64_t);
+}
 
 // Calls put(bytes) with the canonical bytes of a number, given its shortest decimal form.
 template <class Put>

@@ -11,10 +11,6 @@ constexpr bool is_kept_canonical(Family family) {
   return family == Family::kNumber || family == Family::kUuid || is_text(family);
 }
 
-inline bool is_bigint(Family family, Bytes kept) {
-  return family == Family::kNumber && kept.size() == sizeof(int64_t);
-}
-
 // The item's label. It is in the kept bytes, or else in the buffer.
 Bytes label_of(Family family, Bytes kept, Phrase& buffer);
 

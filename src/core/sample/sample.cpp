@@ -2,6 +2,8 @@
 
 #include <functional>
 
+#include "core/items/number.h"
+
 namespace sketch {
 
 Sample::View::View(const Header<SampleParameters>& header, Reader& reader)
@@ -117,8 +119,8 @@ void Sample::write(Writer& writer) const {
   writer.varint(sorted.size());
   Packed::write(writer, sorted, [](const Entry& entry) { return entry.weight; });
   const Vector<Bytes> items = items_.texts_of(named);
-  const auto is_bigint = [&](Bytes item) { return sample::is_bigint(family_, item); };
-  const bool are_integers = std::all_of(items.begin(), items.end(), is_bigint);
+  const bool are_integers =
+      std::all_of(items.begin(), items.end(), [&](Bytes item) { return is_bigint(family_, item); });
   writer.varint(are_integers ? 1 : 0);
   if (are_integers) {
     sample::IntegerList::write(writer, items);

@@ -47,11 +47,7 @@ NullableDatum union_of(Call /*call*/, const Stored<T>& a, const Stored<T>& b) {
   std::optional<T> sketch = a.load();
   if (!b.is_null()) {
     const Bytes other = b.bytes();
-    if constexpr (CoarsenedByUnion<typename T::Parameters>) {
-      if (const auto header = b.header(); sketch && header) {
-        check_accuracy_is_kept(*sketch, *header);
-      }
-    }
+    check_union(sketch, b.header());
     unite_stored(call_arena(), sketch, other, call_arena());
   }
   return store_if_changed(sketch, a);
@@ -65,9 +61,9 @@ NullableDatum resized(const Stored<T>& stored, ParameterList given) {
   if (stored.is_null() || (header && header->parameters() == wanted)) {
     return stored.unchanged();
   }
-  T sketch = header ? *stored.load() : T(call_arena(), wanted);
-  sketch.resize(wanted);
-  return store(std::move(sketch));
+  std::optional<T> sketch = stored.load();
+  resize_to(call_arena(), sketch, wanted);
+  return store(sketch);
 }
 
 // T_resize(sketch, parameters)
@@ -154,11 +150,10 @@ int64 total(Call /*call*/, const Stored<T>& stored) {
   return view ? view->total() : 0;
 }
 
-// The best items that T_items(sketch [, n]) asks for. Their labels are in the sketch.
+// The items that T_items(sketch [, n]) asks for.
 template <Sketch T>
 auto best_items(Call call, const T& sketch) {
-  const int32 n = call.count() > 1 ? from_datum<int32>(call[1]) : sketch.parameters().k;
-  return sketch.top(call_arena(), checked_length(n));
+  return best_of(call_arena(), sketch, ParameterList(call.from(1)).get<int32>(0, "n"));
 }
 
 }  // namespace sketch::pg
