@@ -87,7 +87,7 @@ TEST(Hll, HasNoBumpInBiasErrorOrCoverageAsItGrows) {
         sketch.add({Family::kHashval, random.next()});
       }
       native.add(sketch.estimate(), size);
-      Hll registers(sketch.as_matrix(arena(), kLog2m), 0);
+      Hll registers(sketch.as_matrix(arena(), kLog2m), 0, hll::Scheme::kOwn);
       registers.settle();
       classic.add(registers.estimate(), size);
     }

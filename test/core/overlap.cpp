@@ -55,7 +55,7 @@ std::vector<Hll> draw(const Diagram& diagram, Random& random) {
     }
   }
   if (diagram.as_registers) {
-    sets[0] = Hll(sets[0].as_matrix(arena(), diagram.log2m - 1), 0);
+    sets[0] = Hll(sets[0].as_matrix(arena(), diagram.log2m - 1), 0, hll::Scheme::kOwn);
     sets[0].settle();
   }
   return sets;
@@ -167,11 +167,10 @@ TEST(Funnel, NeverRises) {
     const std::array steps{of(8, start, start + 9000), of(8, start + 20, start + 20'000),
                            of(10, start - 9000, start + 8990), of(9, start + 30, start + 9100)};
     const auto found = hll::funnel(arena(), steps, 0.95);
-    ASSERT_EQ(found[0].bounds.estimate, steps[0].estimate().whole());
+    ASSERT_EQ(found[0].estimate, steps[0].estimate().whole());
     for (size_t i = 1; i < found.size(); ++i) {
-      const auto [lower, estimate, upper] = found[i].bounds;
-      ASSERT_TRUE(lower <= estimate && estimate <= upper &&
-                  estimate <= found[i - 1].bounds.estimate);
+      const auto [lower, estimate, upper] = found[i];
+      ASSERT_TRUE(lower <= estimate && estimate <= upper && estimate <= found[i - 1].estimate);
     }
   }
 }

@@ -52,7 +52,7 @@ py::object overlap(const py::object& all_of, const py::object& none_of, double c
 
 py::list funnel(const py::object& steps, double confidence) {
   return list_of(hll::funnel(kHeap, sets_in(steps, "steps"), confidence),
-                 [](const hll::FunnelStep& step) { return whole_bounds(step.told); });
+                 whole_bounds<CautiousBounds>);
 }
 
 }  // namespace

@@ -73,23 +73,6 @@ Hll import_explicit(Arena* arena, HllParameters parameters, Region hashes) {
   return sketch;
 }
 
-Hll read_value(Arena* arena, Reader reader) {
-  const uint8_t type = reader.byte();
-  require(type != kUndefined, "It is postgresql-hll's undefined value; store NULL instead.");
-  const uint8_t sizes = reader.byte();
-  const HllParameters parameters(sizes & 0x1f);
-  const unsigned regwidth = (sizes >> 5) + 1;
-  reader.byte();  // The cutoffs between its forms.
-
-  if (type == kEmpty || type == kExplicit) {
-    require(type == kExplicit || reader.remaining() == 0, "It is empty, yet has contents.");
-    return import_explicit(arena, parameters, reader.rest());
-  }
-  RegisterImport imported(arena, parameters, (1U << regwidth) - 1);
-  (type == kSparse ? read_sparse : read_full)(imported, reader.rest().load(), regwidth);
-  return std::move(imported).finish();
-}
-
 void check_exportable(const Hll& sketch, unsigned log2m, const StorageOptions& options) {
   options.check();
   check_range("regwidth", static_cast<double>(options.regwidth), 1, 7);
@@ -121,7 +104,23 @@ bool is_postgresql_hll(Bytes value) {
   return !value.empty() && value[0] >= kUndefined && value[0] <= kFull;
 }
 
-Hll import_postgresql_hll(Arena* arena, Bytes value) { return read_value(arena, Reader(value)); }
+Hll import_postgresql_hll(Arena* arena, Bytes value) {
+  Reader reader(value);
+  const uint8_t type = reader.byte();
+  require(type != kUndefined, "It is postgresql-hll's undefined value; store NULL instead.");
+  const uint8_t sizes = reader.byte();
+  const HllParameters parameters(sizes & 0x1f);
+  const unsigned regwidth = (sizes >> 5) + 1;
+  reader.byte();  // The cutoffs between its forms.
+
+  if (type == kEmpty || type == kExplicit) {
+    require(type == kExplicit || reader.remaining() == 0, "It is empty, yet has contents.");
+    return import_explicit(arena, parameters, reader.rest());
+  }
+  RegisterImport imported(arena, parameters, (1U << regwidth) - 1);
+  (type == kSparse ? read_sparse : read_full)(imported, reader.rest().load(), regwidth);
+  return std::move(imported).finish();
+}
 
 // A small sketch keeps too little of each hash for their explicit form, so it goes as registers.
 void export_postgresql_hll(Writer& writer, const Hll& sketch, const StorageOptions& options) {

@@ -10,7 +10,6 @@
 // registers.
 #pragma once
 
-#include <cmath>
 #include <functional>
 #include <optional>
 
@@ -50,7 +49,7 @@ class Hll : public Summary<HllParameters> {
   Hll(Arena* arena, HllParameters parameters);
   Hll(Arena* arena, const View& view);
   // A sketch of another system's items, of which only the highest ranks are known.
-  Hll(hll::Matrix matrix, uint8_t ceiling, hll::Scheme scheme = hll::Scheme::kOwn);
+  Hll(hll::Matrix matrix, uint8_t ceiling, hll::Scheme scheme);
 
   Arena* arena() const { return coupons_.arena(); }
   unsigned log2m() const { return parameters_.log2m(); }

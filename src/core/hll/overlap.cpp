@@ -183,15 +183,15 @@ std::optional<double> told_jaccard(Arena* arena, const Hll& a, const Hll& b) {
   return index > 0 ? index : Overlap(arena, std::array{a, b}).told({}).estimate;
 }
 
-Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confidence) {
-  Vector<FunnelStep> found(arena);
+Vector<CautiousBounds> funnel(Arena* arena, std::span<const Hll> steps, double confidence) {
+  Vector<CautiousBounds> found(arena);
   Bounds<double> before{INFINITY, INFINITY, INFINITY};
   for (size_t count = 1; count <= steps.size(); ++count) {
     Overlap overlap(arena, steps.first(count));
     const Bounds<double> own = overlap.bounds(confidence);
     before = {std::min(own.lower, before.estimate), std::min(own.estimate, before.estimate),
               std::min(own.upper, before.upper)};
-    found.push_back({before, overlap.told(before)});
+    found.push_back(overlap.told(before));
   }
   return found;
 }

@@ -49,12 +49,7 @@ double jaccard(Arena* arena, const Hll& a, const Hll& b);
 // Withholds an index of 0, where an intersection of 0 would be withheld.
 std::optional<double> told_jaccard(Arena* arena, const Hll& a, const Hll& b);
 
-struct FunnelStep {
-  Bounds<double> bounds;
-  CautiousBounds told;
-};
-
 // The overlap of the first sketch, of the first two, and so on. It never rises.
-Vector<FunnelStep> funnel(Arena* arena, std::span<const Hll> steps, double confidence);
+Vector<CautiousBounds> funnel(Arena* arena, std::span<const Hll> steps, double confidence);
 
 }  // namespace sketch::hll

@@ -1,7 +1,6 @@
 #include "core/topk/changes.h"
 
 #include <cstdlib>
-#include <tuple>
 
 namespace sketch::topk {
 

@@ -40,6 +40,10 @@ class RowShape {
     return form(row.values, row.nulls.data());
   }
 
+  NullableDatum bounds(const auto& found) const {
+    return row(found.lower, found.estimate, found.upper);
+  }
+
   TupleDesc descriptor() const { return descriptor_; }
   // Guards against an install script that doesn't match the library.
   void check_width(size_t columns) const;
@@ -53,6 +57,10 @@ class RowShape {
 template <class... Columns>
 NullableDatum make_row(Call call, const Columns&... columns) {
   return call.site<RowShape>().row(columns...);
+}
+
+NullableDatum make_bounds_row(Call call, const auto& found) {
+  return call.site<RowShape>().bounds(found);
 }
 
 // Rows whose columns are all bigints and never NULL. Each is a copy of the first with new numbers,

@@ -55,8 +55,7 @@ class FamilyFinder {
       add(type.element, collation, first_element(type, sample));
     } else if (type.representation == Representation::kComposite) {
       add_composite(type, sample);
-    } else if (type.representation == Representation::kRange ||
-               type.representation == Representation::kMultirange) {
+    } else if (type.has_bounds()) {
       add(type.element, collation_of_bounds(raise_, type.base, type.representation), {0, true});
     }
   }
@@ -129,12 +128,11 @@ bool is_always_an_item(MayRaise raise, Oid type, Oid collation) {
         });
     return all_are;
   }
-  const bool is_range = found.representation == Representation::kRange ||
-                        found.representation == Representation::kMultirange;
-  return (!is_range && found.representation != Representation::kArray) ||
-         is_always_an_item(
-             raise, found.element,
-             is_range ? collation_of_bounds(raise, found.base, found.representation) : collation);
+  return (!found.has_bounds() && found.representation != Representation::kArray) ||
+         is_always_an_item(raise, found.element,
+                           found.has_bounds()
+                               ? collation_of_bounds(raise, found.base, found.representation)
+                               : collation);
 }
 
 void check_hash_is_lasting(MayRaise raise, Oid type) {
@@ -148,9 +146,7 @@ void check_hash_is_lasting(MayRaise raise, Oid type) {
                       is_enum ? "renaming a label" : "adding a field"),
             errhint("Make it a key of the index, or index an expression of another type."));
   }
-  if (found.representation == Representation::kArray ||
-      found.representation == Representation::kRange ||
-      found.representation == Representation::kMultirange) {
+  if (found.representation == Representation::kArray || found.has_bounds()) {
     check_hash_is_lasting(raise, found.element);
   }
 }

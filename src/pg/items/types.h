@@ -36,6 +36,11 @@ enum class Representation {
 };
 
 struct ItemType {
+  bool has_bounds() const {
+    return representation == Representation::kRange ||
+           representation == Representation::kMultirange;
+  }
+
   Oid declared;
   Oid base;     // Without any domain.
   Oid element;  // Of an array, a range or a multirange.

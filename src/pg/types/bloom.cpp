@@ -10,15 +10,11 @@ NullableDatum intersect(Call /*call*/, const Stored<Bloom>& a, const Stored<Bloo
   if (a.is_null() || b.is_null()) {
     return to_datum(std::nullopt);
   }
-  const std::optional<Bloom> other = b.load();
-  return changed(a, [&](Bloom& filter) {
-    filter.intersect(other ? *other : Bloom(call_arena(), filter.parameters()));
-  });
+  return changed(a, [&](Bloom& filter) { filter.intersect(b.load_or_empty()); });
 }
 
 std::optional<double> cardinality(Call /*call*/, const Stored<Bloom>& stored) {
-  const std::optional<Bloom> filter = stored.load();
-  return filter ? filter->cardinality() : 0;
+  return stored.load_or_empty().cardinality();
 }
 
 }  // namespace

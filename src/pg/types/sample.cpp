@@ -39,8 +39,7 @@ std::nullopt_t items(Call call, const Stored<Sample>& stored) {
 
 NullableDatum bounds_row(Call call, const std::optional<Sample::View>& view, size_t matches,
                          double confidence) {
-  const Bounds<double> found = (view ? view->rate() : sample::Rate()).bounds(matches, confidence);
-  return make_row(call, found.lower, found.estimate, found.upper);
+  return make_bounds_row(call, (view ? view->rate() : sample::Rate()).bounds(matches, confidence));
 }
 
 NullableDatum count(Call call, const Stored<Sample>& stored, int64 at_least, double confidence) {

@@ -65,8 +65,7 @@ hll::Estimate estimate_of(const Stored<Hll>& stored) {
 double cardinality(Call /*call*/, const Stored<Hll>& stored) { return estimate_of(stored).whole(); }
 
 NullableDatum bounds(Call call, const Stored<Hll>& stored, double confidence) {
-  const Bounds<double> found = estimate_of(stored).bounds(confidence);
-  return make_row(call, found.lower, found.estimate, found.upper);
+  return make_bounds_row(call, estimate_of(stored).bounds(confidence));
 }
 
 NullableDatum registers(Call /*call*/, const Stored<Hll>& stored) {

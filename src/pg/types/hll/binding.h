@@ -27,7 +27,7 @@ void check_count_is_kept(Bytes value, const Hll& imported);
 
 [[gnu::always_inline]] inline void add_item(Hll& sketch, ItemReader& items, Datum value,
                                             uint64_t /*weight*/) {
-  if (sketch.scheme() != hll::Scheme::kOwn) [[unlikely]] {
+  if (sketch.needs_whole_items()) [[unlikely]] {
     add_foreign_item(sketch, items, value);
   } else if (items.is_untyped()) [[unlikely]] {
     add_untyped_item(sketch, items, value);

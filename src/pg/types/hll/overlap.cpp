@@ -34,8 +34,7 @@ Vector<Hll> sketches_in(NullableDatum array, const char* name) {
 }
 
 NullableDatum bounds_row(Call call, Overlap overlap, double confidence) {
-  const auto [lower, estimate, upper] = overlap.told(overlap.bounds(confidence));
-  return make_row(call, lower, estimate, upper);
+  return make_bounds_row(call, overlap.told(overlap.bounds(confidence)));
 }
 
 Overlap of_both(const Stored<Hll>& a, const Stored<Hll>& b) {
@@ -74,7 +73,7 @@ std::nullopt_t funnel(Call call, NullableDatum steps, double confidence) {
   const Vector<Hll> sketches = sketches_in(steps, "steps");
   RowSet rows(call);
   int32 step = 0;
-  for (const auto& [bounds, told] : hll::funnel(call_arena(), sketches, confidence)) {
+  for (const CautiousBounds& told : hll::funnel(call_arena(), sketches, confidence)) {
     rows.add(++step, told.lower, told.estimate, told.upper);
   }
   return std::nullopt;

@@ -71,11 +71,7 @@ NullableDatum bounds(Call call, const Stored<Quantiles>& stored, double fraction
   quantiles::check_fraction(fraction);
   auto& site = call.site<RowSite>();
   const Distribution* values = site.of(stored);
-  if (values == nullptr) {
-    return to_datum(std::nullopt);
-  }
-  const Bounds<double> found = values->at(fraction);
-  return site.row(found.lower, found.estimate, found.upper);
+  return values != nullptr ? site.bounds(values->at(fraction)) : to_datum(std::nullopt);
 }
 
 std::optional<double> rank(Call call, const Stored<Quantiles>& stored, double value) {
@@ -86,11 +82,7 @@ std::optional<double> rank(Call call, const Stored<Quantiles>& stored, double va
 NullableDatum rank_bounds(Call call, const Stored<Quantiles>& stored, double value) {
   auto& site = call.site<RowSite>();
   const Distribution* values = site.of(stored);
-  if (values == nullptr) {
-    return to_datum(std::nullopt);
-  }
-  const CautiousBounds found = values->rank(value);
-  return site.row(found.lower, found.estimate, found.upper);
+  return values != nullptr ? site.bounds(values->rank(value)) : to_datum(std::nullopt);
 }
 
 std::optional<double> mean(Call call, const Stored<Quantiles>& stored, double from, double to) {
@@ -105,8 +97,7 @@ NullableDatum distance(Call call, const Stored<Quantiles>& a, const Stored<Quant
   if (first == nullptr || second == nullptr) {
     return to_datum(std::nullopt);
   }
-  const Bounds<double> found = quantiles::distance(*first, *second);
-  return make_row(call, found.lower, found.estimate, found.upper);
+  return make_bounds_row(call, quantiles::distance(*first, *second));
 }
 
 // A sketch with no values has no bars.
