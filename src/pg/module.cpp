@@ -18,6 +18,10 @@
 extern "C" {
 #include <access/xact.h>
 #include <optimizer/planner.h>
+
+#pragma GCC visibility push(default)
+PG_MODULE_MAGIC;
+#pragma GCC visibility pop
 }
 
 namespace sketch::pg {

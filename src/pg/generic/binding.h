@@ -7,6 +7,7 @@
 #include "pg/generic/aggregates.h"
 #include "pg/generic/functions.h"
 #include "pg/generic/info.h"
+#include "pg/generic/io.h"
 #include "pg/generic/sketch_measure.h"
 #include "pg/items/own_type.h"
 

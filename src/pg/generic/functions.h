@@ -8,35 +8,6 @@
 
 namespace sketch::pg {
 
-// Returns null if the text is bad and the caller asked for a soft error.
-varlena* parse_bytea(Call call);
-varlena* receive_bytea(Call call);
-
-// Text input, binary input and the cast from bytea all check a value with a function like this.
-template <Sketch T>
-NullableDatum accept_valid(varlena* value, int32 /*typmod*/) {
-  validate<T>(call_arena(), payload_of(value));
-  return to_datum(value);
-}
-
-inline int32 typmod_of(Call call) { return call.count() > 2 ? from_datum<int32>(call[2]) : -1; }
-
-template <auto kAccept>
-NullableDatum input(Call call) {
-  varlena* value = parse_bytea(call);
-  return value != nullptr ? kAccept(value, typmod_of(call)) : NullableDatum{0, false};
-}
-
-template <auto kAccept>
-NullableDatum receive(Call call) {
-  return kAccept(receive_bytea(call), typmod_of(call));
-}
-
-template <auto kAccept>
-NullableDatum from_bytea(Call /*call*/, varlena* value) {
-  return kAccept(detoast(value), -1);
-}
-
 template <Sketch T, auto kParse>
 NullableDatum make_empty(Call call) {
   return store(T(call_arena(), kParse(ParameterList(call.from(0)))));
@@ -72,7 +43,7 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
   return resized<T, kParse>(stored, ParameterList(call.from(1)));
 }
 
-// A binding overloads this if its type does not always take our own hashes.
+// A binding overloads this if its type needs more of an item than our hash and its label.
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {

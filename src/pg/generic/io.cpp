@@ -1,6 +1,4 @@
-// Text and binary I/O. A sketch is read as a bytea is, and then validated.
-
-#include "pg/generic/functions.h"
+#include "pg/generic/io.h"
 
 extern "C" {
 #include <utils/builtins.h>

@@ -1,5 +1,7 @@
 #include "pg/index/coarser_summary.h"
 
+#include "pg/index/stored_summary.h"
+
 extern "C" {
 #include <utils/memutils.h>
 }

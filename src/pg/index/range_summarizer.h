@@ -1,7 +1,7 @@
 // Summarizes the rows of one range, with the stages of the batched scan.
 #pragma once
 
-#include "pg/index/summary.h"
+#include "pg/index/summary_writer.h"
 #include "pg/index/visible_pages.h"
 
 namespace sketch::pg {

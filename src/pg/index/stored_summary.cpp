@@ -1,4 +1,4 @@
-#include "pg/index/summary.h"
+#include "pg/index/stored_summary.h"
 
 namespace sketch::pg {
 namespace {

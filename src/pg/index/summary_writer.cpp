@@ -1,5 +1,5 @@
+#include "pg/index/summary_writer.h"
 #include "core/base/sorting.h"
-#include "pg/index/summary.h"
 #include "pg/scan/time_zone.h"
 
 namespace sketch::pg {

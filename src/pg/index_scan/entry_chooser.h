@@ -1,7 +1,7 @@
 // Takes the entries of a summary through a query's conditions, grouping keys and FILTERs.
 #pragma once
 
-#include "pg/index/summary.h"
+#include "pg/index/stored_summary.h"
 #include "pg/index_scan/match.h"
 #include "pg/index_scan/steadiness.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "pg/index_scan/match.h"
 #include "pg/planner/built_in.h"
 
 extern "C" {
@@ -154,6 +153,12 @@ bool find_rule(MayRaise raise, const Node* node, Link& link) {
 }
 
 }  // namespace
+
+bool uses_time(const void* expression, size_t time_keys) {
+  return any_node(expression, [&](const Node* node) {
+    return IsA(node, Var) && static_cast<size_t>(as<Var>(node)->varattno) <= time_keys;
+  });
+}
 
 std::optional<Link> Link::of(MayRaise raise, const Node* node, size_t time_keys) {
   Link link{Rule::kOrdered, InvalidOid, NIL, -1, false};

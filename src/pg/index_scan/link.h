@@ -8,6 +8,9 @@
 
 namespace sketch::pg {
 
+// True if the expression uses one of so many time keys.
+bool uses_time(const void* expression, size_t time_keys);
+
 // One call, of which one argument depends on the time. It changes nothing, and gives NULL if
 // one of its first three arguments is NULL.
 struct Link {

@@ -1,7 +1,9 @@
 #include "pg/index_scan/match.h"
 
+#include "pg/index_scan/link.h"
 #include "pg/planner/aggregates.h"
 #include "pg/planner/built_in.h"
+#include "pg/planner/expressions.h"
 #include "pg/scan/steps.h"
 
 extern "C" {
@@ -205,19 +207,6 @@ List* IndexMatch::deciding_expressions(MayRaise) const {
     all = output.filter != nullptr ? lappend(all, output.filter) : all;
   }
   return all;
-}
-
-Expr* is_not_null(MayRaise, Expr* argument) {
-  NullTest* test = makeNode(NullTest);
-  test->arg = argument;
-  test->nulltesttype = IS_NOT_NULL;
-  return as<Expr>(test);
-}
-
-bool uses_time(const void* expression, size_t time_keys) {
-  return any_node(expression, [&](const Node* node) {
-    return IsA(node, Var) && static_cast<size_t>(as<Var>(node)->varattno) <= time_keys;
-  });
 }
 
 }  // namespace sketch::pg

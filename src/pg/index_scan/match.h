@@ -44,9 +44,4 @@ struct IndexMatch {
   Vector<Output> outputs;
 };
 
-Expr* is_not_null(MayRaise, Expr* argument);
-
-// True if the expression uses one of so many time keys.
-bool uses_time(const void* expression, size_t time_keys);
-
 }  // namespace sketch::pg

@@ -1,7 +1,7 @@
 // Reads the runs of a table's pages that summaries can't answer for.
 #pragma once
 
-#include "pg/index/summary.h"
+#include "pg/index/stored_summary.h"
 #include "pg/scan/page_reader.h"
 
 namespace sketch::pg {

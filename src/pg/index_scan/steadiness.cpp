@@ -1,6 +1,6 @@
 #include "pg/index_scan/steadiness.h"
 
-#include "pg/index_scan/match.h"
+#include "pg/planner/expressions.h"
 
 extern "C" {
 #include <executor/executor.h>

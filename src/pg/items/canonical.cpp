@@ -4,13 +4,14 @@
 
 #include "core/items/number.h"
 #include "pg/bridge/datum.h"
-#include "pg/items/common_text.h"
 #include "pg/items/members.h"
 
 extern "C" {
+#include <catalog/pg_collation.h>
 #include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/fmgrprotos.h>
+#include <utils/formatting.h>
 #include <utils/inet.h>
 #include <utils/numeric.h>
 #include <utils/timestamp.h>
@@ -194,6 +195,15 @@ class Encoder {
 };
 
 }  // namespace
+
+const char* lowered(MayRaise, std::string_view text) {
+  return str_tolower(text.data(), text.size(), DEFAULT_COLLATION_OID);
+}
+
+__int128_t microseconds_in(const Interval& span) {
+  const __int128_t days = int64_t{span.month} * DAYS_PER_MONTH + span.day;
+  return days * USECS_PER_DAY + span.time;
+}
 
 Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value) {
   Encoder encoder(raise, types);

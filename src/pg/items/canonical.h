@@ -2,10 +2,20 @@
 // Stored hashes depend on them, so they never change. See docs/format.md.
 #pragma once
 
+#include <string_view>
+
 #include "core/items/canonical.h"
 #include "pg/items/types.h"
 
+extern "C" {
+#include <datatype/timestamp.h>
+}
+
 namespace sketch::pg {
+
+// What SQL compares of a citext, and of an interval.
+const char* lowered(MayRaise, std::string_view text);
+__int128_t microseconds_in(const Interval& span);
 
 // The result is in the current memory context.
 Bytes canonical_bytes(MayRaise raise, ItemTypes& types, const ItemType& type, Datum value);

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "pg/items/canonical.h"
 #include "pg/items/members.h"
 
 extern "C" {
-#include <catalog/pg_collation.h>
 #include <miscadmin.h>
 #include <utils/builtins.h>
 #include <utils/float.h>
 #include <utils/fmgroids.h>
-#include <utils/formatting.h>
 #include <utils/json.h>
 #include <utils/numeric.h>
 #include <utils/timestamp.h>
@@ -78,15 +77,6 @@ void append_container(MayRaise raise, StringInfo output, JsonbContainer* contain
 }
 
 }  // namespace
-
-const char* lowered(MayRaise, std::string_view text) {
-  return str_tolower(text.data(), text.size(), DEFAULT_COLLATION_OID);
-}
-
-__int128_t microseconds_in(const Interval& span) {
-  const __int128_t days = int64_t{span.month} * DAYS_PER_MONTH + span.day;
-  return days * USECS_PER_DAY + span.time;
-}
 
 const char* common_text(MayRaise raise, const ItemType& type, Datum value) {
   switch (type.representation) {

@@ -5,7 +5,9 @@
 #include "pg/index_scan/indexed_table.h"
 #include "pg/paths/columns.h"
 #include "pg/paths/row_paths.h"
+#include "pg/paths/server_grouping.h"
 #include "pg/planner/aggregates.h"
+#include "pg/planner/built_in.h"
 #include "pg/scan/plan.h"
 #include "pg/scan/trial.h"
 #include "pg/scan/whole_table.h"
@@ -137,22 +139,6 @@ Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* 
 const CustomPathMethods kPathMethods = {"SketchScan", make_plan, nullptr};
 
 }  // namespace
-
-List* group_clause_of(const PlannerInfo* root) {
-#if PG_VERSION_NUM >= 160000
-  return root->processed_groupClause;
-#else
-  return root->parse->groupClause;
-#endif
-}
-
-// A query whose keys were all left out still gives no row for no input.
-AggStrategy unsorted_strategy(const PlannerInfo* root) {
-  if (group_clause_of(root) != NIL) {
-    return AGG_HASHED;
-  }
-  return root->parse->groupClause == NIL ? AGG_PLAIN : AGG_SORTED;
-}
 
 PartialPaths::PartialPaths(PlannerInfo* root, RelOptInfo* input, const RelOptInfo& grouped,
                            PathTarget* columns, const GroupEstimate& estimate, const ScanWays& ways,

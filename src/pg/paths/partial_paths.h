@@ -6,11 +6,6 @@
 
 namespace sketch::pg {
 
-// The keys that the server groups by. From PostgreSQL 16 it leaves out those that can't differ.
-List* group_clause_of(const PlannerInfo* root);
-// The way to aggregate rows that are in no order.
-AggStrategy unsorted_strategy(const PlannerInfo* root);
-
 // The ways in which a query's table may be read.
 struct ScanWays {
   // True if the batched scan is worth a path by itself, and not only beside an index.

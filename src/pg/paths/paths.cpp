@@ -8,6 +8,7 @@
 #include "pg/paths/columns.h"
 #include "pg/paths/partial_paths.h"
 #include "pg/paths/row_paths.h"
+#include "pg/paths/server_grouping.h"
 #include "pg/planner/settings.h"
 #include "pg/scan/grouping.h"
 #include "pg/scan/trial.h"
@@ -183,14 +184,6 @@ bool reads_a_sketch_index(const PlannerInfo* root) {
 }
 
 }  // namespace
-
-bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
-  bool found = false;
-  for (const Path* path : Each<Path>(grouped.pathlist)) {
-    found = found || IsA(path, CustomPath) || IsA(path, ForeignPath);
-  }
-  return found;
-}
 
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
                     const GroupPathExtraData& grouping,

@@ -8,9 +8,6 @@
 
 namespace sketch::pg {
 
-// Such a path may do more than aggregate, as one that fills gaps does, and ours would lack that.
-bool has_custom_or_foreign_path(const RelOptInfo& grouped);
-
 // There is no estimate for a query that has none of our aggregates, which only an index can serve.
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
                     const GroupPathExtraData& grouping,

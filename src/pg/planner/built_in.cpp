@@ -5,6 +5,7 @@
 extern "C" {
 #include <access/transam.h>
 #include <miscadmin.h>
+#include <optimizer/clauses.h>
 #include <utils/lsyscache.h>
 }
 
@@ -81,6 +82,11 @@ bool depends_on_rows(const Node* expression) {
   return any_node(expression, [](const Node* node) {
     return IsA(node, Var) || IsA(node, Aggref) || IsA(node, WindowFunc) || IsA(node, SubLink);
   });
+}
+
+// A SubPlan hides the functions that it calls, so it is taken to be volatile.
+bool may_have_effects(const void* expression) {
+  return contain_volatile_functions(as(expression)) || contain_subplans(as(expression));
 }
 
 bool is_guard_against_zero(const Node* node) {

@@ -38,6 +38,9 @@ struct NumericSizes {
 // False for an expression of constants and parameters.
 bool depends_on_rows(const Node* expression);
 
+// True if working the expression out again, or in another order, could be noticed.
+bool may_have_effects(const void* expression);
+
 // True for NULLIF(x, 0), which guards a division.
 bool is_guard_against_zero(const Node* node);
 

@@ -53,6 +53,13 @@ Expr* integer_constant(MayRaise, int32 value) {
       makeConst(INT4OID, -1, InvalidOid, sizeof(int32), Int32GetDatum(value), false, true));
 }
 
+Expr* is_not_null(MayRaise, Expr* argument) {
+  NullTest* test = makeNode(NullTest);
+  test->arg = argument;
+  test->nulltesttype = IS_NOT_NULL;
+  return as<Expr>(test);
+}
+
 FunctionCallInfo prepare_call(MayRaise, Expr* function, Node* caller) {
   const FuncExpr& call = *as<FuncExpr>(function);
   auto* info = static_cast<FmgrInfo*>(palloc(sizeof(FmgrInfo)));

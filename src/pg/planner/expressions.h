@@ -1,4 +1,4 @@
-// Builds the expressions that stand in for an aggregate call.
+// Builds expressions, such as those that stand in for an aggregate call.
 #pragma once
 
 #include "pg/bridge/nodes.h"
@@ -19,6 +19,8 @@ Expr* function_call(MayRaise, Oid function, List* arguments);
 Expr* cast_to(MayRaise, Expr* value, Oid type, int32 modifier = -1);
 
 Expr* integer_constant(MayRaise, int32 value);
+
+Expr* is_not_null(MayRaise, Expr* argument);
 
 // Makes ready to call the function of a FuncExpr, within an Agg node.
 FunctionCallInfo prepare_call(MayRaise, Expr* function, Node* caller);

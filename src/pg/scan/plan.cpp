@@ -8,7 +8,6 @@
 
 extern "C" {
 #include <nodes/makefuncs.h>
-#include <optimizer/clauses.h>
 }
 
 namespace sketch::pg {
@@ -50,11 +49,6 @@ void ScanPlan::store_in(CustomScan& scan) const {
   }
   // The planner looks for parameters only here and in the node's target list.
   scan.custom_exprs = conditions;
-}
-
-// What a planned subquery calls is no longer in the expression.
-bool may_have_effects(const void* expression) {
-  return contain_volatile_functions(as(expression)) || contain_subplans(as(expression));
 }
 
 }  // namespace sketch::pg

@@ -30,7 +30,4 @@ struct ScanPlan {
   Oid index = InvalidOid;
 };
 
-// True if working the expression out again, or in another order, could be noticed.
-bool may_have_effects(const void* expression);
-
 }  // namespace sketch::pg

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pg/bridge/datum.h"
-#include "pg/scan/plan.h"
+#include "pg/planner/built_in.h"
 
 extern "C" {
 #include <executor/executor.h>

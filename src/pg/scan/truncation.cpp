@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pg/scan/plan.h"
+#include "pg/planner/built_in.h"
 #include "pg/scan/time_zone.h"
 
 extern "C" {
