@@ -96,6 +96,7 @@ class EstimateShapes(Shapes):
     def shown_tested_and_guarding(self):
         source = f"FROM ({self.passed_up(self.random.randrange(5))}) top"
         tests = ["n = {}", "NOT n <> {}", "n IN (SELECT {})", "n - {} = 0", "n >= {} + 0 * k"]
+        tests.append("NOT n NOT BETWEEN {0} AND {0}")
         # None of these is immutable, or the planner would work it out where k is a constant.
         failing = self.random.choice(
             ["(k || user)::int", "current_setting('x' || k)", "(SELECT id FROM sets)"]

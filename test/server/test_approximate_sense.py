@@ -142,6 +142,7 @@ TESTS = [
     f"{N} * 1.0 / count(*) < 1",
     f"{N} >= (SELECT 1000)",
     f"{N} BETWEEN 1000 AND 1000",
+    f"{N} NOT BETWEEN 1000 AND 1000",
 ]
 
 

@@ -21,10 +21,10 @@ bool may_be_negative(const Node* expression) {
                                           may_be_negative(as(llast(as<OpExpr>(node)->args)))));
 }
 
-// x BETWEEN a AND a tests for equality.
+// x BETWEEN a AND a tests for equality, and so does NOT BETWEEN.
 bool has_two_bounds_alike(const Node* node) {
   List* compared = NIL;
-  for (const Node* part : Each<Node>(is_andclause(node) ? as<BoolExpr>(node)->args : NIL)) {
+  for (const Node* part : Each<Node>(IsA(node, BoolExpr) ? as<BoolExpr>(node)->args : NIL)) {
     if (is_inequality(part)) {
       if (list_member(compared, as<OpExpr>(part)->args)) {
         return true;
