@@ -32,11 +32,10 @@ create_upper_paths_hook_type earlier_upper_paths_hook = nullptr;
 
 PlannedStmt* plan(Query* query, const char* text, int options, ParamListInfo parameters) {
   const bool is_approximate =
-      settings::approximate_anything() && is_for_the_client(query, text) && guarded([&] {
-        return server([&](MayRaise raise) { return approximate_aggregates(raise, query); });
-      });
-  const CitusCalls for_citus = !database_has_citus() ? CitusCalls() : guarded([&] {
-    return server([&](MayRaise raise) { return prepare_for_citus(raise, query); });
+      settings::approximate_anything() && is_for_the_client(query, text) &&
+      raising([&](MayRaise raise) { return approximate_aggregates(raise, query); });
+  const CitusCalls for_citus = !database_has_citus() ? CitusCalls() : raising([&](MayRaise raise) {
+    return prepare_for_citus(raise, query);
   });
   const int settings_level = for_citus.some_are_bare ? NewGUCNestLevel() : 0;
   if (for_citus.some_are_bare) {

@@ -4,6 +4,7 @@ extern "C" {
 #include <mb/pg_wchar.h>
 #include <utils/builtins.h>
 #include <utils/datum.h>
+#include <utils/lsyscache.h>
 }
 
 namespace sketch::pg {
@@ -12,9 +13,15 @@ varlena* detoast(varlena* value) {
   return server([&] { return pg_detoast_datum_packed(value); });
 }
 
-Datum copy_datum(MayRaise, Arena* arena, Datum value, bool by_value, int16 length) {
+ValueType ValueType::of(MayRaise, Oid type) {
+  ValueType found{};
+  get_typlenbyval(type, &found.length, &found.by_value);
+  return found;
+}
+
+Datum copy_datum(MayRaise, Arena* arena, Datum value, ValueType type) {
   MemoryContext caller = MemoryContextSwitchTo(context_of(arena));
-  const Datum copy = datumCopy(value, by_value, length);
+  const Datum copy = datumCopy(value, type.by_value, type.length);
   MemoryContextSwitchTo(caller);
   return copy;
 }

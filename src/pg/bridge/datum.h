@@ -29,8 +29,16 @@ inline Bytes bytes_of_datum(Datum datum) {
   return payload_of(is_plain(value) ? value : detoast(value));
 }
 
+// How the values of a type are held in their Datums.
+struct ValueType {
+  static ValueType of(MayRaise, Oid type);
+
+  int16 length;
+  bool by_value;
+};
+
 // Copies a value of any type, as it is stored, into an arena.
-Datum copy_datum(MayRaise, Arena* arena, Datum value, bool by_value, int16 length);
+Datum copy_datum(MayRaise, Arena* arena, Datum value, ValueType type);
 
 varlena* make_varlena(Bytes payload);
 varlena* make_text(Bytes utf8);

@@ -79,6 +79,12 @@ auto guarded(Work work) {
   raise_hard_failure();
 }
 
+// Gives a MayRaise to code that the server calls directly.
+template <class Work>
+auto raising(Work work) {
+  return guarded([&] { return server(work); });
+}
+
 template <auto kFunction>
 [[gnu::always_inline]] inline Datum enter(FunctionCallInfo info) {
   try {

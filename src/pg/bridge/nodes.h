@@ -43,6 +43,21 @@ class Each {
   const List* list_;
 };
 
+template <class T, class Test>
+bool any_in(const List* list, Test test) {
+  for (T* each : Each<T>(list)) {
+    if (test(each)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+template <class T, class Test>
+bool all_in(const List* list, Test test) {
+  return !any_in<T>(list, [&](T* each) { return !test(each); });
+}
+
 inline List* list_of(std::initializer_list<void*> nodes) {
   List* list = NIL;
   for (void* each : nodes) {

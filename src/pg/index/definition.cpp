@@ -1,6 +1,7 @@
 #include "pg/index/definition.h"
 
 #include "pg/index/sums.h"
+#include "pg/scan/time_zone.h"
 
 extern "C" {
 #include <access/genam.h>
@@ -54,12 +55,9 @@ bool is_stored_composite(const Node* node) {
 
 // A field that is added to a composite would change what is worked out from the whole of it.
 bool uses_a_whole_composite(const Node* node) {
-  bool does = IsA(node, Var) && as<Var>(node)->varattno <= 0;
-  for (const Node* part : Each<Node>(children_of(node))) {
-    does = does ||
-           (!IsA(node, FieldSelect) && !IsA(node, SubscriptingRef) && is_stored_composite(part));
-  }
-  return does;
+  return (IsA(node, Var) && as<Var>(node)->varattno <= 0) ||
+         (!IsA(node, FieldSelect) && !IsA(node, SubscriptingRef) &&
+          any_in<Node>(children_of(node), is_stored_composite));
 }
 
 List* of_table(MayRaise, List* expressions, int table_number) {
@@ -110,10 +108,6 @@ Expr* as_argument(MayRaise, Expr* declared, const IndexClass& kept_as) {
   return without_relabeling(as<Expr>(eval_const_expressions(nullptr, cast)));
 }
 
-bool is_date_or_time(Oid type) {
-  return type == DATEOID || type == TIMEOID || type == TIMESTAMPOID || type == TIMESTAMPTZOID;
-}
-
 }  // namespace
 
 IndexDefinition::IndexDefinition(Arena* arena, Relation index, int table_number)
@@ -131,11 +125,12 @@ IndexDefinition::IndexDefinition(Arena* arena, Relation index, int table_number)
       column.declared = as<Expr>(list_nth(columns, i));
       column.value = as_argument(raise, column.declared, found);
       column.base_type = getBaseType(exprType(as(column.value)));
-      get_typlenbyval(column.base_type, &column.type.length, &column.type.by_value);
+      column.type = ValueType::of(raise, column.base_type);
       return &found;
     });
     if (kept_as->make == nullptr) {
-      (is_date_or_time(column.base_type) ? times : keys).push_back(column);
+      (has_a_date(column.base_type) || column.base_type == TIMEOID ? times : keys)
+          .push_back(column);
     } else {
       column.measure =
           kept_as->make(arena, {column.base_type, index->rd_indcollation[i], options[i]});

@@ -56,10 +56,8 @@ IndexBuildResult* build_index(Relation table, Relation index, IndexInfo* info) {
 }
 
 void build_empty_index(Relation index) {
-  guarded([&] {
-    server([&](MayRaise raise) {
-      write_initial_page(raise, index, object_bytes(IndexOptions::declared_for(raise, index)));
-    });
+  raising([&](MayRaise raise) {
+    write_initial_page(raise, index, object_bytes(IndexOptions::declared_for(raise, index)));
   });
 }
 
@@ -68,9 +66,7 @@ bool insert_row(Relation index, Datum* /*values*/, bool* /*nulls*/, ItemPointer 
   // A concurrent build ends by offering every row of the table. Its call of before_rows_go() has
   // already dropped the summaries of those that are new.
   if (!info->ii_Concurrent) {
-    guarded([&] {
-      server([&](MayRaise raise) { drop_summary_for_new_row(raise, table, index, row); });
-    });
+    raising([&](MayRaise raise) { drop_summary_for_new_row(raise, table, index, row); });
   }
   return false;
 }

@@ -29,11 +29,11 @@ Arena* create_arena_within(Arena* parent, size_t most_bytes) {
 // The first of these rows whose value is compressed or out of line, or else their end.
 size_t next_toasted(const Groups::Source& source, size_t first, size_t end) {
   const Column& column = *source.column;
-  while (source.length == -1 && first < end &&
+  while (source.type.length == -1 && first < end &&
          (column.nulls[first] || is_plain(varlena_of(column.values[first])))) {
     ++first;
   }
-  return source.length == -1 ? first : end;
+  return source.type.length == -1 ? first : end;
 }
 
 // An entry that is still taking rows.
@@ -74,11 +74,10 @@ class RangeSummarizer {
       sources_.push_back({times_.back().bucket, sizeof(int64), true});
     }
     for (const IndexColumn& key : definition.keys) {
-      sources_.push_back({&steps_.column_of(key.value), key.type.length, key.type.by_value});
+      sources_.push_back({&steps_.column_of(key.value), key.type});
     }
     for (const IndexColumn& column : definition.measures) {
-      measured_.push_back(
-          {&steps_.column_of(column.value), column.type.length, column.type.by_value});
+      measured_.push_back({&steps_.column_of(column.value), column.type});
     }
   }
 

@@ -65,8 +65,7 @@ void SummaryWriter::note_times(const Entry& entry) {
   for (size_t i = 0; i < entry.times.size(); ++i) {
     const TimeSpan span = entry.times[i];
     const Oid type = definition_.times[i].base_type;
-    const int64 farthest = type == DATEOID ? kFarthestDays : kFarthestTime;
-    if (!span.is_null() && span.earliest >= -farthest && span.latest <= farthest) {
+    if (!span.is_null() && !is_far(type, span.earliest, span.latest)) {
       widest = std::max(widest, static_cast<double>(span.latest - span.earliest) /
                                     Buckets(type, grain_).length());
       reach_.widen(i == 0 ? span : TimeSpan());

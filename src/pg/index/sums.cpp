@@ -133,7 +133,7 @@ class NumericSums final : public Tally {
       const Datum joined =
           own == 0 ? other[part] : DirectFunctionCall2(kJoin[part], own, other[part]);
       if (joined != own) {
-        const Datum earlier = std::exchange(own, copy_datum(raise, arena_, joined, false, -1));
+        const Datum earlier = std::exchange(own, copy_datum(raise, arena_, joined, kNumeric));
         if (earlier != 0) {
           pfree(DatumGetPointer(earlier));
         }

@@ -5,11 +5,6 @@
 
 namespace sketch::pg {
 
-struct ValueType {
-  int16 length;
-  bool by_value;
-};
-
 void write_value(Writer& writer, NullableDatum value, ValueType type);
 // A value that is passed by reference is copied to the call's arena.
 NullableDatum read_value(Reader& reader, ValueType type);

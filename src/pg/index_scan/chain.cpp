@@ -98,11 +98,11 @@ struct Chain::Step {
   using Rule = Link::Rule;
   using Ends = std::array<Datum, 2>;
 
-  Step(MayRaise, const Link& link, PlanState* node)
+  Step(MayRaise raise, const Link& link, PlanState* node)
       : link(link), input_type(exprType(as(link.input()))) {
     const int count = list_length(link.arguments);
     fmgr_info(link.function, &function);
-    get_typlenbyval(get_func_rettype(link.function), &result.length, &result.by_value);
+    result = ValueType::of(raise, get_func_rettype(link.function));
     call = static_cast<FunctionCallInfo>(palloc0(SizeForFunctionCallInfo(count)));
     InitFunctionCallInfoData(*call, &function, count, DEFAULT_COLLATION_OID, nullptr, nullptr);
     for (int i = 0; i < count; ++i) {
@@ -153,10 +153,8 @@ struct Chain::Step {
 
   // True if equal results at the ends prove that there is no other in between.
   bool can_be_judged(MayRaise raise, TimeSpan span) const {
-    const bool is_time = input_type == TIMESTAMPOID || input_type == TIMESTAMPTZOID;
-    const int64 farthest = is_time ? kFarthestTime : input_type == DATEOID ? kFarthestDays : 0;
-    const bool is_far = farthest != 0 && (span.earliest < -farthest || span.latest > farthest);
-    if (is_far && (!link.is_edge() || converts_to_utc)) {
+    if (has_a_date(input_type) && is_far(input_type, span.earliest, span.latest) &&
+        (!link.is_edge() || converts_to_utc)) {
       return false;
     }
     switch (link.rule) {

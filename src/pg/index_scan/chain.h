@@ -4,8 +4,8 @@
 // So once the ends give one value, every time of the span does.
 #pragma once
 
+#include "pg/bridge/datum.h"
 #include "pg/index/time_span.h"
-#include "pg/index/values.h"
 #include "pg/index_scan/link.h"
 
 extern "C" {

@@ -3,7 +3,6 @@
 extern "C" {
 #include <executor/executor.h>
 #include <miscadmin.h>
-#include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
 
@@ -58,7 +57,7 @@ EntryChooser::Expression EntryChooser::prepare(Expr* expression, bool must_be_st
         {raise, must_be_steady ? expression : nullptr, definition_.times.size(), &node},
         {1, true}};
     if (expression != nullptr) {
-      get_typlenbyval(exprType(as(expression)), &prepared.type.length, &prepared.type.by_value);
+      prepared.type = ValueType::of(raise, exprType(as(expression)));
     }
     for (const Var* column : Each<Var>(pull_var_clause(as(expression), 0))) {
       used_columns_ = bms_add_member(used_columns_, column->varattno - 1);
@@ -119,7 +118,7 @@ EntryChooser::Fate EntryChooser::judge(MayRaise raise, const Entry& entry, Nulla
       return Fate::kUndecided;
     }
     if (!result->isnull && !expression.type.by_value) {
-      result->value = copy_datum(raise, arena, result->value, false, expression.type.length);
+      result->value = copy_datum(raise, arena, result->value, expression.type);
     }
     *values++ = *result;
   }

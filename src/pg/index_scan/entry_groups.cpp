@@ -3,7 +3,6 @@
 #include "pg/scan/grouping.h"
 
 extern "C" {
-#include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
 
@@ -18,9 +17,7 @@ EntryGroups::EntryGroups(Arena* arena, const IndexMatch& match)
       runs_(arena) {
   for (const List* values : {match.keys, match.carried}) {
     for (const Node* value : Each<Node>(values)) {
-      Groups::Source source{&columns_[sources_.size()], 0, false};
-      server([&] { get_typlenbyval(exprType(value), &source.length, &source.by_value); });
-      sources_.push_back(source);
+      sources_.push_back(Groups::Source::of(columns_[sources_.size()], value));
     }
   }
 }

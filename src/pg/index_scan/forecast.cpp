@@ -114,11 +114,8 @@ std::optional<IndexForecast> forecast_for(Relation table, Relation index, const 
 }  // namespace
 
 bool has_sketch_index(const RelOptInfo& table) {
-  bool has = false;
-  for (const IndexOptInfo* index : Each<IndexOptInfo>(table.indexlist)) {
-    has = has || is_sketch_index(*index);
-  }
-  return has;
+  return any_in<IndexOptInfo>(table.indexlist,
+                              [](const IndexOptInfo* index) { return is_sketch_index(*index); });
 }
 
 // The planner holds locks on the table and on its indexes.

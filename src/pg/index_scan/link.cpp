@@ -80,11 +80,9 @@ Oid argument_type(const Link& link, int which) {
 }
 
 bool takes_only(const Link& link, std::initializer_list<Oid> types) {
-  bool does = true;
-  for (const Node* argument : Each<Node>(link.arguments)) {
-    does = does && std::find(types.begin(), types.end(), exprType(argument)) != types.end();
-  }
-  return does;
+  return all_in<Node>(link.arguments, [&](const Node* argument) {
+    return std::find(types.begin(), types.end(), exprType(argument)) != types.end();
+  });
 }
 
 bool takes_numbers(const Link& link) {

@@ -117,7 +117,7 @@ class Matcher {
     if (call.args == NIL) {
       return call.aggfnoid == F_COUNT_;
     }
-    Expr* argument = as<TargetEntry>(linitial(call.args))->expr;
+    Expr* argument = input_of(&call);
     return find_measure(argument, output) ||
            server([&](MayRaise raise) { return find_key(raise, argument, output); });
   }
@@ -142,8 +142,7 @@ class Matcher {
   bool is_served(const Measure& measure, Request& request) const {
     auto& parameters = *create<Vector<NullableDatum>>(arena_, arena_);
     bool are_known = true;
-    for (int i = 1; i < list_length(request.call->args); ++i) {
-      Expr* parameter = as<TargetEntry>(list_nth(request.call->args, i))->expr;
+    for (Expr* parameter : Each<Expr>(server([&] { return arguments_of(request.call, 1); }))) {
       if (!Steps::is_constant(parameter)) {
         return false;
       }

@@ -125,9 +125,7 @@ ScanPlan plan_for(const PathTarget* target, List* conditions) {
 Plan* make_plan(PlannerInfo* /*root*/, RelOptInfo* rel, CustomPath* path, List* target_list,
                 List* clauses, List* /*children*/) {
   ScanPlan plan = plan_for(path->path.pathtarget, extract_actual_clauses(clauses, false));
-  plan.trial_parameter = linitial_int(path->custom_private);
-  plan.expected_rows = lsecond_int(path->custom_private);
-  plan.index = lthird_int(path->custom_private);
+  plan.set_numbers(path->custom_private);
   CustomScan* scan = makeNode(CustomScan);
   scan->methods = OidIsValid(plan.index) ? &kIndexScanMethods : &kScanMethods;
   scan->scan.scanrelid = rel->relid;
@@ -258,11 +256,11 @@ PartialPaths::Choice PartialPaths::cheapest_of_ours(const Path& scan, bool may_u
 Path* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) const {
   CustomPath* custom = makeNode(CustomPath);
   custom->methods = &kPathMethods;
-  const int expected_rows = static_cast<int>(std::min<double>(expected_rows_, PG_INT32_MAX));
-  const Oid index = forecast != nullptr ? forecast->index : InvalidOid;
-  for (const int number : {trial_parameter_, expected_rows, static_cast<int>(index)}) {
-    custom->custom_private = lappend_int(custom->custom_private, number);
-  }
+  const ScanPlan plan{
+      .trial_parameter = trial_parameter_,
+      .expected_rows = static_cast<int>(std::min<double>(expected_rows_, PG_INT32_MAX)),
+      .index = forecast != nullptr ? forecast->index : InvalidOid};
+  custom->custom_private = plan.numbers();
   Path& path = custom->path;
   path = scan;
   path.type = T_CustomPath;

@@ -14,7 +14,6 @@
 #include "pg/scan/trial.h"
 
 extern "C" {
-#include <optimizer/cost.h>
 #include <optimizer/paramassign.h>
 #include <optimizer/pathnode.h>
 #include <optimizer/paths.h>
@@ -143,13 +142,12 @@ class PathMaker {
 };
 
 bool has_index_in_order(const RelOptInfo& input, List* order) {
-  bool found = false;
-  for (const Path* path : Each<Path>(order != NIL ? input.pathlist : NIL)) {
-    // A Gather Merge may have got its order by sorting, and is known by not being parallel safe.
-    found = found || (path->parallel_safe == input.consider_parallel &&
-                      pathkeys_contained_in(order, path->pathkeys));
-  }
-  return found;
+  return order != NIL && any_in<Path>(input.pathlist, [&](const Path* path) {
+           // A Gather Merge may have got its order by sorting. Only it is not parallel safe when
+           // its table is.
+           return path->parallel_safe == input.consider_parallel &&
+                  pathkeys_contained_in(order, path->pathkeys);
+         });
 }
 
 bool is_tiny(const PlannerInfo* root, const RelOptInfo& input) {

@@ -17,11 +17,8 @@ bool is_append_of_chunks(const Path* path) {
       std::string_view(as<CustomPath>(path)->methods->CustomName) != "ChunkAppend") {
     return false;
   }
-  bool are_plain = true;
-  for (Path* chunk : Each<Path>(as<CustomPath>(path)->custom_paths)) {
-    are_plain = are_plain && reads_own_pages(*without_projection(chunk));
-  }
-  return are_plain;
+  return all_in<Path>(as<CustomPath>(path)->custom_paths,
+                      [](Path* chunk) { return reads_own_pages(*without_projection(chunk)); });
 }
 
 Path* serial_append(PlannerInfo* root, RelOptInfo* parent, const List* scans) {

@@ -19,12 +19,9 @@ AggStrategy unsorted_strategy(const PlannerInfo* root) {
 }
 
 bool has_custom_or_foreign_path(const RelOptInfo& grouped) {
-  for (const Path* path : Each<Path>(grouped.pathlist)) {
-    if (IsA(path, CustomPath) || IsA(path, ForeignPath)) {
-      return true;
-    }
-  }
-  return false;
+  return any_in<Path>(grouped.pathlist, [](const Path* path) {
+    return IsA(path, CustomPath) || IsA(path, ForeignPath);
+  });
 }
 
 }  // namespace sketch::pg

@@ -54,12 +54,8 @@ PGFunction transition_of(const Aggref* call) {
   if (call->aggfnoid < FirstNormalObjectId) {
     return nullptr;
   }
-  HeapTuple tuple = SearchSysCache1(AGGFNOID, ObjectIdGetDatum(call->aggfnoid));
-  if (!HeapTupleIsValid(tuple)) {
-    elog(ERROR, "cache lookup failed for aggregate %u", call->aggfnoid);
-  }
-  const Oid function = as<FormData_pg_aggregate>(GETSTRUCT(tuple))->aggtransfn;
-  ReleaseSysCache(tuple);
+  const Oid function =
+      GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtransfn, ObjectIdGetDatum(call->aggfnoid));
   // Every transition function of ours has a support function. Checking for one first avoids loading
   // the library of most other aggregates.
   if (!OidIsValid(get_func_support(function))) {

@@ -58,10 +58,8 @@ List* calls_used_loosely(Query* query, const List* candidates) {
   }
   List* loose = NIL;
   for (Placed* each : Each<Placed>(candidates)) {
-    bool is_exact = false;
-    for (const Placed* other : Each<Placed>(exact)) {
-      is_exact = is_exact || are_twins(each, other);
-    }
+    const bool is_exact =
+        any_in<Placed>(exact, [&](const Placed* other) { return are_twins(each, other); });
     loose = is_exact ? loose : lappend(loose, each);
   }
   return loose;

@@ -10,7 +10,6 @@ extern "C" {
 #include <access/table.h>
 #include <catalog/pg_namespace.h>
 #include <miscadmin.h>
-#include <nodes/makefuncs.h>
 #include <rewrite/rewriteManip.h>
 #include <utils/builtins.h>
 #include <utils/fmgroids.h>
@@ -82,13 +81,11 @@ bool picks_one_shard(const Scope* scope) {
     return !contain_var_clause(value) && !checkExprHasSubLink(value) &&
            !contain_mutable_functions(value) && is_distribution_column(column, scope);
   };
-  bool does = false;
-  for (const OpExpr* equality : Each<OpExpr>(equalities_in(as(scope->query->jointree)))) {
+  return any_in<OpExpr>(equalities_in(as(scope->query->jointree)), [&](const OpExpr* equality) {
     Node* left = get_leftop(equality);
     Node* right = get_rightop(equality);
-    does = does || picks(left, right) || picks(right, left);
-  }
-  return does;
+    return picks(left, right) || picks(right, left);
+  });
 }
 
 // A WITH query may be read many times, and by itself, so each is looked into once.

@@ -47,11 +47,8 @@ bool gives_items(MayRaise raise, const Node* expression) {
     return is_always_an_item(raise, type, exprCollation(expression)) &&
            every_value_hashes(raise, type);
   }
-  bool all_do = true;
-  for (const Node* column : Each<Node>(as<RowExpr>(expression)->args)) {
-    all_do = all_do && gives_items(raise, column);
-  }
-  return all_do;
+  return all_in<Node>(as<RowExpr>(expression)->args,
+                      [&](const Node* column) { return gives_items(raise, column); });
 }
 
 Expr* estimate_count(MayRaise raise, const Aggref* call, const Scope* scope) {

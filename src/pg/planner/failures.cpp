@@ -72,13 +72,11 @@ bool has_safe_format(const FuncExpr* call) {
 // The server finds only when it compares two values that their collations conflict, or that their
 // elements have no order.
 bool may_fail_to_compare(const Node* call, const List* operands) {
-  bool may_fail = false;
-  for (const Node* operand : Each<Node>(operands)) {
+  return any_in<Node>(operands, [&](const Node* operand) {
     const Oid type = exprType(operand);
-    may_fail = may_fail || type_is_array_domain(type) || type_is_rowtype(type) ||
-               (type_is_collatable(type) && !OidIsValid(exprInputCollation(call)));
-  }
-  return may_fail;
+    return type_is_array_domain(type) || type_is_rowtype(type) ||
+           (type_is_collatable(type) && !OidIsValid(exprInputCollation(call)));
+  });
 }
 
 // A leakproof function promises to raise no error that depends on its arguments.
@@ -168,7 +166,7 @@ bool is_safe(const Node* node, const Query* query) {
              (calls_built_in(node, {"ntile"}) &&
               is_positive_constant(as(linitial(as<WindowFunc>(node)->args))));
     default:
-      return is_safe_by_name(node);
+      return false;
   }
 }
 

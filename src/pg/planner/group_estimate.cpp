@@ -34,10 +34,8 @@ Footprint footprint_of(const Aggref* call, const OwnAggregate& aggregate) {
 }
 
 bool merges(const Aggref* call, const OwnAggregate& aggregate) {
-  return guarded([&] {
-    return server(
-        [&](MayRaise raise) { return aggregate.merges(raise, linitial_oid(call->aggargtypes)); });
-  });
+  return raising(
+      [&](MayRaise raise) { return aggregate.merges(raise, linitial_oid(call->aggargtypes)); });
 }
 
 bool is_in_table_order(HeapTuple statistics) {

@@ -97,8 +97,9 @@ class Origins {
       return;
     }
     if (looks_into_(node)) {
-      Operands operands{this, scope};
-      expression_tree_walker(node, callback(Operands::add), &operands);
+      for (Node* child : Each<Node>(children_of(node))) {
+        add(child, scope);
+      }
     } else if (IsA(node, Var) && !list_member_ptr(seen_, node)) {
       seen_ = lappend(seen_, node);
       columns_ = lappend(columns_, Placed::of(node, scope));
@@ -119,17 +120,6 @@ class Origins {
   }
 
  private:
-  struct Operands {
-    static bool add(Node* node, void* context) {
-      const auto& self = *static_cast<Operands*>(context);
-      self.origins->add(node, self.scope);
-      return false;
-    }
-
-    Origins* origins;
-    const Scope* scope;
-  };
-
   bool (*looks_into_)(const Node*);
   List* seen_ = NIL;
   List* columns_ = NIL;

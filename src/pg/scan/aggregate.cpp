@@ -61,7 +61,7 @@ void Aggregate::look_up(MayRaise raise, const Aggref& call) {
   }
   const auto& catalog = *as<FormData_pg_aggregate>(GETSTRUCT(tuple));
   is_count_ = call.aggfnoid == F_COUNT_ || call.aggfnoid == F_COUNT_ANY;
-  get_typlenbyval(call.aggtranstype, &state_length_, &state_by_value_);
+  state_type_ = ValueType::of(raise, call.aggtranstype);
 
   std::array<Oid, FUNC_MAX_ARGS> types{};
   const int count = get_aggregate_argtypes(as<Aggref>(&call), types.data());
@@ -141,7 +141,7 @@ void Aggregate::count(const BatchInput& input) const {
 
 Datum Aggregate::kept(MayRaise raise, Datum value) const {
   Arena* arena = arena_of(caller_->curaggcontext->ecxt_per_tuple_memory);
-  return copy_datum(raise, arena, value, state_by_value_, state_length_);
+  return copy_datum(raise, arena, value, state_type_);
 }
 
 void Aggregate::begin(MayRaise raise, GroupState& state) const {
@@ -167,7 +167,7 @@ void Aggregate::advance(MayRaise raise, GroupState& state, size_t row) {
   transition_->args[0] = {state.value, state.is_null};
   transition_->isnull = false;
   Datum next = FunctionCallInvoke(transition_);
-  if (!state_by_value_ && next != state.value) {
+  if (!state_type_.by_value && next != state.value) {
     next = transition_->isnull ? 0 : kept(raise, next);
     if (!state.is_null) {
       pfree(DatumGetPointer(state.value));

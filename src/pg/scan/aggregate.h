@@ -39,8 +39,7 @@ class Aggregate {
   bool is_count_ = false;
 
   NullableDatum initial_{0, true};
-  int16 state_length_ = 0;
-  bool state_by_value_ = false;
+  ValueType state_type_{};
 };
 
 }  // namespace sketch::pg

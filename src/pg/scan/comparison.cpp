@@ -18,10 +18,6 @@ namespace {
 
 bool is_integer(Oid type) { return type == INT2OID || type == INT4OID || type == INT8OID; }
 
-bool has_a_date(Oid type) {
-  return type == DATEOID || type == TIMESTAMPOID || type == TIMESTAMPTZOID;
-}
-
 bool have_one_unit(Oid a, Oid b) {
   return (is_integer(a) && is_integer(b)) || (a == b && (a == TIMEOID || has_a_date(a)));
 }
@@ -103,8 +99,7 @@ Comparison::Ranges Comparison::ranges_for(MayRaise raise, int64 bound) const {
 
 // The column's values below this range are earlier than the bound, and those above it are later.
 Comparison::Range Comparison::values_near(MayRaise raise, int64 bound) const {
-  const int64 farthest = bound_type_ == DATEOID ? kFarthestDays : kFarthestTime;
-  if (bound < -farthest || bound > farthest) {
+  if (is_far(bound_type_, bound, bound)) {
     return {PG_INT64_MIN, PG_INT64_MAX};
   }
   const Timestamp time = bound_type_ == DATEOID ? bound * USECS_PER_DAY : bound;

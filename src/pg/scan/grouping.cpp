@@ -5,7 +5,6 @@
 extern "C" {
 #include <executor/executor.h>
 #include <miscadmin.h>
-#include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
 
@@ -35,18 +34,12 @@ Grouping::Grouping(Arena* arena, const ScanPlan& plan, Steps& steps, PlanState& 
       runs_(arena) {
   for (const List* values : {plan.keys, plan.carried}) {
     for (Expr* value : Each<Expr>(values)) {
-      add_group_value(value, steps);
+      group_values_.push_back(Groups::Source::of(steps.column_of(value), as(value)));
     }
   }
   for (const Aggref* call : Each<Aggref>(plan.aggregates)) {
     add_aggregate(*call, steps);
   }
-}
-
-void Grouping::add_group_value(Expr* expression, Steps& steps) {
-  Groups::Source value{&steps.column_of(expression), 0, false};
-  server([&] { get_typlenbyval(exprType(as(expression)), &value.length, &value.by_value); });
-  group_values_.push_back(value);
 }
 
 // Calls such as sum(x) and avg(x) may share one state.

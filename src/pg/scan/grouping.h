@@ -25,7 +25,6 @@ class Grouping {
   void restart();
 
  private:
-  void add_group_value(Expr* expression, Steps& steps);
   void add_aggregate(const Aggref& call, Steps& steps);
   MemoryContext memory() const { return caller_->curaggcontext->ecxt_per_tuple_memory; }
   void forget_groups();

@@ -1,11 +1,6 @@
 #include "pg/scan/groups.h"
 
 #include "core/items/hash.h"
-#include "pg/bridge/datum.h"
-
-extern "C" {
-#include <utils/datum.h>
-}
 
 namespace sketch::pg {
 namespace {
@@ -21,15 +16,21 @@ std::string_view image_of(Datum value, int16 length) {
 }
 
 bool have_one_image(const Groups::Source& source, NullableDatum a, NullableDatum b) {
-  if (a.isnull || b.isnull || source.by_value) {
+  if (a.isnull || b.isnull || source.type.by_value) {
     return a.isnull == b.isnull && (a.isnull || a.value == b.value);
   }
   // The bytes of a toasted value could also be the contents of a plain one.
-  return (source.length != -1 || is_plain(varlena_of(a.value)) == is_plain(varlena_of(b.value))) &&
-         image_of(a.value, source.length) == image_of(b.value, source.length);
+  return (source.type.length != -1 ||
+          is_plain(varlena_of(a.value)) == is_plain(varlena_of(b.value))) &&
+         image_of(a.value, source.type.length) == image_of(b.value, source.type.length);
 }
 
 }  // namespace
+
+Groups::Source Groups::Source::of(const Column& column, const Node* expression) {
+  return {&column,
+          server([&](MayRaise raise) { return ValueType::of(raise, exprType(expression)); })};
+}
 
 // Rows in time order come in long runs of one key, which need no hashing.
 size_t Groups::end_of_run(size_t begin, size_t rows) const {
@@ -64,9 +65,9 @@ Groups::Group Groups::group_of(size_t row) {
   for (const Source& key : sources_.first(keys_)) {
     const NullableDatum value = (*key.column)[row];
     hash = hash_integer(static_cast<int64_t>(hash)) ^
-           (value.isnull   ? UINT64_MAX / 3
-            : key.by_value ? value.value
-                           : hash_bytes(bytes_of(image_of(value.value, key.length))));
+           (value.isnull        ? UINT64_MAX / 3
+            : key.type.by_value ? value.value
+                                : hash_bytes(bytes_of(image_of(value.value, key.type.length))));
   }
   Entry& entry = by_hash_[hash];
   if (entry.group.states == nullptr || !belongs_to(entry.group, row)) [[unlikely]] {
@@ -94,9 +95,9 @@ Groups::Group Groups::begin_group(size_t row) {
   std::fill_n(group.states, aggregates_, GroupState{0, true, false});
   for (size_t i = 0; i < sources_.size(); ++i) {
     NullableDatum& value = group.values[i] = (*sources_[i].column)[row];
-    if (!value.isnull && !sources_[i].by_value) {
-      value.value = server_in(
-          arena, [&](MayRaise) { return datumCopy(value.value, false, sources_[i].length); });
+    if (!value.isnull && !sources_[i].type.by_value) {
+      value.value = server(
+          [&](MayRaise raise) { return copy_datum(raise, arena, value.value, sources_[i].type); });
     }
   }
   return all_.emplace_back(group);

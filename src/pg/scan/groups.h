@@ -2,6 +2,8 @@
 #pragma once
 
 #include "core/base/table.h"
+#include "pg/bridge/datum.h"
+#include "pg/bridge/nodes.h"
 #include "pg/generic/batch.h"
 
 namespace sketch::pg {
@@ -11,9 +13,10 @@ namespace sketch::pg {
 class Groups {
  public:
   struct Source {
+    static Source of(const Column& column, const Node* expression);
+
     const Column* column;
-    int16 length;
-    bool by_value;
+    ValueType type;
   };
 
   struct Group {

@@ -108,10 +108,8 @@ Stages& stages_of(CustomScanState* node) { return *as<NodeState>(node)->stages; 
 // Calls a method of the node's source that may raise a server error.
 template <class Method, class... Arguments>
 auto ask_source(CustomScanState* node, Method method, Arguments... arguments) {
-  return guarded([&] {
-    return server(
-        [&](MayRaise raise) { return (stages_of(node).source().*method)(raise, arguments...); });
-  });
+  return raising(
+      [&](MayRaise raise) { return (stages_of(node).source().*method)(raise, arguments...); });
 }
 
 void begin(CustomScanState* node, EState* executor, int /*flags*/) {

@@ -18,6 +18,20 @@ constexpr std::array kParts = {&ScanPlan::keys, &ScanPlan::carried, &ScanPlan::a
 
 }  // namespace
 
+List* ScanPlan::numbers() const {
+  List* numbers = NIL;
+  for (const int number : {trial_parameter, expected_rows, static_cast<int>(index)}) {
+    numbers = lappend_int(numbers, number);
+  }
+  return numbers;
+}
+
+void ScanPlan::set_numbers(const List* numbers) {
+  trial_parameter = linitial_int(numbers);
+  expected_rows = lsecond_int(numbers);
+  index = lthird_int(numbers);
+}
+
 ScanPlan ScanPlan::of(const CustomScan& scan) {
   ScanPlan plan;
   int next = 0;
@@ -27,9 +41,7 @@ ScanPlan ScanPlan::of(const CustomScan& scan) {
       plan.*kParts[part] = lappend(plan.*kParts[part], expression);
     }
   }
-  plan.trial_parameter = list_nth_int(scan.custom_private, kParts.size());
-  plan.expected_rows = list_nth_int(scan.custom_private, kParts.size() + 1);
-  plan.index = llast_int(scan.custom_private);
+  plan.set_numbers(list_copy_tail(scan.custom_private, kParts.size()));
   return plan;
 }
 
@@ -39,9 +51,7 @@ void ScanPlan::store_in(CustomScan& scan) const {
     all = list_concat(all, this->*part);
     scan.custom_private = lappend_int(scan.custom_private, list_length(this->*part));
   }
-  for (const int number : {trial_parameter, expected_rows, static_cast<int>(index)}) {
-    scan.custom_private = lappend_int(scan.custom_private, number);
-  }
+  scan.custom_private = list_concat(scan.custom_private, numbers());
   for (Expr* expression : Each<Expr>(all)) {
     const int number = list_length(scan.custom_scan_tlist) + 1;
     scan.custom_scan_tlist =

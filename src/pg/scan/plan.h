@@ -14,6 +14,9 @@ struct ScanPlan {
   // Reads what store_in() wrote, once the planner has finished with it.
   static ScanPlan of(const CustomScan& scan);
   void store_in(CustomScan& scan) const;
+  // The last three fields, as a list that a path can carry.
+  List* numbers() const;
+  void set_numbers(const List* numbers);
 
   // They are in the order that row security and their costs demand.
   List* conditions = NIL;

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "pg/bridge/datum.h"
 #include "pg/planner/built_in.h"
 
 extern "C" {
 #include <executor/executor.h>
 #include <miscadmin.h>
-#include <utils/lsyscache.h>
 #include <utils/memutils.h>
 }
 
@@ -39,9 +37,9 @@ Steps::Steps(Arena* arena, PageReader& page, PlanState& node, List* conditions)
 // checks the user's right to call its functions.
 Steps::Step Steps::prepare(Expr* expression) {
   Step step;
-  const List* columns = server([&] {
+  const List* columns = server([&](MayRaise raise) {
     step.state = ExecInitExpr(expression, &node_);
-    get_typlenbyval(exprType(as(expression)), &step.length, &step.by_value);
+    step.type = ValueType::of(raise, exprType(as(expression)));
     has_effects_ = has_effects_ || may_have_effects(expression);
     return list_concat_unique(NIL, pull_var_clause(as(expression), 0));
   });
@@ -216,8 +214,8 @@ bool Steps::holds(MayRaise raise, const Step& step, size_t row) {
 
 NullableDatum Steps::kept_value(MayRaise raise, const Step& step, size_t row, Arena* arena) {
   NullableDatum result = evaluate(raise, step, row);
-  if (!result.isnull && !step.by_value) {
-    result.value = copy_datum(raise, arena, result.value, false, step.length);
+  if (!result.isnull && !step.type.by_value) {
+    result.value = copy_datum(raise, arena, result.value, step.type);
   }
   return result;
 }

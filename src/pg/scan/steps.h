@@ -2,6 +2,7 @@
 // column for each expression that is asked for.
 #pragma once
 
+#include "pg/bridge/datum.h"
 #include "pg/scan/comparison.h"
 #include "pg/scan/page_reader.h"
 #include "pg/scan/truncation.h"
@@ -47,8 +48,7 @@ class Steps {
     std::optional<Widening> widening;
     Column* result = nullptr;
     const Column* only_if = nullptr;
-    int16 length = 0;
-    bool by_value = false;
+    ValueType type{};
   };
 
   Arena* arena() const { return steps_.get_allocator().arena(); }

@@ -1,17 +1,25 @@
-// What the batched scan needs to know of the session's time zone.
+// What the batched scan needs to know of dates, and of the session's time zone.
 #pragma once
 
 #include "pg/bridge/server.h"
 
 extern "C" {
+#include <catalog/pg_type.h>
 #include <datatype/timestamp.h>
 }
 
 namespace sketch::pg {
 
+inline bool has_a_date(Oid type) {
+  return type == DATEOID || type == TIMESTAMPOID || type == TIMESTAMPTZOID;
+}
+
 // Within some 500 years of 2000, there is no infinity, overflow or change of era to consider.
-constexpr int64 kFarthestDays = int64{365} * 500;
-constexpr Timestamp kFarthestTime = USECS_PER_DAY * kFarthestDays;
+inline bool is_far(Oid type, int64 earliest, int64 latest) {
+  constexpr int64 kFarthestDays = int64{365} * 500;
+  const int64 farthest = type == DATEOID ? kFarthestDays : USECS_PER_DAY * kFarthestDays;
+  return earliest < -farthest || latest > farthest;
+}
 
 // How far local time is ahead of UTC, in microseconds.
 struct Offsets {

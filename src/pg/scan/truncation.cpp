@@ -64,7 +64,7 @@ bool Truncation::is_same_for_all(MayRaise raise, const Column& times, size_t row
     latest = std::max(latest, DatumGetTimestamp(times.values[row]));
     has_null |= times.nulls[row];
   }
-  if (has_null || earliest < -kFarthestTime || latest > kFarthestTime ||
+  if (has_null || is_far(TIMESTAMPOID, earliest, latest) ||
       (uses_time_zone && !has_one_offset(raise, earliest, latest))) {
     return false;
   }

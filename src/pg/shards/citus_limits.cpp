@@ -17,15 +17,13 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-bool has_outside_aggregates(const Node* expression, const Node* wanted) {
+bool occurs_outside_aggregates(const Node* wanted, const Node* expression) {
   if (expression == nullptr || IsA(expression, Aggref)) {
     return false;
   }
-  bool has = equal(expression, wanted);
-  for (const Node* child : Each<Node>(children_of(expression))) {
-    has = has || has_outside_aggregates(child, wanted);
-  }
-  return has;
+  return equal(expression, wanted) || any_in<Node>(children_of(expression), [&](const Node* child) {
+           return occurs_outside_aggregates(wanted, child);
+         });
 }
 
 // For such an expression, Citus 13 and 14 ask a worker for columns by which it has not grouped.
@@ -38,13 +36,10 @@ bool mixes_a_computed_key_with_an_aggregate(const Scope* scope) {
       mixed = lappend(mixed, column);
     }
   }
-  bool does = false;
-  for (const Node* key :
-       Each<Node>(get_sortgrouplist_exprs(query->groupClause, query->targetList))) {
-    does = does ||
-           (table_column_behind(key, scope) == nullptr && has_outside_aggregates(as(mixed), key));
-  }
-  return does;
+  const List* keys = get_sortgrouplist_exprs(query->groupClause, query->targetList);
+  return any_in<Node>(keys, [&](const Node* key) {
+    return table_column_behind(key, scope) == nullptr && occurs_outside_aggregates(key, as(mixed));
+  });
 }
 
 // Citus fails to split these: one with ORDER BY, one with DISTINCT and a subquery, another
@@ -66,11 +61,10 @@ bool is_troublesome_aggregate(const Node* node) {
 
 // Without its ORDER BY, such a query would be printed as one that aggregates nothing.
 bool aggregates_only_to_sort(const Query* query) {
-  bool shows_one = query->groupClause != NIL || query->havingQual != nullptr;
-  for (TargetEntry* column : Each<TargetEntry>(query->targetList)) {
-    shows_one = shows_one || (!column->resjunk && contain_aggs_of_level(as(column), 0));
-  }
-  return !shows_one;
+  return query->groupClause == NIL && query->havingQual == nullptr &&
+         !any_in<TargetEntry>(query->targetList, [](const TargetEntry* column) {
+           return !column->resjunk && contain_aggs_of_level(as(column), 0);
+         });
 }
 
 }  // namespace

@@ -155,10 +155,8 @@ bool aggregate_on_foreign_partitions(PlannerInfo* root, RelOptInfo* input, RelOp
   }
   // Another role may have other rights to the aggregates.
   root->glob->dependsOnRole = true;
-  const std::optional<SplitQuery> split = guarded([&] {
-    return server(
-        [&](MayRaise raise) { return split_query(raise, root, *grouped, grouping.havingQual); });
-  });
+  const std::optional<SplitQuery> split = raising(
+      [&](MayRaise raise) { return split_query(raise, root, *grouped, grouping.havingQual); });
   if (!split) {
     return false;
   }

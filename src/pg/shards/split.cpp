@@ -8,7 +8,6 @@ extern "C" {
 #include <nodes/makefuncs.h>
 #include <rewrite/rewriteManip.h>
 #include <utils/fmgroids.h>
-#include <utils/lsyscache.h>
 #include <utils/syscache.h>
 }
 
