@@ -130,8 +130,8 @@ Bounds<double> Overlap::bounds(double confidence) {
                           std::max(std::min(found.upper + doubt, most), best)};
 }
 
-// A cohort is what a set has left after the exclusion, and may be far smaller than any sketch. It
-// does not count where it is the overlap itself.
+// Counts the items of each set that are neither excluded nor in the overlap, and gives the least
+// count above 0. An exclusion can make that far smaller than any of the sketches.
 double Overlap::smallest_without_excluded() const {
   double least = smallest_.whole();
   for_each_one(wanted_, [&](unsigned member) {

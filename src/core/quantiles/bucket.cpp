@@ -28,8 +28,8 @@ Bucket::Bucket(const Outline& outline, const Counted& bucket, std::span<const Co
   known_ = {first, end};
 }
 
-// An estimate spreads no row to such a value. A count that is short of an even share probably lacks
-// rows that were not counted.
+// True if an estimate takes this value's count as complete, and spreads no more rows to it. Where
+// repeats went uncounted, a count below an even share of the bucket probably lacks rows.
 bool Bucket::stands_apart(const Counted& known) const {
   return is_fully_counted_ || static_cast<double>(known.count) * (distance(low_, high_) + 1) >=
                                   static_cast<double>(count_);

@@ -66,7 +66,8 @@ class Bucket {
   uint64_t high_;
   uint64_t count_;
   bool is_whole_;
-  // Each power of two in the bucket then gets as many spread rows, unless they are whole.
+  // The bucket spans several powers of two. Unless the values are whole, each power gets an equal
+  // share of the spread rows.
   bool spans_octaves_;
   // No loose row has a known value.
   bool is_fully_counted_;

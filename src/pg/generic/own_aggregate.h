@@ -1,5 +1,5 @@
-// The description of an aggregate that this library defines. The planner, the batched scan and the
-// rewrite of count(DISTINCT) know our aggregates only through it.
+// The description of an aggregate that this library defines. The planner, the batched scan, the
+// shards and the rewrite of count(DISTINCT) know our aggregates only through it.
 #pragma once
 
 #include "core/sketch.h"

@@ -10,7 +10,8 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// The server works out every argument of these, whatever the others give.
+// The server works out every argument of these, whatever the others give. Of the BoolExprs only
+// NOT gets here, since add() deals with AND and OR first.
 bool is_eager(const Node* node) {
   switch (nodeTag(node)) {
     case T_List:
@@ -83,7 +84,7 @@ void Steadiness::add(MayRaise raise, Expr* expression) {
     add_case(raise, *as<CaseExpr>(expression));
   } else {
     List* rest = children_of(expression);
-    // The first child of the other form of CASE is the value that it compares.
+    // In CASE x WHEN y, only x is sure to be worked out, and it is the first child.
     for (bool is_reached = is_eager(as(expression)) || IsA(expression, CaseExpr);
          is_reached && rest != NIL; is_reached = is_eager(as(expression))) {
       add(raise, as<Expr>(linitial(rest)));

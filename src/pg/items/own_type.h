@@ -11,7 +11,7 @@ namespace sketch::pg {
 struct OwnType : Listed<OwnType> {
   // Describes a type of sketch.
   OwnType(PGFunction input, Kind kind) : input(input), letter(kind.letter) {}
-  // Describes a type whose values are items that have been hashed already.
+  // Describes any other type. Unless the family is kNone, its values are hashes of that family.
   OwnType(PGFunction input, Family family) : input(input), family(family) {}
 
   // Looks through a domain, and gives null for a type that is not ours.

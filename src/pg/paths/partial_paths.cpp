@@ -39,7 +39,7 @@ constexpr double kRowsForAPartition = 2000;
 constexpr int kPartitionsTooFewToMatter = 4;
 // Looking into a sketch index would slow down a query for which another finds fewer rows.
 constexpr double kRowsForAForecast = 2000;
-// Where batches don't pay, those beside an index are taken to be this many times as slow.
+// Where batching would not pay by itself, a path with an index costs this many times as much.
 constexpr double kSlownessOfBadBatches = 8;
 
 // The node reads only ordinary columns, and runs only aggregates that it knows will work outside

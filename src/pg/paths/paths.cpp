@@ -108,8 +108,9 @@ class PathMaker {
     for (Path* path : Each<Path>(paths_)) {
       add_path(grouped_, path);
     }
-    // The server takes a day to have as many values as its timestamp. Sorting so many groups would
-    // seem worth compiling, which takes far longer than the query.
+    // The planner takes at::date to have as many values as at. So many groups would bring on JIT
+    // compilation, which takes far longer than the query, so they are capped by the index's
+    // entries.
     for (Path* path : Each<Path>(grouped_->pathlist)) {
       path->rows = std::min(path->rows, clamp_row_est(most_groups_));
     }

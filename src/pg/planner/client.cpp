@@ -109,7 +109,7 @@ void run_utility(PlannedStmt* statement, const char* text, bool is_read_only,
   PG_END_TRY();
 }
 
-// Citus's hook plans the query without its text.
+// Citus's hook for EXPLAIN plans a query without its text, so the query is known by its address.
 void explain(Query* query, int options, IntoClause* into, ExplainState* state, const char* text,
              ParamListInfo parameters, QueryEnvironment* environment) {
   explained_query = text != nullptr && text == shown_text ? query : nullptr;

@@ -172,7 +172,8 @@ bool is_safe(const Node* node, const Query* query) {
 
 }  // namespace
 
-// The planner may put off the input of a query with no aggregates until after its sort.
+// The place of an expression that is worked out before the query's aggregates. A query with no
+// aggregates is not listed, since the planner may put off its input until after its sort.
 Failures::Place Failures::Place::as_input() const {
   return {failures, query, NIL,
           query->hasAggs ? list_append_unique_ptr(list_copy(fed), as(query)) : fed};

@@ -22,7 +22,7 @@ struct GroupEstimate {
   bool merges_sketches = false;
 };
 
-// It leaves out the memory.
+// Fills in only the two counts of groups, and leaves the sizes at 0.
 GroupEstimate count_groups(PlannerInfo* root, double rows);
 
 // There is no estimate for a query that has none of our aggregates.

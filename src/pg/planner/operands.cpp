@@ -88,7 +88,7 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second) {
     return depends_on_rows(other) ? Use::kExact : Use::kPicksRows;
   }
   if (calls_built_in(call, {"/"})) {
-    // So does count(DISTINCT x) / count(*), which is 0 or 1 unless it is scaled first.
+    // Unless it is scaled first, count(DISTINCT x) / count(*) only tells whether the two are equal.
     const bool is_all_or_nothing = (type == INT8OID || type == INT4OID) && depends_on_rows(other) &&
                                    !calls_built_in(as(linitial(as<OpExpr>(call)->args)), {"*"});
     return is_second ? Use::kDivides : is_all_or_nothing ? Use::kExact : Use::kShown;
@@ -100,7 +100,7 @@ Use use_of_operand(const Node* call, const Node* other, bool is_second) {
     // The product can't overflow while the estimate fits an integer, as the other operand does.
     return exprType(other) == INT8OID ? Use::kExact : Use::kRounded;
   }
-  // A constant is a bigint only if it is large.
+  // A literal is a bigint only if it is too large for an integer, so adding one might overflow.
   const bool is_wide = (type == INT8OID && !(IsA(other, Const) && exprType(other) == INT8OID)) ||
                        type == NUMERICOID || type == FLOAT8OID || type == FLOAT4OID ||
                        type == TEXTOID;

@@ -120,7 +120,7 @@ class UseFinder {
     }
   }
 
-  // Where nothing can fail after a sort, its keys need no more than if they were shown.
+  // A sort decides which rows reach later expressions. That matters only if one of those may fail.
   void visit_order(const List* keys, const Scope* scope) {
     if (failures_.may_follow(scope->query)) {
       visit_keys(keys, scope, Use::kPicksRows);

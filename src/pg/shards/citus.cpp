@@ -17,7 +17,7 @@ extern "C" {
 namespace sketch::pg {
 namespace {
 
-// Collects a query's tables, and its calls of our aggregates, each after those within it.
+// Collects a query's tables, and the calls that may be of our aggregates, inner calls first.
 struct Survey {
   static bool visit(Node* node, void* context) {
     auto& self = *static_cast<Survey*>(context);

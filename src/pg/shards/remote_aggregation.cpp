@@ -86,7 +86,7 @@ bool is_read_by_postgres_fdw(Path* rows) {
          "postgres_fdw_handler";
 }
 
-// The planner asks in the same way for a partition that holds whole groups.
+// This makes the call that the planner makes for full partitionwise aggregation.
 Path* remote_aggregation(PlannerInfo* root, RelOptInfo* partition, PathTarget* target,
                          GroupPathExtraData grouping) {
   if (any_node(target->exprs, is_anonymous_row)) {

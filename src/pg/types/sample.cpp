@@ -47,7 +47,8 @@ NullableDatum count(Call call, const Stored<Sample>& stored, int64 at_least, dou
   return bounds_row(call, view, view ? view->count_from(at_least) : 0, confidence);
 }
 
-// A sum of counts is a numeric, which SQL casts to a double by itself, but not to a bigint.
+// `matches` is a double, because a sum of counts is a numeric, and SQL casts that to a double
+// without being asked, but not to a bigint.
 NullableDatum bounds(Call call, const Stored<Sample>& stored, double matches, double confidence) {
   const auto view = stored.view();
   return bounds_row(call, view, sample::checked_matches(matches, view ? view->size() : 0),

@@ -40,8 +40,9 @@ auto discrete(Call /*call*/, Sorted rows) {
 
 constexpr int64 kLargestExact = int64{1} << DBL_MANT_DIG;
 
-// A double rounds a bigint beyond 2^53, but has enough keys to tell by how much it is beyond. So a
-// sketch of these excesses has such bigints in order, with every digit, and all others as 0.
+// A double can't hold every bigint beyond 2^53. So a second sketch gets each value's excess over
+// that limit, as the double whose key is that far from the key of 0. Those doubles are exact, and
+// sort as the bigints do. A value within the limit gives 0.
 double excess(Call /*call*/, int64 value) {
   return quantiles::value_of(quantiles::kZeroKey +
                              (value - std::clamp(value, -kLargestExact, kLargestExact)));
