@@ -206,6 +206,29 @@ def test_a_shard_with_an_older_extension_gives_the_answer_or_names_what_it_lacks
         session.run("SELECT quantiles_add_agg(ms) FROM t")
 
 
+@pytest.mark.parametrize(
+    ("on_shard", "declared", "value"),
+    [
+        ("timestamp", "date", "timestamp '2025-01-01' + i * interval '1 hour'"),
+        ("text", "int", "i % 100 + 1"),
+        ("numeric", "numeric(10, 0)", "i / 100.0"),
+        ("mood", "text", "(ARRAY['sad', 'glad'])[1 + i % 2]::mood"),
+    ],
+)
+def test_a_column_is_aggregated_as_its_declared_type(cluster, on_shard, declared, value):
+    database = Database(cluster, extensions=["sketch", "postgres_fdw"])
+    database.run(f"""{connect_to("here", database)}; CREATE TYPE mood AS ENUM ('sad', 'glad');
+        CREATE TABLE shard (k int, x {on_shard});
+        INSERT INTO shard SELECT 1, {value} FROM generate_series(1, 500) i;
+        CREATE TABLE t (k int, x {declared}) PARTITION BY LIST (k);
+        CREATE FOREIGN TABLE far PARTITION OF t DEFAULT SERVER here OPTIONS (table_name 'shard')""")
+    database.run("CREATE SCHEMA plain; CREATE TABLE plain.t AS TABLE t")
+    session = FdwSession(database)
+    session.agree("SELECT hll_add_agg(x), count(*) FILTER (WHERE x = x) FROM t")
+    session.agree("SELECT x, hll_count(k) FROM t GROUP BY 1")
+    session.agree("SELECT hll_count(x), max(x) FROM t", sends_sketches=declared != "text")
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_generated_queries_agree_with_one_server(cluster, seed):
     database = Database(cluster, extensions=["sketch", "postgres_fdw"])

@@ -36,7 +36,7 @@ QUERIES = [
     "SELECT DISTINCT hll_count(tenant) FROM t GROUP BY kind",
     "SELECT kind, hll_count(hll_add_agg(id)) OVER (ORDER BY kind) FROM t GROUP BY 1",
     """SELECT kind, hll_count(url), count(*), count(id), sum(id), sum(kind), sum(ms), min(at),
-         max(url), avg(id), avg(ms), avg(kind) FILTER (WHERE id < 0), bool_or(id = 7)
+         max(kind), avg(id), avg(ms), avg(kind) FILTER (WHERE id < 0), bool_or(id = 7)
        FROM t GROUP BY 1""",
     "SELECT max(users) FROM (SELECT hll_count(id) AS users FROM t GROUP BY url) pages",
     "WITH w AS MATERIALIZED (SELECT topk_add_agg(url) s FROM t) SELECT i.* FROM w, topk_items(s) i",

@@ -72,7 +72,10 @@ Expr* split_built_in_call(MayRaise raise, const Aggref* call) {
   }
   const bool merges_itself = calls_built_in(
       as(call), {"min", "max", "bool_and", "bool_or", "every", "bit_and", "bit_or", "bit_xor"});
-  return merges_itself ? as<Expr>(call_over(raise, call->aggfnoid, call)) : nullptr;
+  // A shard may sort text by another collation.
+  return merges_itself && !OidIsValid(call->inputcollid)
+             ? as<Expr>(call_over(raise, call->aggfnoid, call))
+             : nullptr;
 }
 
 }  // namespace sketch::pg

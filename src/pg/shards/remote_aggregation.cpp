@@ -8,6 +8,7 @@ extern "C" {
 #include <catalog/pg_type.h>
 #include <foreign/fdwapi.h>
 #include <foreign/foreign.h>
+#include <nodes/makefuncs.h>
 #include <optimizer/pathnode.h>
 #include <utils/guc.h>
 #include <utils/lsyscache.h>
@@ -28,6 +29,15 @@ void spell_out_casts(List* expressions) {
     }
     return false;
   });
+}
+
+// A shard's column may have another type than is declared here, since its values travel as text.
+Node* cast_columns(Node* node, void* /*context*/) {
+  if (node == nullptr || !IsA(node, Var)) {
+    return expression_tree_mutator(node, callback(cast_columns), nullptr);
+  }
+  return as(makeRelabelType(as<Expr>(node), exprType(node), exprTypmod(node), exprCollation(node),
+                            COERCE_EXPLICIT_CAST));
 }
 
 // postgres_fdw would send such a value as text, which no server can read.
@@ -93,6 +103,7 @@ Path* remote_aggregation(PlannerInfo* root, RelOptInfo* partition, PathTarget* t
     return nullptr;
   }
   spell_out_casts(target->exprs);
+  target->exprs = as<List>(cast_columns(as(target->exprs), nullptr));
   RelOptInfo* grouped = grouped_relation_of(*partition, target);
   grouping.patype = PARTITIONWISE_AGGREGATE_FULL;
   // With use_remote_estimate, this sends the query to be explained.
