@@ -11,6 +11,7 @@ from indexed import (
     START,
     WHOLE,
     IndexSession,
+    coverage,
     insert,
     make_events,
     make_index,
@@ -364,6 +365,20 @@ def test_partitions_come_and_go(db):
     db.run("ALTER TABLE events DETACH PARTITION early")
     session.agree(BY_DAY, at_least=0.7)
     session.agree(BY_DAY.replace("events", "early"), at_least=0.7)
+
+
+def test_a_partitioned_index_is_built_without_blocking_writers(db):
+    db.run(f"""CREATE TABLE events ({COLUMNS}) PARTITION BY HASH (id);
+        CREATE TABLE part0 PARTITION OF events FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+        CREATE TABLE part1 PARTITION OF events FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+        {insert(1, ROWS)}; CREATE INDEX rollup ON ONLY events USING sketch ({KEPT})""")
+    db.run("VACUUM ANALYZE events")
+    assert coverage(db) == 0
+    for number, share in enumerate([0.5, 1]):
+        db.run(f"CREATE INDEX CONCURRENTLY rollup{number} ON part{number} USING sketch ({KEPT})")
+        db.run(f"ALTER INDEX rollup ATTACH PARTITION rollup{number}")
+        assert coverage(db) == pytest.approx(share, abs=0.01)
+    IndexSession(db).agree(WHOLE, at_least=1)
 
 
 def test_the_setting_reaches_a_cached_plan(session):

@@ -11,6 +11,7 @@ extern "C" {
 #include <access/genam.h>
 #include <access/relation.h>
 #include <access/table.h>
+#include <access/tableam.h>
 #include <access/xlog.h>
 #include <catalog/index.h>
 #include <catalog/objectaddress.h>
@@ -49,14 +50,15 @@ void check_may_describe(MayRaise, Relation index) {
   }
 }
 
-// An index that is still being built may have no pages yet, and a standby has no unlogged ones.
-bool has_pages(Relation index) {
-  return index->rd_rel->relkind == RELKIND_INDEX && index->rd_index->indisready &&
-         (RelationIsPermanent(index) || !RecoveryInProgress());
+// A standby has no pages of an unlogged table or index.
+bool has_pages(Relation relation) {
+  return RELKIND_HAS_STORAGE(relation->rd_rel->relkind) &&
+         (RelationIsPermanent(relation) || !RecoveryInProgress());
 }
 
 // From PostgreSQL 16, a bulk load leaves some pages at the end that nothing has written to.
-BlockNumber pages_in_use(MayRaise, Relation table, BlockNumber pages) {
+BlockNumber pages_in_use(MayRaise, Relation table) {
+  BlockNumber pages = RelationGetNumberOfBlocks(table);
   for (bool is_new = true; is_new && pages > 0; pages -= is_new ? 1 : 0) {
     CHECK_FOR_INTERRUPTS();
     const Buffer buffer = ReadBuffer(table, pages - 1);
@@ -67,23 +69,36 @@ BlockNumber pages_in_use(MayRaise, Relation table, BlockNumber pages) {
   return pages;
 }
 
+// The partitions that lack the index count too, since it covers none of their pages.
+int64 table_pages_of(MayRaise raise, Oid index) {
+  const Oid table = IndexGetRelation(index, false);
+  const List* parts = get_rel_relkind(table) == RELKIND_PARTITIONED_TABLE
+                          ? find_all_inheritors(table, AccessShareLock, nullptr)
+                          : lappend_oid(NIL, table);
+  int64 pages = 0;
+  for (int i = 0; i < list_length(parts); ++i) {
+    Relation part = table_open(list_nth_oid(parts, i), NoLock);
+    pages += has_pages(part) && part->rd_tableam == GetHeapamTableAmRoutine()
+                 ? pages_in_use(raise, part)
+                 : 0;
+    table_close(part, NoLock);
+  }
+  return pages;
+}
+
 struct IndexTotals {
   void add(Relation index) {
-    Relation table = server([&] { return table_open(index->rd_index->indrelid, NoLock); });
-    const Coverage coverage = Coverage::of(table, index);
+    bytes += int64{BLCKSZ} * server([&] { return RelationGetNumberOfBlocks(index); });
     if (index->rd_index->indisvalid) {
+      Relation table = server([&] { return table_open(index->rd_index->indrelid, NoLock); });
+      const Coverage coverage = Coverage::of(table, index);
       summarized_pages += std::llround(coverage.summarized_pages);
       entries += std::llround(coverage.finest.entries);
+      server([&] { table_close(table, NoLock); });
     }
-    server([&](MayRaise raise) {
-      table_pages += pages_in_use(raise, table, std::llround(coverage.table_pages));
-      bytes += int64{BLCKSZ} * RelationGetNumberOfBlocks(index);
-      table_close(table, NoLock);
-    });
   }
 
   int64 bytes = 0;
-  int64 table_pages = 0;
   int64 summarized_pages = 0;
   int64 entries = 0;
 };
@@ -106,16 +121,17 @@ NullableDatum index_info(Call call, Oid index_id) {
   for (int i = 0; i < list_length(members); ++i) {
     if (Relation index = server(
             [&](MayRaise raise) { return open_after_table(raise, list_nth_oid(members, i)); })) {
-      if (has_pages(index)) {
+      // An index that is still being built may have no pages yet.
+      if (has_pages(index) && index->rd_index->indisready) {
         totals.add(index);
       }
       server([&] { relation_close(index, NoLock); });
     }
   }
-  const double coverage = totals.table_pages > 0
-                              ? static_cast<double>(totals.summarized_pages) / totals.table_pages
-                              : 1;
-  return make_row(call, totals.bytes, coverage, totals.table_pages, totals.summarized_pages,
+  const int64 table_pages = server([&](MayRaise raise) { return table_pages_of(raise, index_id); });
+  const double coverage =
+      table_pages > 0 ? static_cast<double>(totals.summarized_pages) / table_pages : 1;
+  return make_row(call, totals.bytes, coverage, table_pages, totals.summarized_pages,
                   totals.entries);
 }
 
