@@ -16,6 +16,7 @@ AGGREGATES = """count(*), pg_column_size(hll_add_agg(user_id, 14)),
     pg_column_size(topk_add_agg(url)), pg_column_size(quantiles_add_agg(ms)),
     sum(bytes), min(bytes), max(bytes)"""
 USERS = "SELECT hll_count(user_id) FROM {}"
+TENANT = "user_id % 500"
 WEEK = "WHERE at >= '2025-01-23 17:23+00' AND at < '2025-01-30 17:23+00'"
 DASHBOARD = """SELECT at::date, count(*), hll_count(user_id), topk_list(topk_add_agg(url)),
     quantiles_at(quantiles_add_agg(ms), 0.95) FROM {} GROUP BY 1"""
@@ -107,6 +108,13 @@ def queries(workload: Workload) -> Section:
             ),
         ]
         database.run("DROP INDEX by_country")
+        database.run(
+            f"CREATE INDEX by_tenant ON {table} USING sketch (({TENANT}), user_id hll_ops)"
+        )
+        by_tenant = f"SELECT {TENANT}, hll_count(user_id, 14) FROM {table} GROUP BY 1"
+        database.run(f"ANALYZE {table}")
+        countries.append(gain("users by 500 tenants, with an index on the tenant", by_tenant))
+        database.run("DROP INDEX by_tenant")
         dashboard = DASHBOARD.format(table)
         gains = [
             over_count("`hll_count` of the whole table, over `count(col)`", "", 0.03),

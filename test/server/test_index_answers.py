@@ -381,6 +381,16 @@ def test_a_partitioned_index_is_built_without_blocking_writers(db):
     IndexSession(db).agree(WHOLE, at_least=1)
 
 
+def test_hundreds_of_tenants_need_no_more_work_mem(db):
+    db.run("""CREATE TABLE events AS SELECT floor(501 ^ (abs(hashint4(i)) / 2 ^ 31))::int AS tenant,
+                abs(hashint4(-i)) % 3000 AS user_id FROM generate_series(1, 300000) i""")
+    db.run("VACUUM ANALYZE events")
+    make_index(db, "tenant, user_id hll_ops", "pages_per_range = 512")
+    # The planner expects these groups to take many times the memory that they may.
+    session = IndexSession(db, "SET work_mem = '256kB'")
+    session.agree("SELECT tenant, hll_count(user_id, 14) FROM events GROUP BY 1", at_least=1)
+
+
 def test_the_setting_reaches_a_cached_plan(session):
     session.run("PREPARE q AS SELECT count(*) FROM events")
     assert session.agree("EXECUTE q", at_least=1) == [(ROWS,)]

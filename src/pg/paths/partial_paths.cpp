@@ -39,8 +39,15 @@ constexpr double kRowsForAPartition = 2000;
 constexpr int kPartitionsTooFewToMatter = 4;
 // Looking into a sketch index would slow down a query for which another finds fewer rows.
 constexpr double kRowsForAForecast = 2000;
-// Where batching would not pay by itself, a path with an index costs this many times as much.
-constexpr double kSlownessOfBadBatches = 8;
+
+// The factors by which reading rows, and merging an index's entries, cost more than usual.
+struct Slowness {
+  double of_reading;
+  double of_merging;
+};
+
+// Where batching would not pay by itself, the groups are passed on again and again.
+constexpr Slowness kSlownessOfBadBatches{8, 3};
 
 // The node reads only ordinary columns, and runs only aggregates that it knows will work outside
 // the server's own Agg node.
@@ -98,11 +105,13 @@ PathTarget* with_partial_aggregates(PlannerInfo* root, PathTarget* columns) {
 
 // Changes the cost of a batched scan to that of one with an index, which enable_seqscan leaves
 // alone.
-void reckon_with_index(Path& path, const Path& scan, const IndexForecast& forecast) {
+void reckon_with_index(Path& path, const Path& scan, const IndexForecast& forecast,
+                       Slowness slowness) {
   const double processes = std::max(scan.parent->rows / scan.rows, 1.0);
   const double idling = std::max(processes / forecast.most_processes, 1.0);
-  path.total_cost = idling * ((path.total_cost - scan.startup_cost) * forecast.share_read +
-                              forecast.cost / processes);
+  const Cost reading = (path.total_cost - scan.startup_cost) * forecast.share_read;
+  const Cost merging = forecast.cost / processes;
+  path.total_cost = idling * (slowness.of_reading * reading + slowness.of_merging * merging);
   path.rows = clamp_row_est(
       std::min(path.rows, path.rows * forecast.share_read + forecast.entries / processes));
 #if PG_VERSION_NUM >= 180000
@@ -273,10 +282,12 @@ Path* PartialPaths::batched(const Path& scan, const IndexForecast* forecast) con
   const double groups = known_groups_of(scan);
   const double labels = std::min(scan.rows, groups * estimate_.group_labels);
   path.total_cost += (kFewestRowsInAGroup * groups + kRowsForALabel * labels) * cpu_tuple_cost / 2;
+  const Slowness slowness = ways_.batches_pay ? Slowness{1, 1} : kSlownessOfBadBatches;
   if (forecast != nullptr) {
-    reckon_with_index(path, scan, *forecast);
+    reckon_with_index(path, scan, *forecast, slowness);
+  } else {
+    path.total_cost *= slowness.of_reading;
   }
-  path.total_cost *= ways_.batches_pay ? 1 : kSlownessOfBadBatches;
   path.startup_cost = path.total_cost;
   return restricted(&path);
 }
