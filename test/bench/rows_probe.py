@@ -2,6 +2,7 @@
 
 from database import Database
 from report import Row, Section, ratio_row, size
+from rows_scan import NODE_ON
 from timing import EXACT_SETTINGS, Query, Ratio, race, ratios
 from workload import EVENTS, URL, Workload, series
 
@@ -55,6 +56,16 @@ def joins(workload: Workload) -> Section:
         )
         for kind in ("bloom", "cuckoo")
     }
+    batched = [
+        Query(database, count(probe.replace("sketch", f"(TABLE {table})")).sql, NODE_ON)
+        for table, probe in filters.values()
+    ]
+    by_page = [
+        ratio_row(f"`{function}` of a scalar subquery, with the batched scan", ratio, 1.5, {})
+        for function, ratio in zip(
+            filters, ratios(count(is_key), batched, workload.repeats), strict=True
+        )
+    ]
     # The first page has 5.0% of the visits, and the second 2.9%.
     heavy = items * 4 // 100
     frequencies = {
@@ -69,10 +80,14 @@ def joins(workload: Workload) -> Section:
     }
     return Section(
         "Probing a stored sketch for every row",
-        f"""The main table is joined to a table of one sketch, with the probe in `WHERE`. The time
-        is over that of a scan with no join, whose plain comparison selects the same rows. The
-        filters hold {items:,} bigint keys at 1%, and `cms` and `topk` count as many URLs.""",
-        [*rows(is_key, filters, {exact_title: exact}), *rows("url = 'page/1'", frequencies, {})],
+        f"""The probe is in `WHERE`, and most rows join the main table to a table of one sketch. The
+        time is over that of the server's own scan, whose plain comparison selects the same rows.
+        The filters hold {items:,} bigint keys at 1%, and `cms` and `topk` count as many URLs.""",
+        [
+            *by_page,
+            *rows(is_key, filters, {exact_title: exact}),
+            *rows("url = 'page/1'", frequencies, {}),
+        ],
     )
 
 

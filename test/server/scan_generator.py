@@ -99,8 +99,14 @@ class Generator:
                 f"{time} {operator} (timestamptz '{start}' + interval '{hours} hours')::{bound}",
                 f"(extract(day FROM {time}::date) {operator} 1)::truth",
                 f"is_odd({time}::date)",
+                self.probe(name),
             ]
         )
+
+    def probe(self, name):
+        kind, negation = self.random.choice(["bloom", "cuckoo"]), self.random.choice(["", "NOT"])
+        some = f"(SELECT {kind}_add_agg({name}) FROM t WHERE i % 97 < {self.random.randrange(3)})"
+        return f"{negation} {kind}_contains({some}, {name})"
 
     def key(self):
         time = self.column(TIMES)
@@ -117,7 +123,8 @@ class Generator:
         )
 
     def first_aggregate(self):
-        return f"hll_add_agg({self.column()})"
+        """Without a sketch, only a condition that probes a filter brings the batched scan."""
+        return self.random.choice([f"hll_add_agg({self.column()})"] * 7 + ["count(*)"])
 
     def aggregate(self):
         item, number = self.column(), self.column(INTEGERS)
@@ -192,6 +199,7 @@ class IndexGenerator(Generator):
                 f"length({self.plain}::text) % 2 = 1",
                 f"{self.time} > '{self.random.choice(sorted(STARTS.values()))}'",
                 f"{self.plain} IS NOT NULL",
+                self.probe(self.plain),
             ]
         )
 

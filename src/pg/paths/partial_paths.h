@@ -13,6 +13,7 @@ struct ScanWays {
 
   bool may_batch = false;
   bool may_use_index = false;
+  // The query has one of our aggregates, or a condition that probes a filter.
   bool has_sketches = false;
   // False if the groups are too small or too many for the batched scan to gain.
   bool batches_pay = false;

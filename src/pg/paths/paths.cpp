@@ -9,6 +9,7 @@
 #include "pg/paths/partial_paths.h"
 #include "pg/paths/row_paths.h"
 #include "pg/paths/server_grouping.h"
+#include "pg/planner/probe_condition.h"
 #include "pg/planner/settings.h"
 #include "pg/scan/grouping.h"
 #include "pg/scan/trial.h"
@@ -173,6 +174,12 @@ bool batches_pay(PlannerInfo* root, const RelOptInfo& input, const GroupEstimate
          estimate.group_bytes <= std::max(kMostBytesInAGroup, limit);
 }
 
+bool probes_whole_pages(const RelOptInfo& input) {
+  return any_in<RestrictInfo>(input.baserestrictinfo, [](const RestrictInfo* condition) {
+    return ProbeCondition::of(condition->clause).has_value();
+  });
+}
+
 bool reads_a_sketch_index(const PlannerInfo* root) {
   bool does = false;
   for (int i = 1; i < root->simple_rel_array_size; ++i) {
@@ -198,7 +205,7 @@ void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
   }
   ScanWays ways{.may_batch = settings::enable_batch_scan,
                 .may_use_index = settings::enable_index_scan && reads_a_sketch_index(root),
-                .has_sketches = of_sketches.has_value()};
+                .has_sketches = of_sketches || probes_whole_pages(*input)};
   if (!ways.may_use_index && !ways.has_sketches) {
     return;
   }

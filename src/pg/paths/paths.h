@@ -8,7 +8,7 @@
 
 namespace sketch::pg {
 
-// There is no estimate for a query that has none of our aggregates, which only an index can serve.
+// There is no estimate for a query that has none of our aggregates.
 void add_scan_paths(PlannerInfo* root, RelOptInfo* input, RelOptInfo* grouped,
                     const GroupPathExtraData& grouping,
                     const std::optional<GroupEstimate>& of_sketches);

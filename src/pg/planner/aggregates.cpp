@@ -50,20 +50,22 @@ List* distinct_aggregates(const PlannerInfo* root) {
   return found;
 }
 
-PGFunction transition_of(const Aggref* call) {
-  if (call->aggfnoid < FirstNormalObjectId) {
-    return nullptr;
-  }
-  const Oid function =
-      GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtransfn, ObjectIdGetDatum(call->aggfnoid));
-  // Every transition function of ours has a support function. Checking for one first avoids loading
-  // the library of most other aggregates.
-  if (!OidIsValid(get_func_support(function))) {
+PGFunction address_of(Oid function) {
+  // Each function that is looked for has a support function. Checking for one first avoids loading
+  // the library of most others.
+  if (function < FirstNormalObjectId || !OidIsValid(get_func_support(function))) {
     return nullptr;
   }
   FmgrInfo info;
   fmgr_info(function, &info);
   return info.fn_addr;
+}
+
+PGFunction transition_of(const Aggref* call) {
+  return call->aggfnoid < FirstNormalObjectId
+             ? nullptr
+             : address_of(GetSysCacheOid1(AGGFNOID, Anum_pg_aggregate_aggtransfn,
+                                          ObjectIdGetDatum(call->aggfnoid)));
 }
 
 const OwnAggregate* description_of(const Aggref* call) {

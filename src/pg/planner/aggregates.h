@@ -9,7 +9,8 @@ namespace sketch::pg {
 // One Aggref for each state that the query keeps. Calls that share a state count once.
 List* distinct_aggregates(const PlannerInfo* root);
 
-// The address of the call's transition function. It may be null if the function is not ours.
+// The address of a probe or of a transition function. It may be null if the function is not ours.
+PGFunction address_of(Oid function);
 PGFunction transition_of(const Aggref* call);
 
 // Null for an aggregate that is not ours. A user's aggregate counts if it has our transition.

@@ -29,7 +29,10 @@ Steps::Steps(Arena* arena, PageReader& page, PlanState& node, List* conditions)
       pending_(arena) {
   for (Expr* condition : Each<Expr>(conditions)) {
     Step& step = steps_.emplace_back(prepare(condition));
-    server([&](MayRaise raise) { step.comparison = Comparison::of(raise, condition, &node_); });
+    server([&](MayRaise raise) {
+      step.comparison = Comparison::of(raise, condition, &node_);
+      step.probe = PageProbe::of(raise, condition, &node_);
+    });
   }
 }
 
@@ -121,6 +124,9 @@ bool Steps::take_whole_page(MayRaise raise, Step& step) {
 }
 
 void Steps::drop_failing_rows(MayRaise raise, Step& step) {
+  if (step.probe) {
+    return step.probe->drop_failing_rows(raise, page_, *step.inputs.front().column, context_);
+  }
   const auto ask_the_server = [&](size_t row) { return holds(raise, step, row); };
   if (!step.comparison) {
     return page_.keep_if(ask_the_server);

@@ -4,6 +4,7 @@
 
 #include "pg/bridge/datum.h"
 #include "pg/scan/comparison.h"
+#include "pg/scan/page_probe.h"
 #include "pg/scan/page_reader.h"
 #include "pg/scan/truncation.h"
 #include "pg/scan/widening.h"
@@ -44,6 +45,7 @@ class Steps {
     ExprState* state = nullptr;
     std::span<const Input> inputs;
     std::optional<Comparison> comparison;
+    std::optional<PageProbe> probe;
     std::optional<Truncation> truncation;
     std::optional<Widening> widening;
     Column* result = nullptr;

@@ -26,4 +26,6 @@ SKETCH_FUNCTION(bloom_contains_any, contains_any<Bloom>)
 SKETCH_FUNCTION(bloom_intersect, intersect)
 SKETCH_FUNCTION(bloom_cardinality, cardinality)
 
+const OwnProbe kContainsProbe(sketch_bloom_contains, contains_each<Bloom>);
+
 }  // namespace sketch::pg::bloom_binding

@@ -44,4 +44,6 @@ SKETCH_FUNCTION(cuckoo_copies, copies)
 SKETCH_FUNCTION(cuckoo_remove, remove)
 SKETCH_FUNCTION(cuckoo_remove_all, remove_all)
 
+const OwnProbe kContainsProbe(sketch_cuckoo_contains, contains_each<Cuckoo>);
+
 }  // namespace sketch::pg::cuckoo_binding

@@ -3,6 +3,7 @@
 
 #include "core/filter/parameters.h"
 #include "pg/generic/binding.h"
+#include "pg/generic/own_probe.h"
 #include "pg/generic/probe.h"
 
 namespace sketch::pg {
@@ -26,6 +27,15 @@ constexpr auto kContains = [](const auto& filter, uint64_t hash) { return filter
 template <Sketch T>
 std::optional<bool> contains(Call call, const Stored<T>& stored, NullableDatum item) {
   return probe(call, stored, item, kContains);
+}
+
+template <Sketch T>
+void contains_each(Call call, const Column& items, std::span<bool> answers) {
+  auto& prober = call.site<Prober<T>>();
+  const Stored<T> stored(call[0]);
+  for (size_t row = 0; row < answers.size(); ++row) {
+    answers[row] = !items.nulls[row] && prober.probe(stored, items.values[row], kContains);
+  }
 }
 
 template <Sketch T>
