@@ -105,6 +105,6 @@ bench: $(BENCH_PYTHON) $(PGSKETCH)
 
 pictures:
 	$(NEED) server peer tdigest pictures
-	$(WITH_SERVER) /usr/bin/python3 test/bench/pictures.py
+	$(WITH_SERVER) --set shared_buffers=1GB /usr/bin/python3 test/bench/pictures.py $(BENCH_ARGS)
 
 include $(addprefix $(SOURCE_DIR)test/,core.mk lint.mk packages.mk)

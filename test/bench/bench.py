@@ -23,6 +23,7 @@ import rows_percentiles
 import rows_probe
 import rows_python
 import rows_quantiles
+import rows_rollups
 import rows_sample
 import rows_scaling
 import rows_scan
@@ -43,7 +44,8 @@ GROUPS: dict[str, Callable[[Workload], Section]] = {
     "approximate": rows_scan.approximate,
     "percentiles": rows_percentiles.rewritten,
     "index": rows_index.queries,
-    "index-writes": rows_index.writes,
+    "index-writes": rows_rollups.writes,
+    "upserts": rows_rollups.upserts,
     "index-no-gain": rows_index.no_gain,
     "index-scaling": rows_index.tenfold,
     "hll-scan": rows_hll.scans,

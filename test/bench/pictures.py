@@ -8,12 +8,14 @@ from pathlib import Path
 import distinct_counters
 import frequent_items
 import matplotlib
+import rows_index
 import rows_overlap
 import rows_quantiles
 from database import DATASKETCHES, SKETCH, TOPN, Server, progress
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
+from timing import EXACT_SETTINGS, Query, race
 from workload import series
 
 DIRECTORY = Path(__file__).resolve().parents[2] / "docs" / "pictures"
@@ -200,7 +202,39 @@ def quantiles_error(server: Server, axes: Axes) -> None:
     label(axes, "The error of a percentile", method, "", "Error in the value")
 
 
+def query_time(server: Server, axes: Axes) -> None:
+    sizes, database = (
+        [30_000, 100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000],
+        server.ours,
+    )
+    sketched = """SELECT at::date, count(*), hll_count(user_id),
+        quantiles_at(quantiles_add_agg(ms), 0.95) FROM timed GROUP BY 1"""
+    exact = """SELECT at::date, count(*), count(DISTINCT user_id),
+        percentile_disc(0.95) WITHIN GROUP (ORDER BY ms) FROM timed GROUP BY 1"""
+    times = []
+    for size in sizes:
+        with rows_index.table_of(database, "timed", rows_index.views(size), "UNLOGGED"):
+            database.run(
+                "CREATE INDEX ON timed USING sketch (at, user_id hll_ops, ms quantiles_ops)"
+            )
+            queries = [
+                Query(database, sketched, rows_index.INDEXED),
+                Query(database, sketched, rows_index.BATCHED),
+                Query(database, exact, {**rows_index.BATCHED, **EXACT_SETTINGS}),
+            ]
+            times.append([1000 * seconds for seconds in race(queries, 3)])
+    names = ["sketches, with the index", "sketches, with the batched scan", "exact SQL"]
+    for name, line, pen in zip(names, zip(*times, strict=True), PENS, strict=False):
+        axes.plot(sizes, line, label=name, **pen)
+    axes.set(xscale="log", yscale="log")
+    axes.xaxis.set_major_formatter(WHOLE)
+    axes.yaxis.set_major_formatter(WHOLE)
+    method = "Views, distinct users and p95 for each of 30 days, on one core"
+    label(axes, "A query's time against the table's size", method, "rows", "milliseconds")
+
+
 PICTURES: dict[str, Callable[[Server, Axes], None]] = {
+    "query-time": query_time,
     "hll-error": hll_error,
     "hll-bytes": hll_bytes,
     "overlap-error": overlap_error,

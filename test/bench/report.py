@@ -70,3 +70,9 @@ def ratio_row(work: str, ours: Ratio, limit: float, others: Mapping[str, Ratio])
     figure = f"{ours.value:.2f}× ({duration(ours.seconds)} / {duration(ours.baseline_seconds)})"
     figures = {name: f"{ratio.value:.2f}×" for name, ratio in others.items()}
     return Row(work, figure, at_most(ours.value, limit, "×"), figures)
+
+
+def gain_row(work: str, ratio: Ratio, least: float | None = None) -> Row:
+    times = f"{duration(ratio.seconds)} / {duration(ratio.baseline_seconds)}"
+    target = at_least(1 / ratio.value, least, "×") if least else None
+    return Row(work, f"{1 / ratio.value:.1f}× as fast ({times})", target)

@@ -1,11 +1,10 @@
 """The sketch index: what it gains, and what it costs."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from database import Database, progress
-from report import Row, Section, at_least, at_most, duration, ratio_row, size
+from report import Row, Section, at_most, duration, gain_row, ratio_row, size
 from rows_scan import NODE_ON
 from timing import Query, Ratio, race
 from workload import URL, Workload, series
@@ -55,12 +54,6 @@ def indexed_query(database: Database, sql: str) -> Query:
         if "SketchIndexScan" not in database.plan(sql):
             raise RuntimeError(f"the index is not used for {sql}")
     return Query(database, sql, INDEXED)
-
-
-def gain_row(work: str, ratio: Ratio, least: float | None = None) -> Row:
-    times = f"{duration(ratio.seconds)} / {duration(ratio.baseline_seconds)}"
-    target = at_least(1 / ratio.value, least, "×") if least else None
-    return Row(work, f"{1 / ratio.value:.1f}× as fast ({times})", target)
 
 
 def building(workload: Workload, table: str, name: str, columns: str, keys: str) -> list[Row]:
@@ -156,77 +149,6 @@ def tenfold(workload: Workload) -> Section:
         "The sketch index, with ten times the rows",
         f"""Time on {10 * workload.rows:,} rows over that on a tenth as many, in the same days and
         all vacuumed.""",
-        rows,
-    )
-
-
-# The trigger of docs/rollups.md.
-TRIGGER = """
-    CREATE TABLE rollups (grain text, period timestamptz, country text, views bigint, users hll,
-      pages topk, latencies quantiles, PRIMARY KEY (grain, period, country));
-    CREATE OR REPLACE FUNCTION roll_up() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
-      INSERT INTO rollups AS r SELECT grain, date_trunc(grain, at), country, count(*),
-        hll_add_agg(user_id), topk_add_agg(url), quantiles_add_agg(ms)
-      FROM inserted, unnest('{hour,day}'::text[]) grain GROUP BY 1, 2, 3 ORDER BY 1, 2, 3
-      ON CONFLICT (grain, period, country) DO UPDATE SET views = r.views + excluded.views,
-        users = r.users || excluded.users, pages = r.pages || excluded.pages,
-        latencies = r.latencies || excluded.latencies;
-      RETURN NULL;
-    END $$;
-    CREATE TRIGGER roll_up AFTER INSERT ON written REFERENCING NEW TABLE AS inserted
-    FOR EACH STATEMENT EXECUTE FUNCTION roll_up()"""
-UPKEEP = {
-    "none": "SELECT",
-    "sketch": f"CREATE INDEX ON written USING sketch ({BY_COUNTRY})",
-    "a btree on `at`": "CREATE INDEX ON written (at)",
-    "the trigger": TRIGGER,
-}
-
-
-def writes(workload: Workload) -> Section:
-    database = workload.server.ours
-    copied, inserted = workload.scaled(1_000_000), workload.scaled(10_000, 100)
-    with database.connection.cursor().copy(
-        f"COPY ({views(workload.rows, end=copied)}) TO STDOUT"
-    ) as source:
-        text = b"".join(source)
-
-    def copy() -> None:
-        with database.connection.cursor().copy("COPY written FROM STDIN") as stream:
-            stream.write(text)
-
-    def insert() -> None:
-        database.run(f"""DO $$ DECLARE r written; BEGIN
-            FOR r IN {views(workload.rows, end=inserted)} LOOP
-              INSERT INTO written VALUES (r.*); COMMIT;
-            END LOOP; END $$""")
-
-    def seconds(upkeep: str, write: Callable[[], None]) -> float:
-        database.run(f"""DROP TABLE IF EXISTS written, rollups;
-            CREATE TABLE written WITH (autovacuum_enabled = off)
-            AS {views(workload.rows, end=1000)}""")
-        database.run(upkeep)
-        database.run("VACUUM written")
-        start = time.perf_counter()
-        write()
-        return time.perf_counter() - start
-
-    def row(work: str, write: Callable[[], None]) -> Row:
-        turns = [
-            [seconds(each, write) for each in UPKEEP.values()] for _ in range(workload.repeats)
-        ]
-        none, ours, *others = [min(times) for times in zip(*turns, strict=True)]
-        beside = {
-            name: Ratio(each, none) for name, each in zip(list(UPKEEP)[2:], others, strict=True)
-        }
-        return ratio_row(work, Ratio(ours, none), 1.15, beside)
-
-    rows = [row(f"COPY of {copied:,} rows", copy), row(f"{inserted:,} single inserts", insert)]
-    database.run("DROP TABLE written, rollups")
-    return Section(
-        "Writing to a table with a sketch index",
-        """Time over that with no index. The index has `country` as a key. Each single insert is a
-        transaction within one procedure, and the server does not wait for the disk.""",
         rows,
     )
 

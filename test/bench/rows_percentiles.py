@@ -1,7 +1,7 @@
 """percentile_cont and percentile_disc, answered by a sketch."""
 
-from report import Row, Section, duration
-from rows_index import gain_row, table_of
+from report import Row, Section, duration, gain_row
+from rows_index import table_of
 from rows_quantiles import LATENCY
 from rows_scan import BUFFERED_ROWS, NODE_ON
 from timing import EXACT_SETTINGS, Query, Ratio, race

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from database import Database
-from report import Row, Section, at_least, duration, ratio_row
+from report import Row, Section, gain_row, ratio_row
 from timing import EXACT_SETTINGS, Query, Ratio, race, ratios, scan
 from workload import EVENTS, KEY_COLUMNS, URL, Workload, series
 
@@ -81,13 +81,6 @@ def groups_on_and_off(
     """The groups are built in full, but are not printed or sent."""
     whole = f"SELECT sum(pg_column_size(groups)) FROM ({sql}) groups"
     return on_and_off(database, whole, repeats, settings)
-
-
-def gain_row(work: str, ratio: Ratio, least: float) -> Row:
-    figure = (
-        f"{1 / ratio.value:.1f}× ({duration(ratio.seconds)} / {duration(ratio.baseline_seconds)})"
-    )
-    return Row(work, figure, at_least(1 / ratio.value, least, "×"))
 
 
 def rollups(workload: Workload) -> Section:

@@ -9,8 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from citus import citus_clusters
 from cluster import Cluster
 from database import Session, progress
-from report import Row, Section, at_most, size
-from rows_index import gain_row
+from report import Row, Section, at_most, gain_row, size
 from rows_quantiles import LATENCY
 from timing import Query, Ratio, race
 from workload import URL, Workload, series

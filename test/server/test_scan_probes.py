@@ -7,7 +7,8 @@ from plans import PARALLEL, Session
 FILTERS = """CREATE TABLE filters AS
     SELECT n, bloom_add_agg(i * 3, n + 1) AS bloom, cuckoo_add_agg(i * 3, n + 1) AS cuckoo
     FROM unnest('{5, 900, 20000}'::int[]) n, generate_series(1, n) i GROUP BY n;
-    INSERT INTO filters SELECT 1, bloom_add_agg(i), cuckoo_add_agg(i) FROM generate_series(1, 3000) i;
+    INSERT INTO filters SELECT 1, bloom_add_agg(i), cuckoo_add_agg(i)
+    FROM generate_series(1, 3000) i;
     INSERT INTO filters VALUES (2, bloom_empty(), cuckoo_empty()), (3, NULL, NULL)"""
 kinds = pytest.mark.parametrize("kind", ["bloom", "cuckoo"])
 
@@ -52,9 +53,8 @@ def test_policies_and_privileges_come_first(db, session):
     role = f"{db.name}_guest"
     db.run(f"""CREATE ROLE {role}; GRANT SELECT ON t, filters TO {role};
         ALTER TABLE t ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON t USING (i % 1000 = 3)""")
-    query = (
-        "SELECT sum(i) FROM t WHERE bloom_contains((SELECT bloom FROM filters WHERE n = 20000), i)"
-    )
+    thirds = "SELECT bloom FROM filters WHERE n = 20000"
+    query = f"SELECT sum(i) FROM t WHERE bloom_contains(({thirds}), i)"
     session.run(f"SET ROLE {role}")
     assert session.compare(query) == [(3 + 3003 + 6003,)]
     db.run("REVOKE EXECUTE ON FUNCTION bloom_contains(bloom, anycompatible) FROM PUBLIC")
