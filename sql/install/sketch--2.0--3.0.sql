@@ -1,5 +1,8 @@
 \echo Use "ALTER EXTENSION sketch UPDATE" to load this file. \quit
 
+COMMENT ON EXTENSION sketch
+  IS 'mergeable summaries (hll, sample, topk, cms, quantiles, bloom, cuckoo) and an index that keeps them';
+
 -- With this support, a connection's first query also decodes a fixed sketch only once.
 ALTER FUNCTION quantiles_at(quantiles, double precision) SUPPORT sketch_probe_support;
 ALTER FUNCTION quantiles_at(quantiles, double precision[]) SUPPORT sketch_probe_support;

@@ -46,8 +46,13 @@ def test_a_fresh_installation_declares_each_object_once(db):
 
 def test_an_update_gives_the_catalog_of_a_fresh_installation(db, released):
     assert facts_of(released) != facts_of(db)
+    # The comment came from today's control file, and not from that of the release.
+    released.run("COMMENT ON EXTENSION sketch IS 'five types'")
     released.run(UPDATE)
     assert sorted(facts_of(released) ^ facts_of(db)) == []
+    comment = "SELECT obj_description(oid) FROM pg_extension WHERE extname = 'sketch'"
+    assert released.value(comment) == db.value(comment)
+    assert all(kind in db.value(comment) for kind in TYPES)
 
 
 @pytest.mark.parametrize(
