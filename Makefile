@@ -38,7 +38,7 @@ ifdef PGXS
 include $(PGXS)
 else
 # Only these need PGXS at once: "make demo" and "make test" install it.
-all install installcheck clean:
+all install-migration installcheck clean:
 	$(error $(PG_CONFIG) finds no PGXS: install PostgreSQL's server headers, or set PG_CONFIG)
 endif
 
@@ -55,6 +55,19 @@ vpath %.control $(SOURCE_DIR)
 SCRIPT_PARTS := $(sort $(wildcard $(SOURCE_DIR)sql/install/current/*.sql))
 $(DATA_built): $(SOURCE_DIR)sql/install/current/common.sql $(SCRIPT_PARTS)
 	cat $^ >$@
+
+# PGXS would put these among the extension's own scripts, so they get a folder of their own.
+MIGRATION_DIR = $(DESTDIR)$(datadir)/$(EXTENSION)/migrate
+install: install-migration
+uninstall: uninstall-migration
+.PHONY: install-migration uninstall-migration
+
+install-migration:
+	$(MKDIR_P) '$(MIGRATION_DIR)'
+	$(INSTALL_DATA) $(wildcard $(SOURCE_DIR)migrate/*) '$(MIGRATION_DIR)/'
+
+uninstall-migration:
+	rm -f $(addprefix '$(MIGRATION_DIR)'/,$(notdir $(wildcard $(SOURCE_DIR)migrate/*)))
 
 # Our flags come after the server's, which choose their own levels of optimisation and debugging.
 .SECONDEXPANSION:

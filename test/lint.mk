@@ -2,7 +2,7 @@
 
 CXX_SOURCES := $(CORE_SOURCES) $(PG_SOURCES) $(call sources,test/*/*.cpp python/src/binding/*.cpp)
 CXX_HEADERS := $(call sources,src/*/*.h* src/*/*/*.h* src/*/*/*/*.h* test/*/*.h* python/src/binding/*.h)
-SHELL_SCRIPTS = $(shell grep -rIlE '^.!/.*\b(ba)?sh$$' .ci test)
+SHELL_SCRIPTS = $(shell grep -rIlE '^.!/.*\b(ba)?sh$$' .ci debian test)
 TYPED_PYTHON = test/support/run-tests test/support/with-server \
   $(call sources,test/support/*.py test/demo/*.py test/bench/*.py python/*.py) python/pgsketch
 

@@ -23,11 +23,17 @@ def make_install(source, root, *variables):
     run("make", "install", f"DESTDIR={root}", cwd=source)
 
 
+def contents_of(directory):
+    return {each.name: each.read_bytes() for each in directory.iterdir()}
+
+
 def assert_extension_runs(root):
     assert sum(each.stat().st_size for each in root.rglob("*") if each.is_file()) < MOST_BYTES
     count = "SELECT hll_count(i % 100) FROM generate_series(1, 1000) i"
     psql = ["psql", "-XAtq", "-c", "CREATE EXTENSION sketch", "-c", count]
     assert run("test/support/with-server", f"--installed-files={root}", *psql) == "100\n"
+    installed = root / run(os.environ["PG_CONFIG"], "--sharedir").strip("/\n") / "sketch/migrate"
+    assert contents_of(installed) == contents_of(CHECKOUT / "migrate")
 
 
 @pytest.fixture
@@ -79,3 +85,7 @@ def test_debian_package(tmp_path, root):
     assert f"postgresql-{major}" in run("dpkg-deb", "--field", package, "Depends")
     run("dpkg-deb", "--extract", package, root)
     assert_extension_runs(root)
+    # This is what debian/tests runs, from a source tree in which nothing has been built.
+    run("tar", "-xzf", archive, cwd=tmp_path)
+    check = ["make", "-C", tmp_path / archive.name.removesuffix(".tar.gz"), "installcheck"]
+    assert "tests passed" in run("test/support/with-server", f"--installed-files={root}", *check)
