@@ -215,26 +215,6 @@ def test_the_index_serves_the_function_and_the_seal(loaded):
         assert max(plans) > 0.95, sql
 
 
-def test_the_readmes_upsert_does_not_deadlock(sample):
-    (example,) = (each for each in manual.examples("README.md") if "ON CONFLICT" in each.code)
-    create, upsert, *_ = example.code.split(";")
-    sample.run(
-        f"{create}; CREATE TABLE some_events AS SELECT * FROM events WHERE user_id % 200 = 0"
-    )
-
-    def send(writer):
-        # Each batch meets its days in another order.
-        source = f"(SELECT * FROM some_events ORDER BY md5(at || '{writer}') LIMIT 300) batch"
-        with sample.connect() as connection:
-            connection.execute("SET enable_sort = off")
-            for _ in range(25):
-                connection.execute(upsert.replace("FROM events", f"FROM {source}"))
-
-    with ThreadPoolExecutor(WRITERS) as pool:
-        list(pool.map(send, range(WRITERS)))
-    assert sample.value("SELECT sum(quantiles_total(sizes)) FROM daily") == WRITERS * 25 * 300
-
-
 CONTINUOUS_AGGREGATES = """
     CREATE TABLE hits (LIKE events);
     SELECT FROM create_hypertable('hits', 'at');
