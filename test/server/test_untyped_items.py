@@ -71,6 +71,13 @@ def test_a_sketch_of_text_takes_a_whole_number_as_text(ask, sketch):
     assert ask(f"SELECT #hll_add({sketch}, {{}})", "8") == 2
 
 
+def test_datasketches_refuses_a_whole_number_since_it_hashes_text_apart(ask):
+    with pytest.raises(errors.DatatypeMismatch, match="7 is a number or text"):
+        ask("SELECT #hll_add(hll_datasketches_agg(7), {})", "7")
+    assert ask("SELECT #hll_add(hll_datasketches_agg(7), {}::bigint)", "7") == 1
+    assert ask("SELECT #hll_add(hll_datasketches_agg('7a'::text), {})", "7a") == 1
+
+
 @pytest.mark.parametrize("sketch", [*WITHOUT_ITEMS, *OF_HASHES])
 def test_the_operator_refuses_a_number_and_names_the_cast(ask, sketch):
     for union in (f"({sketch})::hll || {{}}", f"{{}} || ({sketch})::hll"):
