@@ -50,7 +50,7 @@ def set_up(database):
     database.load_sample()
     database.run("ALTER TABLE events RENAME TO all_events; CREATE TABLE events (LIKE all_events)")
     for example in manual.examples(PAGE):
-        if "late_views');" not in example.code:
+        if "WITH moved" not in example.code:
             database.script(example.code.replace("CALL seal('views_2025_01');", ""))
     database.run(f"INSERT INTO events TABLE all_events; {CHOSEN}")
 
@@ -89,7 +89,7 @@ def test_writers_retries_seals_and_a_crash():
     with Cluster(settings={"jit": "off"}) as cluster:
         database = Database(cluster)
         set_up(database)
-        seal_late_rows = statement(r"BEGIN;\nCALL seal.*?COMMIT;")
+        seal_late_rows = statement(r"WITH moved .*?;")
 
         def crash_within_a_seal(done):
             if done == 2:
@@ -191,6 +191,36 @@ def test_a_seal_refuses_to_drop_rows_that_a_policy_hides(loaded):
           ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY; SET ROLE {role}""")
     with pytest.raises(errors.InsufficientPrivilege, match="row-level security"):
         loaded.run("CALL seal('views_2025_01')")
+
+
+@pytest.mark.parametrize("is_sealed", [False, True])
+def test_a_midnight_that_comes_twice(loaded, is_sealed):
+    loaded.run("""INSERT INTO views (at)
+        SELECT generate_series(timestamptz '2025-10-24 00:00Z', '2025-10-28 00:00Z', '1 minute')""")
+    if is_sealed:
+        loaded.run(statement(r"WITH moved .*?;"))
+    for day, hours in [(25, 24), (26, 25)]:
+        days = f"by_day('2025-10-{day}', '2025-10-{day + 1}', 'Atlantic/Azores')"
+        assert loaded.column(f"SELECT hits FROM {days}") == [60 * hours]
+
+
+def test_a_dump_that_meets_a_seal_is_whole_or_fails(loaded):
+    loaded.run(f"INSERT INTO chosen VALUES ({LATE})")
+    with loaded.connect() as sealer, ThreadPoolExecutor(1) as pool:
+        with sealer.transaction():
+            sealer.execute("CALL seal('views_2025_01')")
+            dumping = pool.submit(loaded.program, "pg_dump")
+            wait_for_a_lock(loaded)
+        with pytest.raises(AssertionError, match="views_2025_01.* does not exist"):
+            dumping.result()
+        loaded.run(f"INSERT INTO views VALUES ({LATE})")
+        with sealer.transaction():
+            sealer.execute(f"LOCK views; {statement(r'WITH moved .*?;')}")
+            dumping = pool.submit(loaded.program, "pg_dump")
+            wait_for_a_lock(loaded)
+        restored = Database(loaded.cluster, extensions=())
+        restored.script(dumping.result())
+    assert_is_exact(restored, BY_DAY)
 
 
 def test_an_erasure_leaves_the_index_at_once_and_keeps_history(loaded):
