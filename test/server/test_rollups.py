@@ -211,7 +211,7 @@ def test_a_dump_that_meets_a_seal_is_whole_or_fails(loaded):
             sealer.execute("CALL seal('views_2025_01')")
             dumping = pool.submit(loaded.program, "pg_dump")
             wait_for_a_lock(loaded)
-        with pytest.raises(AssertionError, match="views_2025_01.* does not exist"):
+        with pytest.raises(AssertionError, match=r"views_2025_01.* does not exist"):
             dumping.result()
         loaded.run(f"INSERT INTO views VALUES ({LATE})")
         with sealer.transaction():

@@ -1,6 +1,7 @@
 """The batched scan asks a filter about a page's rows at once, and gets the ordinary answers."""
 
 import pytest
+from memory import peak_growth
 from plans import PARALLEL, Session
 
 # A filter of each kind in each of its forms. Those of the most items are in the TOAST table.
@@ -73,3 +74,22 @@ def test_a_filter_that_may_differ_between_rows_is_asked_for_each(session, condit
     assert session.compare(f"SELECT hll_count(i) FROM t WHERE {condition}") != [(0,)]
     session.rows(f"SELECT count(*) FROM t WHERE {condition}")
     assert not session.scans
+
+
+@pytest.mark.parametrize("source", ["(TABLE large)", "(SELECT f FROM large WHERE outside = 1)"])
+@pytest.mark.parametrize("batched", ["on", "off"])
+def test_the_partitions_of_a_table_share_one_decoded_filter(db, source, batched):
+    db.run("""CREATE TABLE large AS SELECT bloom_add_agg(i, 1e6) AS f
+              FROM generate_series(1, 900000) i;
+              CREATE TABLE t (id int) PARTITION BY HASH (id)""")
+    for number in range(40):
+        values = f"FOR VALUES WITH (MODULUS 40, REMAINDER {number})"
+        db.run(f"CREATE TABLE t{number} PARTITION OF t {values}")
+    db.run("INSERT INTO t SELECT generate_series(1, 300000); ANALYZE t")
+    query = f"""SELECT (SELECT count(*) FROM t WHERE bloom_contains({source}, id))
+                FROM generate_series(1, 2) outside"""
+    session = Session(db, f"SET sketch.enable_batch_scan = {batched}")
+    assert session.column(query) == [300000, 300000 if "outside" not in source else 0]
+    assert bool(session.scans) == (batched == "on")
+    fresh = Session(db, f"SET sketch.enable_batch_scan = {batched}")
+    assert peak_growth(fresh.connection, query) < 20 * 2**20

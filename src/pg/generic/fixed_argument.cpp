@@ -1,7 +1,5 @@
 #include "pg/generic/fixed_argument.h"
 
-#include "pg/bridge/nodes.h"
-
 extern "C" {
 #include <executor/executor.h>
 #include <lib/ilist.h>
@@ -72,16 +70,19 @@ bool is_fixed(const Param& parameter, MemoryContext call_memory) {
 
 void watch_executors() { earlier_start_hook = std::exchange(ExecutorStart_hook, start_executor); }
 
-bool has_fixed_first_argument(Call call) {
+const Expr* first_argument_of(Call call) {
   const FmgrInfo& function = *call.info()->flinfo;
   const auto* expression = as<FuncExpr>(function.fn_expr);
-  if (expression == nullptr || !IsA(expression, FuncExpr) ||
-      expression->funcid != function.fn_oid) {
-    return false;
-  }
-  const Expr* argument = without_relabeling(as<Expr>(linitial(expression->args)));
-  return IsA(argument, Const) ||
-         (IsA(argument, Param) && is_fixed(*as<Param>(argument), function.fn_mcxt));
+  const bool is_known =
+      expression != nullptr && IsA(expression, FuncExpr) && expression->funcid == function.fn_oid;
+  return is_known ? without_relabeling(as<Expr>(linitial(expression->args))) : nullptr;
+}
+
+bool has_fixed_first_argument(Call call) {
+  const Expr* argument = first_argument_of(call);
+  return argument != nullptr &&
+         (IsA(argument, Const) ||
+          (IsA(argument, Param) && is_fixed(*as<Param>(argument), call.info()->flinfo->fn_mcxt)));
 }
 
 }  // namespace sketch::pg

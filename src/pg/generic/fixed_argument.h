@@ -6,11 +6,15 @@
 #pragma once
 
 #include "pg/bridge/entry.h"
+#include "pg/bridge/nodes.h"
 
 namespace sketch::pg {
 
 // Joins the hook through which every query's executor starts.
 void watch_executors();
+
+// Null unless the function was called by name from an expression.
+const Expr* first_argument_of(Call call);
 
 // True only for a constant, and for the result of a scalar subquery that runs at most once.
 bool has_fixed_first_argument(Call call);

@@ -39,7 +39,7 @@ struct KeptValue {
 template <Sketch T, class Items = ItemReader>
 class Prober {
  public:
-  explicit Prober(Call call) : items_(call), cache_(call) {}
+  explicit Prober(Call call) : items_(call), cache_(ProbeCache::of(call)) {}
 
   const Items& items() const { return items_; }
 
@@ -115,7 +115,7 @@ class Prober {
   }
 
   Items items_;
-  ProbeCache cache_;
+  ProbeCache& cache_;
 };
 
 // Probing for a NULL item gives NULL.

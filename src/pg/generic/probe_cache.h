@@ -23,6 +23,9 @@ class ProbeCache {
     void* contents = nullptr;
   };
 
+  // Calls of one function share a cache if their sketch is the same parameter or scalar subquery.
+  static ProbeCache& of(Call call);
+
   explicit ProbeCache(Call call)
       : parent_(call.site_arena()), is_constant_(has_fixed_first_argument(call)) {}
 

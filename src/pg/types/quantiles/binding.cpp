@@ -28,7 +28,7 @@ constexpr std::array kOptions = {
 // The distributions that one place in a query reads, perhaps for every row of a table.
 class Distributions {
  public:
-  explicit Distributions(Call call) : cache_(call) {}
+  explicit Distributions(Call call) : cache_(ProbeCache::of(call)) {}
 
   // Null for a sketch with no values. It lasts until the call returns.
   const Distribution* of(const Stored<Quantiles>& stored) {
@@ -43,7 +43,7 @@ class Distributions {
   }
 
  private:
-  ProbeCache cache_;
+  ProbeCache& cache_;
 };
 
 // A function that returns rows also keeps their shape.
