@@ -226,6 +226,17 @@ def test_an_aggregate_within_a_barrier_view_hides_its_rows(db, guest):
     assert db.value("SELECT max(i) FROM leaked") == 1
 
 
+@pytest.mark.parametrize(
+    "call", ["topk_add_agg(s, 60)", "cms_topk_agg(s, 60)", "sample_add_agg(s)"]
+)
+def test_each_compressed_item_of_a_page_keeps_its_own_label(db, call):
+    db.run("""CREATE TABLE t AS SELECT repeat((i % 30)::text, 1 + (i % 31 = 0)::int * 9000) AS s
+              FROM generate_series(1, 9000) i; ANALYZE t""")
+    items = f"{call.partition('_')[0]}_items((SELECT {call} FROM t))"
+    listed = Session(db).compare(f"SELECT item FROM {items}")
+    assert listed == sorted(db.rows("SELECT DISTINCT s FROM t"), key=repr)
+
+
 def test_column_privileges_hold(db, guest):
     db.run("GRANT SELECT (i) ON t TO public")
     guest.compare("SELECT hll_count(i) FROM t")

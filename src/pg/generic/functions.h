@@ -43,7 +43,14 @@ NullableDatum resize(Call call, const Stored<T>& stored) {
   return resized<T, kParse>(stored, ParameterList(call.from(1)));
 }
 
-// A binding overloads this if its type needs more of an item than our hash and its label.
+// What a sketch keeps of the value that was read last. A binding overloads this if its type keeps
+// something other than the value's own text.
+template <Sketch T>
+Label label_for(const T& /*sketch*/, ItemReader& items, const Datum& value) {
+  return items.label(value);
+}
+
+// A binding overloads this if its type does not always take our own hashes.
 template <Sketch T>
 [[gnu::always_inline]] inline void add_item(T& sketch, ItemReader& items, Datum value,
                                             uint64_t weight) {
@@ -52,7 +59,7 @@ template <Sketch T>
   } else if constexpr (Unweighted<T>) {
     sketch.add(items.read(value));
   } else {
-    sketch.add(items.read(value), weight, [&] { return items.label(value); });
+    sketch.add(items.read(value), weight, [&] { return label_for(sketch, items, value); });
   }
 }
 

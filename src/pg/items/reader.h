@@ -59,7 +59,7 @@ class ItemReader {
     return spellings_in(held, read(value), [&] { return hash_with_padding(value); });
   }
 
-  // The values must all be of one family. The hashes may overwrite them.
+  // The values must all be of one family.
   [[gnu::flatten]] void hash_all(std::span<const Datum> values, uint64_t* hashes) {
     if (path_ == Path::kInteger) {
       std::transform(values.begin(), values.end(), hashes, [unused = unused_bits_](Datum value) {
@@ -68,6 +68,15 @@ class ItemReader {
     } else {
       std::transform(values.begin(), values.end(), hashes,
                      [&](Datum value) { return read(value).hash; });
+    }
+  }
+
+  // True for integers and plain text, which can be hashed well before they are labelled.
+  bool hashes_in_place() const { return path_ == Path::kInteger || path_ == Path::kVarlena; }
+  // Makes a value that has been hashed the one that was read last.
+  void return_to(Datum value) {
+    if (path_ != Path::kInteger && !has_own_bytes(value)) [[unlikely]] {
+      read(value);
     }
   }
 

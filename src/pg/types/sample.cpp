@@ -5,12 +5,9 @@
 
 namespace sketch::pg {
 
-[[gnu::always_inline]] inline void add_item(Sample& sketch, ItemReader& items, Datum value,
-                                            uint64_t weight) {
-  sketch.add(items.read(value), weight, [&] {
-    return sample::is_kept_canonical(items.family()) ? Label{items.last_canonical(value)}
-                                                     : items.label(value, Wording::kCommon);
-  });
+inline Label label_for(const Sample& /*sketch*/, ItemReader& items, const Datum& value) {
+  return sample::is_kept_canonical(items.family()) ? Label{items.last_canonical(value)}
+                                                   : items.label(value, Wording::kCommon);
 }
 
 namespace sample_binding {
