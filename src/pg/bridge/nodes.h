@@ -4,6 +4,7 @@
 // anywhere, and holds nothing that needs destroying.
 #pragma once
 
+#include <algorithm>
 #include <initializer_list>
 
 #include "pg/bridge/server.h"
@@ -45,12 +46,9 @@ class Each {
 
 template <class T, class Test>
 bool any_in(const List* list, Test test) {
-  for (T* each : Each<T>(list)) {
-    if (test(each)) {
-      return true;
-    }
-  }
-  return false;
+  const ListCell* cells = list_head(list);
+  return std::any_of(cells, cells + list_length(list),
+                     [&](const ListCell& cell) { return test(static_cast<T*>(cell.ptr_value)); });
 }
 
 template <class T, class Test>

@@ -71,7 +71,7 @@ class RangeSummarizer {
     for (const IndexColumn& key : definition.times) {
       times_.push_back(
           {&steps_.column_of(key.value), create<Column>(arena), {key.base_type, grain}});
-      sources_.push_back({times_.back().bucket, sizeof(int64), true});
+      sources_.push_back({times_.back().bucket, {sizeof(int64), true}});
     }
     for (const IndexColumn& key : definition.keys) {
       sources_.push_back({&steps_.column_of(key.value), key.type});

@@ -110,8 +110,7 @@ class PathMaker {
       add_path(grouped_, path);
     }
     // The planner takes at::date to have as many values as at. So many groups would bring on JIT
-    // compilation, which takes far longer than the query, so they are capped by the index's
-    // entries.
+    // compilation, which takes far longer than the query, so the index's entries cap them.
     for (Path* path : Each<Path>(grouped_->pathlist)) {
       path->rows = std::min(path->rows, clamp_row_est(most_groups_));
     }
@@ -144,12 +143,12 @@ class PathMaker {
 };
 
 bool has_index_in_order(const RelOptInfo& input, List* order) {
-  return order != NIL && any_in<Path>(input.pathlist, [&](const Path* path) {
-           // A Gather Merge may have got its order by sorting. Only it is not parallel safe when
-           // its table is.
-           return path->parallel_safe == input.consider_parallel &&
-                  pathkeys_contained_in(order, path->pathkeys);
-         });
+  // A Gather Merge may have got its order by sorting, and is known by not being parallel safe.
+  const auto is_in_order = [&](const Path* path) {
+    return path->parallel_safe == input.consider_parallel &&
+           pathkeys_contained_in(order, path->pathkeys);
+  };
+  return order != NIL && any_in<Path>(input.pathlist, is_in_order);
 }
 
 bool is_tiny(const PlannerInfo* root, const RelOptInfo& input) {
