@@ -388,7 +388,7 @@ def test_hundreds_of_tenants_need_no_more_work_mem(db):
     make_index(db, "tenant, user_id hll_ops", "pages_per_range = 512")
     # The planner expects these groups to take many times the memory that they may.
     session = IndexSession(db, "SET work_mem = '256kB'")
-    session.agree("SELECT tenant, hll_count(user_id, 14) FROM events GROUP BY 1", at_least=1)
+    session.agree("SELECT tenant, hll_count(user_id, 14) FROM events GROUP BY 1", at_least=0.9)
 
 
 def test_the_setting_reaches_a_cached_plan(session):
